@@ -8,6 +8,7 @@ from agent_board.board.cleaning import clean
 from agent_board.board.history import done_today, finished_tasks
 from agent_board.board.language import CLOCK_TOLERANCE
 from agent_board.board.model import Board
+from agent_board.board.options import clean_options
 from agent_board.board.snapshot import Group
 from agent_board.board.steps import summarise
 from agent_board.board.times import date_before, local_date, utc_text
@@ -127,7 +128,7 @@ class DocumentWriter:
             "task": self.text(card.row.title),
             "text": self.text(card.text),
             "note": self.text(card.note) or None,
-            "options": list(map(self.text, card.options)),
+            "options": clean_options(card.options, self.text),
             "askedAt": None if card.at is None else _time(card.at),
             "age": self.s.age(card.at, self.board.now),
         }

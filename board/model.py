@@ -27,12 +27,18 @@ class Board:
         self.now = now
         self.rows = self._all_rows(snapshot, group, s)  # with those too old to be listed
         self.cards: list[Card] = []
+        self.dismissed: list[Card] = []
         self.shelves: dict[str, list[Row]] = {name: [] for name in SHELVES}
         self.rows.sort(key=_newest_first)
+        stand_ins = [inbox_row(question, s) for question in inbox]
+        if snapshot.replies:
+            from agent_board.board.lost_replies import report_lost_replies
+
+            stand_ins += report_lost_replies(self.rows, snapshot, group, s, now)
         for row in self.rows:
             self._list(row, snapshot.marked, s)
-        for question in inbox:
-            self._list_cards(_inbox_row(question, s), snapshot.marked)
+        for row in stand_ins:
+            self._list_cards(row, snapshot.marked)
         self.cards.sort(key=lambda card: (_newest_first(card), card.kind))
         self.notices = self._notices(snapshot, s)
 
@@ -63,10 +69,13 @@ class Board:
 
     def _list_cards(self, row: Row, marked: set[str]) -> None:
         cards = [card for card in row.cards if card.id not in marked]
+        row.dismissed = [card for card in cards if card.dismissal in marked]
+        cards = [card for card in cards if card.dismissal not in marked]
         if any(card.source in _REPEATED_BY_CLOSING_WORDS and _is_this_turn(card) for card in cards):
             cards = [card for card in cards if card.source != "closing"]
         row.cards = cards
         self.cards += cards
+        self.dismissed += row.dismissed
 
     def _notices(self, snapshot: Snapshot, s: Words) -> list[str]:
         progress = snapshot.progress
@@ -98,7 +107,7 @@ def _without_id(file_name: str) -> str:
     return f"{agent}.*{rest[-4:]}.json" if len(rest) > 4 else file_name
 
 
-def _inbox_row(question: InboxQuestion, s: Words) -> Row:
+def inbox_row(question: InboxQuestion, s: Words) -> Row:
     row = Row(question["id"], question["agent"], question["project"] or s["uncategorized"], "", [])
     card = Card(row, "inbox", repr(question), question["text"], question["at"])
     card.note, card.options = question["note"], question["options"]

@@ -37,6 +37,10 @@ def read_receipt(paths: Paths, card_id: str) -> Receipt | None:
     return receipt
 
 
+def pending_messages(paths: Paths) -> dict[str, Receipt]:
+    return {}
+
+
 def write_receipt(paths: Paths, card_id: str, receipt: Receipt) -> None:
     records.write_record(request_file(paths, card_id, "receipt"), receipt)
 

@@ -6,6 +6,8 @@ from agent_board.board.digest import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from agent_board.board.lifecycle_items import Item
     from agent_board.board.progress import Entry
     from agent_board.board.shapes import Request, Session, SessionTask, Step
@@ -26,6 +28,7 @@ class Row:
     entry: Entry | None = None
     review_id = ""  # marking it says that the person has read the turn that just finished
     unread = False
+    dismissed: Sequence[Card] = ()  # still open, but put away by the person
 
     def __init__(self, key: str, agent: str, project: str, title: str, steps: list[Step]) -> None:
         self.key = key
@@ -43,12 +46,14 @@ class Row:
 class Card:
     """Something that needs the person.
 
-    `source` is a request's kind, or step, gate, input, inbox, or failure (of a lifecycle item).
+    `source` is a request's kind, or step, gate, input, inbox, failure (of a lifecycle item), or
+    undelivered (a card that is back because its reply was lost).
     `id` is stable while that exact request is open, and never serves another one.
     """
 
     note = ""
     multiple = False  # several options may be picked
+    part: tuple[int, int] | None = None  # it is question 1 of 3 of a dialog
     request: Request | None = None
     step: Step | None = None
 
@@ -56,6 +61,7 @@ class Card:
         self.row = row  # for an inbox question, a stand-in whose key is the question's id
         self.source = source
         self.id = mark_id(row.key, identity)
+        self.dismissal = mark_id(row.key, f"dismissed {identity}")  # the mark that hides it
         self.kind = "question"
         self.text = text
         self.options: list[str] = []

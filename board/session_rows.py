@@ -130,8 +130,11 @@ def _place_current(row: Row, session: Session, standing: Standing, s: Words) -> 
 
 def _request_cards(row: Row, request: Request, s: Words) -> list[Card]:
     cards, kind = [], request["kind"]
-    for question in request["questions"]:
+    asked = [question["text"] for question in request["questions"]]
+    for index, question in enumerate(request["questions"]):
         text, identity = question["text"], f"{request['id']} {question['text']}"
+        if text in asked[:index]:
+            identity += f" {index}"
         if kind == "error":
             card = stuck_card(row, kind, identity, text or s["apiError"], request["at"])
         else:
@@ -143,6 +146,10 @@ def _request_cards(row: Row, request: Request, s: Words) -> list[Card]:
             card.options = [s["allow"], s["deny"]]
         elif kind == "plan":
             card.text, card.options = s["plan"], [s["approve"], s["sendBack"]]
+        elif kind == "question" and len(asked) > 1:
+            # Its answers go out together, so it is dismissed as a whole too.
+            card.part = index + 1, len(asked)
+            card.dismissal = mark_id(row.key, f"dismissed {request['id']}")
         card.request = request
         cards.append(card)
     return cards

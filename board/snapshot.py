@@ -10,6 +10,7 @@ from agent_board.board.marks import read_marks
 from agent_board.board.processes import is_alive
 from agent_board.board.progress import block_key
 from agent_board.board.progress_file import read_progress
+from agent_board.board.receipts import pending_messages
 from agent_board.board.repository import repository_of
 from agent_board.board.sessions import name_of, read_sessions, read_sidecar
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from agent_board.board.lifecycle_items import Item
     from agent_board.board.paths import Paths
     from agent_board.board.progress import Progress
+    from agent_board.board.receipts import Receipt
     from agent_board.board.records import RecordReader
     from agent_board.board.shapes import Evidence, Session
 
@@ -32,6 +34,7 @@ class Snapshot:
         self.sessions: list[Session] = []
         self.items: list[Item] = []
         self.marked: set[str] = set()
+        self.replies: dict[str, Receipt] = {}  # messages that have not arrived, by card id
         self.unreadable: list[str] = []
         self.hook_failure = ""
 
@@ -55,6 +58,7 @@ def read_snapshot(
     snapshot.items, unreadable_items = read_items(paths)
     snapshot.unreadable += unreadable_items
     snapshot.marked = read_marks(paths)
+    snapshot.replies = pending_messages(paths)
     snapshot.hook_failure = hook_trouble(paths, now)
     return snapshot
 

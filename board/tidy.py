@@ -6,10 +6,9 @@ at any point the next tidy finishes the job.
 
 from __future__ import annotations
 
-import os
 from itertools import pairwise
 
-from agent_board.board import files, requests
+from agent_board.board import files
 from agent_board.board.archive import Filing
 from agent_board.board.blocks import added_lines, render_block
 from agent_board.board.errors import BoardError
@@ -17,14 +16,12 @@ from agent_board.board.hand_kept import stamp
 from agent_board.board.inbox import read_inbox
 from agent_board.board.journal import append_journal, journal_line
 from agent_board.board.language import Words
-from agent_board.board.marks import change_marks
 from agent_board.board.model import DONE_SHELF, Board, is_old
 from agent_board.board.progress_file import COMMAND_PATIENCE, board_lock, edit_progress
-from agent_board.board.rows import marks_without_a_row
-from agent_board.board.session_rows import Standing
 from agent_board.board.sessions import Sidecar, name_of, project_of, title_of
 from agent_board.board.snapshot import look_around, read_snapshot
-from agent_board.board.times import HOUR, local_date
+from agent_board.board.spent_files import delete_spent_files
+from agent_board.board.times import local_date
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +30,6 @@ if TYPE_CHECKING:
     from agent_board.board.paths import Paths
     from agent_board.board.progress import Progress
     from agent_board.board.rows import Row
-    from agent_board.board.shapes import Session
 
 
 def tidy(
@@ -62,7 +58,7 @@ class _Sweep:
         with board_lock(self._paths, patience):
             edit_progress(self._paths, self._archive, patience)
         self._trim_sidecars()
-        self._delete_spent_files()
+        delete_spent_files(self._paths, self._snapshot, self._group, self._board, self._inbox)
         return len(self._archived)
 
     def _archive(self, progress: Progress) -> None:
@@ -115,41 +111,6 @@ class _Sweep:
                         sidecar.save({**session, "tasks": kept})
                     else:
                         files.remove(sidecar.path)
-
-    def _delete_spent_files(self) -> None:
-        paths = self._paths
-        keys = [row.key for row in self._board.rows] + [question["id"] for question in self._inbox]
-        if spent := marks_without_a_row(self._snapshot.marked, keys):
-            change_marks(paths, drop=spent)
-        still_open = {question["id"] for question in self._inbox}
-        known: set[str] = set()
-        for session in self._snapshot.sessions:
-            known.update(request["id"] for request in session["requests"])
-            still_open.update(self._open_requests(session))
-        requests.forget_requests(paths, known - still_open)
-        # Anything else may be newer than the snapshot, so it has to be old to count as left over.
-        for name in files.list_folder(paths.requests, ""):
-            if requests.id_of(name) not in still_open:
-                self._delete_if_old(f"{paths.requests}/{name}")
-        for name in files.list_folder(paths.sessions, files.TEMPORARY_SUFFIX):
-            self._delete_if_old(f"{paths.sessions}/{name}")
-        folder, stem = os.path.split(paths.stem)
-        for name in files.list_folder(folder, files.TEMPORARY_SUFFIX):
-            if name.startswith(stem):
-                self._delete_if_old(f"{folder}/{name}")
-
-    def _open_requests(self, session: Session) -> list[str]:
-        if not session["requests"]:
-            return []
-        evidence = self._group.evidence.get(name_of(session), {})
-        return [request["id"] for request in Standing(session, evidence, self._now).requests]
-
-    def _delete_if_old(self, path: str) -> None:
-        try:
-            if self._now - os.path.getmtime(path) > HOUR:
-                files.remove(path)
-        except FileNotFoundError:
-            pass
 
 
 def _can_go(row: Row) -> bool:
