@@ -26,6 +26,7 @@ _REMEMBERED = 2000
 class Alert:
     title: str
     body: str
+    plain_body: str = ""  # says what kind of need it is, in none of an agent's words
 
 
 Channel = Callable[[Alert], Awaitable[None]]
@@ -109,13 +110,22 @@ class Alerts:
 
 
 def _alert(cards: list["ListedCard"], s: Words) -> Alert:
-    if len(cards) == 1:
-        key = "alertStuck" if cards[0]["kind"] == "stuck" else "alertQuestion"
-        return Alert(s.say(key, who=_who(cards[0])), _short_gist(cards[0]))
-    lines = [f"{_who(card)}: {_short_gist(card)}" for card in cards[:_LISTED]]
-    if len(cards) > _LISTED:
-        lines.append(s.say("more", n=len(cards) - _LISTED))
-    return Alert(s.say("alertMany", n=len(cards)), "\n".join(lines))
+    def body(say: Callable[["ListedCard"], str]) -> str:
+        if len(cards) == 1:
+            return say(cards[0])
+        lines = [f"{_who(card)}: {say(card)}" for card in cards[:_LISTED]]
+        if len(cards) > _LISTED:
+            lines.append(s.say("more", n=len(cards) - _LISTED))
+        return "\n".join(lines)
+
+    def need(card: "ListedCard") -> str:
+        general = "stuck" if card["kind"] == "stuck" else "question"
+        kind = s.get(f"alertNeed.{card['source']}") or s[f"alertNeed.{general}"]
+        return f"{kind} ({card['branch']})" if card["branch"] else kind
+
+    key = "alertStuck" if cards[0]["kind"] == "stuck" else "alertQuestion"
+    title = s.say("alertMany" if cards[1:] else key, n=len(cards), who=_who(cards[0]))
+    return Alert(title, body(_short_gist), body(need))
 
 
 def _who(card: "ListedCard") -> str:

@@ -26,7 +26,7 @@ def channels_for(settings: Mapping[str, Any]) -> dict[str, Channel]:
     if settings.get("desktop_alerts", True) and shutil.which(desktop_command(Alert("", ""))[0]):
         channels["desktop"] = _in_background(_notify_desktop)
     if urls := settings.get("alert_urls"):
-        channels["urls"] = _in_background(_apprise(urls))
+        channels["urls"] = _in_background(_apprise(urls, settings.get("alert_text", False)))
     return channels
 
 
@@ -49,7 +49,8 @@ def _notify_desktop(alert: Alert) -> None:
         pass
 
 
-def _apprise(urls: list[str]) -> Callable[[Alert], None]:
+def _apprise(urls: list[str], with_text: bool) -> Callable[[Alert], None]:
+    """These leave the machine, and no redactor is complete, so an agent's words are opt-in."""
     try:
         import apprise
     except ImportError:
@@ -63,7 +64,8 @@ def _apprise(urls: list[str]) -> Callable[[Alert], None]:
             raise BoardError(f"alert_urls: Apprise does not accept URL number {number}")
 
     def send(alert: Alert) -> None:
-        if not services.notify(alert.body, alert.title, body_format=apprise.NotifyFormat.TEXT):
+        body = alert.body if with_text else alert.plain_body
+        if not services.notify(body, alert.title, body_format=apprise.NotifyFormat.TEXT):
             raise BoardError("one of alert_urls did not take it")
 
     return send

@@ -2,22 +2,36 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from agent_board.board import inbox_answers
+from agent_board.board.cleaning import clean
+from agent_board.board.errors import BoardError
 from agent_board.board.lifecycle_items import ANSWERABLE, read_answer
+from agent_board.board.lost_replies import has_gone_quiet, message_state
+from agent_board.board.options import clean_options
 from agent_board.board.paths import Paths
+from agent_board.board.processes import describe
 from agent_board.board.reach import Reach, has_ended
-from agent_board.board.receipts import read_receipt, write_receipt
+from agent_board.board.receipts import read_receipt, settle, write_receipt
+from agent_board.board.routes import HAND_OVER_SECONDS, StaleError, UndeliverableError
 from agent_board.board.rows import Card
 from agent_board.board.sessions import DIALOGS, Sidecar, name_of
+from agent_board.board.shapes import Session
 
 if TYPE_CHECKING:
-    from agent_board.board.receipts import Receipt
+    from agent_board.board.receipts import Delivery, Receipt
 
 
-State = Literal["sent", "delivered", "not-delivered"]
+@dataclass(frozen=True)
+class Reply:
+    choices: tuple[int, ...] = ()  # indexes into the card's options
+    text: str = ""  # free text, or the reason beside Deny, Send back or Refine
+    via: Literal["page", "terminal", "command"] = "command"
+    # By this its sender asks what became of it, even if the call that sent it was cut off.
+    id: str = field(default_factory=lambda: os.urandom(8).hex())
 
 
 class Deliveries:
@@ -25,58 +39,94 @@ class Deliveries:
         self._paths = paths
         self._reach = reach
 
-    def state(self, card_id: str) -> State | Literal[""]:
+    def follow(self, card_id: str) -> "Receipt | None":
+        """The card's receipt, with its state brought up to date."""
         receipt = read_receipt(self._paths, card_id)
-        if not receipt:
-            return ""
-        if receipt["state"] in ("sent", "kept"):
-            return self._fate(receipt)
-        return "delivered" if receipt["state"] == "delivered" else "not-delivered"
+        if receipt and receipt["state"] in ("sent", "unknown"):
+            receipt["state"] = state = self._state(receipt)
+            if state == "delivered":
+                settle(self._paths, card_id, receipt["reply"], "delivered")
+        return receipt
 
-    def attempt(self, card: Card, deliver: Callable[[], bool | None]) -> bool:
-        """The receipt comes first, since the agent's hook may look for it at once."""
-        self.note(card, "sent")
+    def attempt(
+        self, replies: Sequence[tuple[Card, Reply]], deliver: Callable[[], bool | None]
+    ) -> bool:
+        """Send the replies that go together. Returns whether the agent has confirmed them.
+
+        The receipts come first: the agent's hook may look for one at once, and this process
+        may be killed.
+        """
+        for card, reply in replies:
+            write_receipt(self._paths, card.id, self._receipt(card, reply))
+        state: Delivery = "unknown"
         try:
-            confirmed = bool(deliver())
-        except BaseException:
-            self.note(card, "not-delivered")
+            state = "delivered" if deliver() else "sent"
+        except (StaleError, UndeliverableError, BoardError):
+            state = "not-delivered"
             raise
-        if confirmed:
-            self.note(card, "delivered")
-        return confirmed
+        finally:
+            for card, reply in replies:
+                settle(self._paths, card.id, reply.id, state)
+        return state == "delivered"
 
-    def note(
-        self, card: Card, state: Literal["kept", "sent", "delivered", "not-delivered"]
-    ) -> None:
-        row = card.row
+    def _receipt(self, card: Card, reply: Reply) -> "Receipt":
+        row, session = card.row, card.row.session
         subject = card.request["id"] if card.request else row.item["key"] if row.item else row.key
+        labels = clean_options(card.options, clean)
         receipt: Receipt = {
-            "state": state,
+            "state": "sent",
+            "sender": describe(os.getpid()),
             "source": card.source,
-            "session": name_of(row.session) if row.session else "",
+            "session": name_of(session) if session else "",
+            "pid": session["process"]["pid"] if session and session["process"] else 0,
             "subject": subject,
             "question": card.text if card.source == "async" else "",
+            "card": None,
+            "reply": reply.id,
+            "via": reply.via,
+            "choices": list(reply.choices),
+            "chosen": [labels[index] for index in reply.choices],
+            "text": reply.text,
             "at": time.time(),
         }
-        write_receipt(self._paths, card.id, receipt)
+        if card.source not in (*DIALOGS, *ANSWERABLE, "inbox"):
+            receipt["card"] = {
+                "row": row.key,
+                "agent": row.agent,
+                "project": row.project,
+                "task": row.title,
+                "kind": card.kind,
+                "text": card.text,
+            }
+        return receipt
 
-    def _fate(self, receipt: "Receipt") -> State:
+    def _state(self, receipt: "Receipt") -> "Delivery":
         """Of a reply that no hook has acknowledged."""
-        source, subject = receipt["source"], receipt["subject"]
-        if source == "inbox":
-            waiting = os.path.exists(inbox_answers.answer_file(self._paths, subject))
-            return "sent" if waiting else "delivered"
-        if source in ANSWERABLE:
-            return "sent" if read_answer(self._paths, subject) else "delivered"
-        session = Sidecar(self._paths, receipt["session"]).load()
-        if not session:
-            return "not-delivered"
-        if source in DIALOGS:
-            if any(request["id"] == subject for request in self._reach.standing(session).requests):
+        source = receipt["source"]
+        if receipt["sender"] and receipt["state"] == "sent":
+            return "sent"
+        if source == "inbox" or source in ANSWERABLE:
+            if self._is_uncollected(receipt):
                 return "sent"
-            used = receipt["state"] == "sent" and (
-                self._reach.route(session).used_answer(session, receipt["at"])
-            )
-            if used is not None:
-                return "delivered" if used else "not-delivered"
-        return "not-delivered" if has_ended(session) else "sent"
+            return "delivered" if receipt["state"] == "sent" else "unknown"
+        session = Sidecar(self._paths, receipt["session"]).load()
+        if source in DIALOGS:
+            return self._dialog_state(receipt, session) if session else "unknown"
+        evidence = self._reach.evidence(session) if session else {}
+        return message_state(receipt, session, evidence, time.time())
+
+    def _is_uncollected(self, receipt: "Receipt") -> bool:
+        """Of an answer that is a file, which whoever asked takes away."""
+        if receipt["source"] == "inbox":
+            return os.path.exists(inbox_answers.answer_file(self._paths, receipt["subject"]))
+        return read_answer(self._paths, receipt["subject"]) is not None
+
+    def _dialog_state(self, receipt: "Receipt", session: Session) -> "Delivery":
+        now = time.time()
+        if any(each["id"] == receipt["subject"] for each in self._reach.standing(session).requests):
+            # An answer that counts closes its dialog at once.
+            return "unknown" if now - receipt["at"] > HAND_OVER_SECONDS else receipt["state"]
+        if seen := self._reach.route(session).answer_state(session, receipt):
+            return seen
+        quiet = has_gone_quiet(receipt, session, self._reach.evidence(session), now)
+        return "unknown" if quiet or has_ended(session) else receipt["state"]

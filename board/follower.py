@@ -55,6 +55,7 @@ class Follower:
         self.alerts = Alerts(paths, s, dict(around.channels))
         self.state = self._local = empty_state()
         self._around = around
+        self._home = os.path.expanduser("~")
         self._reader = Rereader(paths, s, around.observe, project)
         self._reading = threading.RLock()
         self._publishing = asyncio.Lock()
@@ -122,8 +123,7 @@ class Follower:
                 state = self._state_of(self._reader.read())
             except Exception as error:  # Whatever it was, the view stays up and tries again.
                 self._aged_at = 0
-                reason = reason_of(error)
-                return empty_state(error_document(reason, self.s, os.path.expanduser("~"))["error"])
+                return empty_state(error_document(reason_of(error), self.s, self._home)["error"])
             pause = (time.thread_time() - began) / _AGEING_SHARE
             self._aged_at = time.time() + min(pause, _SLOWEST_AGEING)
             return state
@@ -132,6 +132,7 @@ class Follower:
         status = self._around.replies.status
         return (
             not 0 < self._aged_at - time.time() <= _SLOWEST_AGEING
+            or self._reader.error is not None
             or self._reader.is_outdated()
             or any(status(card) != shown for card, shown in self._statuses if card.row.session)
         )
@@ -143,7 +144,9 @@ class Follower:
             {**listed, "reply": status}
             for listed, (_, status) in zip(listing["needs"], self._statuses, strict=True)
         ]
-        return {**listing, "needs": needs, "error": ""}
+        error = self._reader.error
+        message = self.s.say("onlySessions", reason=reason_of(error)) if error else ""
+        return {**listing, "needs": needs, "error": writer.text(message)}
 
     def _publish(self) -> None:
         state = self._local
@@ -152,9 +155,20 @@ class Follower:
         state = {**state, "notices": [*state["notices"], *self.alerts.failures.values()]}
         if state != self.state:
             self.state = state
-            self.alerts.notice([c for c in state["needs"] if c["reply"]["state"] != "sent"])
+            self.alerts.notice(_to_announce(state["needs"]))
             self._wake_views()
 
     def _wake_views(self) -> None:
         self._superseded.set()
         self._superseded = asyncio.Event()
+
+
+def _to_announce(cards: list[LiveCard]) -> list[LiveCard]:
+    """A card whose reply was lost is news again."""
+    return [
+        {**card, "id": f"{card['id']} lost"}
+        if card["reply"]["state"] in ("not-delivered", "unknown")
+        else card
+        for card in cards
+        if card["reply"]["state"] not in ("sent", "kept")
+    ]

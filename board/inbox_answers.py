@@ -1,15 +1,17 @@
 """The answer to an inbox question: a file that stays until whoever asked takes it."""
 
+import math
 import os
 import time
 
 from agent_board.board import files, records
 from agent_board.board.digest import digest
-from agent_board.board.inbox import question_file, remove_question
+from agent_board.board.inbox import dismissed_file, question_file, remove_question
 from agent_board.board.mailboxes import Listener, Mailbox
 from agent_board.board.paths import Paths
 from agent_board.board.requests import request_file
 
+UNDO_SECONDS = 10  # for which a waiting script outlasts a dismissal
 _LOCK_SECONDS = 30
 _POLL_SECONDS = 1.0
 
@@ -27,26 +29,40 @@ def is_awaited(paths: Paths, question_id: str) -> bool:
     return Mailbox(paths, question_id).has_listener()
 
 
-def answer_question(paths: Paths, question_id: str, question: str, answer: str) -> bool:
-    """Whether anyone is waiting for it."""
-    awaited = is_awaited(paths, question_id)
+def answer_question(paths: Paths, question_id: str, question: str, answer: str) -> None:
     records.write_record(answer_file(paths, question_id), {"question": question, "answer": answer})
-    withdraw_question(paths, question_id)
-    return awaited
-
-
-def withdraw_question(paths: Paths, question_id: str) -> None:
     remove_question(paths, question_id)
+    Mailbox(paths, question_id).ring()
+
+
+def dismiss_question(paths: Paths, question_id: str) -> None:
+    _move(paths, question_id, question_file(paths, question_id), dismissed_file(paths, question_id))
+
+
+def restore_question(paths: Paths, question_id: str) -> None:
+    _move(paths, question_id, dismissed_file(paths, question_id), question_file(paths, question_id))
+
+
+def _move(paths: Paths, question_id: str, source: str, target: str) -> None:
+    with reply_lock(paths, question_id):
+        if os.path.exists(source):
+            files.make_folder(os.path.dirname(target))
+            os.replace(source, target)
+            os.utime(target)  # Tidying goes by the time of the dismissal.
     Mailbox(paths, question_id).ring()
 
 
 def await_answer(paths: Paths, question_id: str, seconds: float) -> str | None:
     """None after a dismissal or that long. However the wait ends, the question is withdrawn."""
-    deadline = time.monotonic() + seconds
+    deadline, undo_by = time.monotonic() + seconds, math.inf
+    asked, dismissed = question_file(paths, question_id), dismissed_file(paths, question_id)
     with Listener(Mailbox(paths, question_id)) as listener:
         try:
-            while os.path.exists(question_file(paths, question_id)):
-                if (left := deadline - time.monotonic()) <= 0:
+            # The first place is tried twice, since the file may move between two looks.
+            while found := next(filter(os.path.exists, (asked, dismissed, asked)), None):
+                undo_by = min(undo_by, time.monotonic() + UNDO_SECONDS)
+                undo_by = undo_by if found == dismissed else math.inf
+                if (left := min(deadline, undo_by) - time.monotonic()) <= 0:
                     break
                 listener.wait(min(left, _POLL_SECONDS))
         finally:

@@ -44,18 +44,32 @@ class LiveBoard(Follower):
         def send() -> Outcome:
             try:
                 card = self._card(card_id)
-            except _GoneError as gone:
-                return Outcome(state="stale", message=str(gone))
+            except _GoneError:
+                return self._around.replies.too_late(card_id)
             return self._around.replies.send(card, reply, token)
 
         return await self._act(send)
 
-    async def receipt(self, card_id: str) -> str:
-        """What became of a reply, also after its card has gone."""
-        return await self._ask(lambda: self._around.replies.receipt(card_id))
+    async def outcome(self, card_id: str, reply_id: str) -> Outcome:
+        return await self._ask(lambda: self._around.replies.outcome(card_id, reply_id))
+
+    async def answered_by(self, card_id: str) -> str:
+        return await self._ask(lambda: self._around.replies.answered_by(card_id))
 
     async def dismiss(self, card_id: str) -> None:
         await self._act(lambda: self._around.replies.dismiss(self._card(card_id)))
+
+    async def restore(self, card_id: str) -> None:
+        """Undo a dismissal."""
+
+        def restore() -> None:
+            replies = self._around.replies
+            for card in replies.dismissed(self._fresh().board):
+                if card.id == card_id:
+                    return replies.restore(card)
+            raise _GoneError(self.s["cannotUndo"])
+
+        await self._act(restore)
 
     async def mark_read(self, review_id: str, *, read: bool = True) -> None:
         """By a row's `reviewId`, so that a turn that the person has not seen stays unread."""

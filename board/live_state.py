@@ -21,7 +21,7 @@ class State(TypedDict):
     needs: list[LiveCard]
     shelves: dict[str, list[ListedRow]]
     notices: list[str]
-    error: str  # why this machine's board cannot be read; its cards and rows are then left out
+    error: str  # why this machine's board, or just its progress file, cannot be read
 
 
 def empty_state(error: str = "") -> State:
@@ -34,7 +34,7 @@ def merged(state: State, other: Listing, s: Words) -> State:
 
     def read_only(card: ListedCard) -> LiveCard:
         hint = s.say("elsewhere", host=card["host"])
-        closed = ReplyStatus(open=False, mustRead=False, state="", hint=hint)
+        closed = ReplyStatus(open=False, mustRead=False, state="", hint=hint, choices=[], text="")
         return {**card, "reply": closed}
 
     return {

@@ -118,6 +118,12 @@ def session_mailbox(paths: Paths, session_name: str, pid: int) -> Mailbox:
     return Mailbox(paths, f"{session_name}.{pid}")
 
 
+def addressee(file_name: str) -> str:
+    """The session that a file of a `session_mailbox` is a letter to; "" for any other file."""
+    is_letter = file_name.endswith(_LETTER)
+    return file_name.removeprefix("to-").rsplit(".", 4)[0] if is_letter else ""
+
+
 def _claim(path: str) -> bool:
     try:
         os.unlink(path)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from agent_board.board.language import Words
     from agent_board.board.paths import Paths
+    from agent_board.board.progress import Progress
     from agent_board.board.schema import Document
     from agent_board.board.snapshot import Observer
 
@@ -30,10 +31,16 @@ class Reading:
     """The board at one moment. `observe` brings the agents' own evidence."""
 
     def __init__(
-        self, paths: Paths, s: Words, observe: Observer, now: float, project: str | None = None
+        self,
+        paths: Paths,
+        s: Words,
+        observe: Observer,
+        now: float,
+        project: str | None = None,
+        progress: Progress | None = None,
     ) -> None:
         self._paths = paths
-        self._snapshot = snapshot = read_snapshot(paths, now)
+        self._snapshot = snapshot = read_snapshot(paths, now, progress)
         inbox, unreadable = read_inbox(paths)
         snapshot.unreadable += unreadable
         self.board = Board(snapshot, inbox, look_around(snapshot, observe), s, now)

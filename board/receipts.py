@@ -1,29 +1,67 @@
-"""What became of the reply to each card. A receipt outlives its card, until the next tidying."""
+"""What became of the reply to each card. A receipt keeps the reply's text until it is delivered."""
 
 from __future__ import annotations
 
-from agent_board.board import records
+import time
+
+from agent_board.board import files, records
 from agent_board.board.errors import BoardError
-from agent_board.board.requests import request_file
+from agent_board.board.processes import is_alive
+from agent_board.board.requests import id_of, request_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Literal, TypedDict
 
     from agent_board.board.paths import Paths
+    from agent_board.board.shapes import Process
+
+    Delivery = Literal["sent", "delivered", "not-delivered", "unknown"]
+
+    class SavedCard(TypedDict):
+        """Enough of a card to put it back on the board."""
+
+        row: str
+        agent: str
+        project: str
+        task: str
+        kind: str
+        text: str
 
     class Receipt(TypedDict):
-        # "kept" is an answer that awaits those to its dialog's other questions.
-        state: Literal["kept", "sent", "delivered", "not-delivered"]
+        state: Delivery
+        sender: Process | None  # set while that process is handing the reply over
         source: str  # the card's
         session: str  # its name, or ""
+        pid: int  # of the session's process, since a letter is for that run alone
         subject: str  # the id of the request or inbox question, or the lifecycle item's key
         question: str  # as the sidecar has it, if the request outlives a turn
+        card: SavedCard | None  # for a reply that goes as a message
+        reply: str  # the reply's id
+        via: str  # the view that sent it
+        choices: list[int]
+        chosen: list[str]  # their labels, as shown
+        text: str
         at: float
 
 
 LABEL = "[agent-board "
+_SUFFIX = ".receipt.json"
 _CARD_ID_LENGTH = 16
+_LOCK_SECONDS = 5
+_LONGEST_SEND = 120  # for a sender whose process cannot be checked from here
+_OPTIONAL: dict[str, object] = {
+    "sender": None,
+    "pid": 0,
+    "card": None,
+    "reply": "",
+    "via": "",
+    "choices": [],
+    "chosen": [],
+    "text": "",
+}
+_REQUIRED = {"state", "source", "session", "subject", "question", "at"}
+_STATES = ("sent", "delivered", "not-delivered", "unknown")
 
 
 def read_receipt(paths: Paths, card_id: str) -> Receipt | None:
@@ -33,16 +71,45 @@ def read_receipt(paths: Paths, card_id: str) -> Receipt | None:
         record: Any = records.read_record(request_file(paths, card_id, "receipt"))
     except BoardError:
         return None
-    receipt: Receipt | None = record
+    if not record or not record.keys() >= _REQUIRED or record["state"] not in _STATES:
+        return None
+    receipt: Receipt = _OPTIONAL | record
+    if receipt["sender"]:
+        alive = is_alive(receipt["sender"])
+        if alive is False or (alive is None and time.time() - receipt["at"] > _LONGEST_SEND):
+            receipt["state"] = "unknown"
     return receipt
 
 
+def read_receipts(paths: Paths) -> dict[str, Receipt]:
+    """By card id."""
+    card_ids = map(id_of, files.list_folder(paths.requests, _SUFFIX))
+    return {each: receipt for each in card_ids if (receipt := read_receipt(paths, each))}
+
+
 def pending_messages(paths: Paths) -> dict[str, Receipt]:
-    return {}
+    """The replies that went as messages and are not known to have arrived."""
+    receipts = read_receipts(paths).items()
+    return {key: each for key, each in receipts if each["card"] and each["state"] != "delivered"}
 
 
 def write_receipt(paths: Paths, card_id: str, receipt: Receipt) -> None:
-    records.write_record(request_file(paths, card_id, "receipt"), receipt)
+    with _lock(paths, card_id):
+        records.write_record(request_file(paths, card_id, "receipt"), receipt)
+
+
+def settle(paths: Paths, card_id: str, reply_id: str, state: Delivery) -> None:
+    """Record what became of that reply, unless it has been replaced or is known to have arrived."""
+    with _lock(paths, card_id):
+        receipt = read_receipt(paths, card_id)
+        if not receipt or receipt["reply"] != reply_id or receipt["state"] == "delivered":
+            return
+        if state == "sent" and not receipt["sender"]:
+            return  # The agent's side has already said more than that.
+        receipt["state"], receipt["sender"] = state, None
+        if state == "delivered":
+            receipt["text"], receipt["card"] = "", None
+        records.write_record(request_file(paths, card_id, "receipt"), receipt)
 
 
 def labelled(card_id: str, message: str) -> str:
@@ -58,10 +125,14 @@ def acknowledge(paths: Paths, session_name: str, prompt: str) -> list[Receipt]:
         receipt = read_receipt(paths, card_id)
         if not receipt or receipt["session"] != session_name:
             continue
-        write_receipt(paths, card_id, {**receipt, "state": "delivered"})
+        settle(paths, card_id, receipt["reply"], "delivered")
         arrived.append(receipt)
         if receipt["source"] in ("step", "failure"):
             from agent_board.board.marks import change_marks
 
             change_marks(paths, add=[card_id])  # The agent may never report that step again.
     return arrived
+
+
+def _lock(paths: Paths, card_id: str) -> files.Lock:
+    return files.Lock(f"{request_file(paths, card_id, 'receipt')}.lock", _LOCK_SECONDS)

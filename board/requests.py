@@ -26,6 +26,17 @@ def read_request(paths: Paths, request_id: str) -> dict[str, Any] | None:
     return records.read_record(request_file(paths, request_id))
 
 
+def store_options(paths: Paths, request_id: str, offered: dict[str, list[str]]) -> None:
+    """`offered` has, by question, the options that the card does not show as they were written."""
+    if offered:
+        records.write_record(request_file(paths, request_id, "options"), {"offered": offered})
+
+
+def offered_options(paths: Paths, request_id: str, question: str) -> list[str] | None:
+    stored = records.read_record(request_file(paths, request_id, "options"))
+    return stored["offered"].get(question) if stored else None
+
+
 def id_of(file_name: str) -> str:
     return file_name.partition(".")[0]
 

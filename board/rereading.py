@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from agent_board.board.cleaning import clean
 from agent_board.board.document import DocumentWriter
+from agent_board.board.errors import BoardError
 from agent_board.board.inbox import read_inbox
 from agent_board.board.language import Words
 from agent_board.board.model import Board
@@ -56,6 +57,7 @@ class Rereader:
     def __init__(
         self, paths: Paths, s: Words, observe: Callable[[Session], Evidence], project: str | None
     ) -> None:
+        self.error: Exception | None = None  # why the last reading left the progress file out
         self._paths = paths
         self._s = s
         self._observe = observe
@@ -75,7 +77,10 @@ class Rereader:
             memo.turn_over()
         self._stamps = []  # A reading that fails leaves the board outdated.
         stamps = board_stamps(paths)
-        progress = self._progress(_version(paths.progress))
+        try:
+            progress, self.error = self._progress(_version(paths.progress)), None
+        except (BoardError, OSError) as error:
+            progress, self.error = Progress(""), error  # Sessions have their sidecars.
         snapshot = read_snapshot(paths, now, progress, self._record)
         inbox, unreadable = read_inbox(paths)
         snapshot.unreadable += unreadable

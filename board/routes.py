@@ -1,18 +1,25 @@
 """What a reply route is: one agent's way of taking an answer or a message from the board."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from agent_board.board.mailboxes import Mailbox, session_mailbox
 from agent_board.board.paths import Paths
 from agent_board.board.sessions import name_of
 from agent_board.board.shapes import Request, Session
 
+if TYPE_CHECKING:
+    from agent_board.board.receipts import Delivery, Receipt
+
 HAND_OVER_SECONDS = 10
 
 
 class StaleError(Exception):
     """The request was answered elsewhere first. Nothing was sent."""
+
+
+class UnconfirmedError(Exception):
+    """The route failed at a point where the agent may have the reply. The text says why."""
 
 
 class UndeliverableError(Exception):
@@ -54,8 +61,8 @@ class Route:
         """True if the agent confirmed it. `label` goes before any text that becomes a prompt."""
         raise UndeliverableError("this agent takes no answers")
 
-    def used_answer(self, session: Session, sent_at: float) -> bool | None:
-        """Whether an unconfirmed answer is what closed its dialog; None while that is unknown."""
+    def answer_state(self, session: Session, receipt: "Receipt") -> "Delivery | None":
+        """Whether an unconfirmed answer is what closed its dialog; None while nothing shows it."""
         return None
 
     def can_tell(self, session: Session) -> bool:
@@ -80,9 +87,9 @@ class WaiterRoute(Route):
             raise UndeliverableError("the waiting hook did not take the answer")
         raise StaleError
 
-    def used_answer(self, session: Session, sent_at: float) -> bool | None:
+    def answer_state(self, session: Session, receipt: "Receipt") -> "Delivery | None":
         """A waiter takes an answer only while its dialog is open."""
-        return True
+        return "delivered" if receipt["state"] == "sent" else None
 
     def can_tell(self, session: Session) -> bool:
         return self._mailbox(session).has_listener() or self.waiter_will_come(session)

@@ -14,6 +14,7 @@ _KINDS: dict[str, tuple[type, str]] = {
     "lang": (str, '"en", "zh-TW" or "zh-CN"'),
     "replies": (bool, "true or false"),
     "alert_urls": (list, "a list of Apprise URLs in quotes"),
+    "alert_text": (bool, "true or false"),
     "desktop_alerts": (bool, "true or false"),
     "remotes": (list, "a list of ssh hosts in quotes"),
     "callee_provider": (str, "the name of a Callee provider in quotes"),

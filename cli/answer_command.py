@@ -6,12 +6,16 @@ import time
 
 from agent_board.board.digest import digest
 from agent_board.board.document import DocumentWriter
-from agent_board.board.errors import BoardError
+from agent_board.board.errors import BoardError, reason_of
 from agent_board.board.language import Words
 from agent_board.board.paths import Paths
+from agent_board.board.progress import Progress
+from agent_board.board.reach import has_ended
 from agent_board.board.reader import Reading
+from agent_board.board.receipts import read_receipts
 from agent_board.board.replies import Outcome, Replies, Reply
 from agent_board.board.rows import Card
+from agent_board.board.views.listing import calm_line, listing_of
 from agent_board.board.whole_request import visible
 from agent_board.cli.show import words_for
 from agent_board.cli.wiring import live_observer, replies_for
@@ -28,28 +32,35 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--seen", metavar="CODE", help="confirm an approval whose whole request was printed"
     )
     parser.add_argument("--dismiss", action="store_true", help="take the card off the board")
+    parser.add_argument("--undo", action="store_true", help="bring a dismissed card back")
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
-    s = words_for(paths, args.lang, "replies")
-    writer = Reading(paths, s, live_observer(), time.time(), args.only_project).writer
+    s = words_for(paths, args.lang, "live", "replies")
+    writer = _read(paths, s, args.only_project)
     replies = replies_for(paths, s)
     has_reply = bool(args.options) or args.text is not None
     if args.seen and not args.options:
         raise BoardError("--seen goes with the option that it confirms")
     if not args.card:
-        if has_reply or args.dismiss:
+        if has_reply or args.dismiss or args.undo:
             raise BoardError(s["whichCard"])
         _list(writer, replies)
         return 0
     if inside_agent():
         raise BoardError(s["insideAgent"])
-    if args.dismiss and has_reply:
-        raise BoardError("--dismiss takes no reply")
-    card = _named(writer.cards(), args.card, s)
+    if has_reply + args.dismiss + args.undo > 1:
+        raise BoardError("--dismiss and --undo take no reply, and do not go together")
+    if args.undo:
+        replies.restore(_named(replies.dismissed(writer.board), args.card, s["cannotRestore"]))
+        print(s["restored"])
+        return 0
+    answered = [each for each in read_receipts(paths) if digest(each) == args.card]
+    gone = replies.too_late(answered[0]).message if answered else s["noSuchCard"]
+    card = _named(writer.cards(), args.card, gone)
     if args.dismiss:
         replies.dismiss(card)
-        print(s["dismissed"])
+        print(s.say("dismissed", card=args.card))
     elif has_reply:
         choices = tuple(_choice(writer, card, word) for word in args.options)
         print(_send(replies, card, Reply(choices, (args.text or "").strip()), args.seen, s))
@@ -63,24 +74,47 @@ def _short_id(card: Card) -> str:
     return digest(card.id)
 
 
+def _read(paths: Paths, s: Words, project: str | None) -> DocumentWriter:
+    """Sessions can be answered even while the progress file cannot be read."""
+    try:
+        return Reading(paths, s, live_observer(), time.time(), project).writer
+    except (BoardError, OSError) as error:
+        reading = Reading(paths, s, live_observer(), time.time(), project, Progress(""))
+        reading.board.notices.append(s.say("onlySessions", reason=reason_of(error)))
+        return reading.writer
+
+
 def _list(writer: DocumentWriter, replies: Replies) -> None:
-    s, cards = writer.s, writer.cards()
-    for card in cards:
-        status, row = replies.status(card), card.row
-        origin = " · ".join(filter(None, (row.project, row.agent, s.age(card.at, time.time()))))
-        options = [f"[{n}] {option}" for n, option in enumerate(card.options, 1)]
-        options += [s["severalOptions"]] * card.multiple
-        lines = list(map(writer.text, (card.text, card.note, *options, status["hint"])))
-        if row.session and status["hint"] == s["resumeIt"]:
-            lines.append(visible(resume_command(row.session)))
-        print(f"{_short_id(card)}  {writer.text(origin)}", *filter(None, lines), sep="\n    ")
-    print(f"\n{s['howToAnswer']}" if cards else s["nothingNeedsYou"])
+    s, listing = writer.s, listing_of(writer)
+    for notice in listing["notices"]:
+        print(f"⚠ {notice}")
+    for card, listed in zip(writer.cards(), listing["needs"], strict=True):
+        status, session = replies.status(card), card.row.session
+        lines = [listed["text"], listed["note"] or ""]
+        lines += [f"[{n}] {option}" for n, option in enumerate(listed["options"], 1)]
+        lines += [s["severalOptions"]] * card.multiple
+        given = [*(listed["options"][index] for index in status["choices"]), status["text"]]
+        if answer := s["listSeparator"].join(filter(None, given)):
+            lines.append(s.say("yourAnswer", answer=visible(answer).replace("\n", "\n    ")))
+        lines.append(writer.text(status["hint"]))
+        if session and not status["open"] and has_ended(session):
+            lines.append(visible(resume_command(session)))
+        facts = (listed["project"], listed["agent"], listed["age"], listed["part"])
+        origin = " · ".join(filter(None, facts))
+        print(f"{_short_id(card)}  {origin}", *filter(None, lines), sep="\n    ")
+    if ending := f"\n{s['howToAnswer']}" if listing["needs"] else calm_line(listing, s)[0]:
+        print(ending)
+    dismissed = [card for card in replies.dismissed(writer.board) if writer.shows(card.row.project)]
+    if dismissed:
+        print(f"\n{s['dismissedCards']}")
+    for card in dismissed:
+        print(f"  {_short_id(card)}  {writer.text(f'{card.row.project}: {card.text}')}")
 
 
-def _named(cards: list[Card], name: str, s: Words) -> Card:
+def _named(cards: list[Card], name: str, otherwise: str) -> Card:
     found = [card for card in cards if _short_id(card) == name]
     if len(found) != 1:
-        raise BoardError(s["noSuchCard"])
+        raise BoardError(otherwise)
     return found[0]
 
 
@@ -88,8 +122,8 @@ def _choice(writer: DocumentWriter, card: Card, word: str) -> int:
     """A word that is one option's number and another's label is refused."""
     found = [
         index
-        for index, option in enumerate(card.options)
-        if word.casefold() in (str(index + 1), writer.text(option).casefold())
+        for index, option in enumerate(writer.card(card)["options"])
+        if word.casefold() in (str(index + 1), option.casefold())
     ]
     if len(found) != 1:
         raise BoardError(writer.s["ambiguousOption" if found else "noSuchOption"])
@@ -105,8 +139,8 @@ def _show_whole(replies: Replies, card: Card, s: Words) -> str:
 
 
 def _send(replies: Replies, card: Card, reply: Reply, token: str | None, s: Words) -> str:
-    status = replies.status(card)
-    if status["open"] and status["mustRead"] and reply == Reply((0,)) and not token:
+    status, allows = replies.status(card), reply.choices == (0,) and not reply.text
+    if status["open"] and status["mustRead"] and allows and not token:
         token, option = _show_whole(replies, card, s), card.options[0]
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise BoardError(s.say("needsToken", token=token))
@@ -114,16 +148,18 @@ def _send(replies: Replies, card: Card, reply: Reply, token: str | None, s: Word
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise BoardError(s["nothingSent"])
     outcome = replies.send(card, reply, token or "")
-    if outcome == Outcome("sent", s["sent"]):
-        outcome = _followed(replies, card, s)
-    if outcome.state in ("stale", "not-delivered"):
+    if outcome.soon:
+        outcome = _followed(replies, card, reply)
+    if outcome.state in ("stale", "not-delivered", "unknown"):
         raise BoardError(outcome.message)
     return outcome.message
 
 
-def _followed(replies: Replies, card: Card, s: Words) -> Outcome:
+def _followed(replies: Replies, card: Card, reply: Reply) -> Outcome:
     """Stay a moment, to say whether it arrived."""
     deadline = time.monotonic() + _RECEIPT_SECONDS
-    while (state := replies.receipt(card.id) or "sent") == "sent" and time.monotonic() < deadline:
+    while (outcome := replies.outcome(card.id, reply.id)).state == "sent":
+        if time.monotonic() > deadline:
+            break
         time.sleep(0.05)
-    return Outcome(state, s["notDelivered" if state == "not-delivered" else state])
+    return outcome

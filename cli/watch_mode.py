@@ -8,6 +8,7 @@ from agent_board.board.errors import BoardError
 from agent_board.board.live import LiveBoard
 from agent_board.board.paths import Paths
 from agent_board.board.views.terminal.app import BoardApp
+from agent_board.board.whole_request import visible
 from agent_board.cli.live_board import live_board
 
 CATALOGUES = ("terminal",)
@@ -40,4 +41,6 @@ def watch(board: LiveBoard, *, bell: bool) -> int:
         app.run()
     finally:
         send(_RESTORE_TITLE)
+        for draft in filter(str.strip, app.view.drafts.values()):
+            send(f"{board.s['unsent']}\n{visible(draft)}\n")
     return app.return_code or 0

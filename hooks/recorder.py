@@ -118,11 +118,12 @@ def _keep_requests(paths: Paths, before: Session | None, session: Session, event
     is_open = {request["id"] for request in session["requests"]}
     if was_open == is_open:
         return
-    from agent_board.board.requests import forget_requests, store_request
+    from agent_board.board.requests import forget_requests, store_options, store_request
 
     forget_requests(paths, was_open - is_open)
     if event["id"] in is_open and "detail" in event:
         store_request(paths, event["id"], event.get("cwd") or session["cwd"], event["detail"])
+    store_options(paths, event["id"], event.get("offered", {}))
 
 
 def _save(paths: Paths, sidecar: Sidecar, before: Session | None, session: Session) -> bool:

@@ -238,16 +238,23 @@ class _Reduction:
         self.session["requests"] = [r for r in self.session["requests"] if not matches(r)]
 
     def _open(self, kind: RequestKind, questions: list[Question], call: str = "") -> None:
+        from agent_board.board.options import clean_options
+
         self.tasks().current()
         cleaned: list[Question] = [
             {
                 "text": self._clean(question["text"]),
                 "note": self._clean(question["note"]),
-                "options": list(map(self._clean, question["options"])),
+                "options": clean_options(question["options"], self._clean),
                 "multiple": question.get("multiple", False),
             }
             for question in questions
         ]
+        self.event["offered"] = {
+            shown["text"]: question["options"]
+            for shown, question in zip(cleaned, questions, strict=True)
+            if shown["options"] != question["options"]
+        }
         self._close(lambda r: r["kind"] == kind == "async" and r["questions"] == cleaned)
         request: Request = {
             "id": self.event["id"],

@@ -40,7 +40,7 @@ def wait_for_answer(paths: Paths, session: Session, request_id: str) -> dict[str
 
     mailbox = Mailbox(paths, request_id)
     letters = _wait(paths, mailbox, name_of(session), session["process"], is_open)
-    return letters[0] if letters else None
+    return letters[-1] if letters else None  # An earlier one is from a sender that was killed.
 
 
 def note_answered(paths: Paths, session: Session, request_id: str, *, refused: bool) -> None:
@@ -68,7 +68,9 @@ def wait_for_message(
 
     mailbox = session_mailbox(paths, session_name, 0 if shared else process["pid"])
     letters = _wait(paths, mailbox, session_name, process, is_idle)
-    return "\n\n".join(letter["message"] for letter in letters)
+    # A message begins with its card's label, and a card's later reply replaces its earlier one.
+    by_card = {letter["message"].partition("]")[0]: letter["message"] for letter in letters}
+    return "\n\n".join(by_card.values())
 
 
 def picked_words(question: Payload, pick: tuple[Sequence[int], str]) -> list[str]:

@@ -5,15 +5,23 @@ All text here is clean, and still has to be escaped for wherever it is shown.
 
 from __future__ import annotations
 
+from agent_board.board.sessions import DIALOGS
 from agent_board.board.times import local_date
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TypedDict
+    from collections.abc import Mapping
+    from typing import Any, TypedDict
 
     from agent_board.board.document import DocumentWriter
+    from agent_board.board.language import Words
     from agent_board.board.rows import Card, Row
     from agent_board.board.schema import NeedsCard, OpenRow
+
+    class Dismissed(TypedDict):
+        id: str
+        gist: str
+        blocks: bool  # its agent cannot go on
 
     class Details(TypedDict):
         key: str  # of the row, for actions
@@ -31,6 +39,7 @@ if TYPE_CHECKING:
         subagents: int
         background: int
         handKept: bool
+        dismissed: list[Dismissed]
 
     class ListedRow(OpenRow, Details):
         pass
@@ -39,6 +48,8 @@ if TYPE_CHECKING:
         id: str
         source: str
         multiple: bool
+        group: str  # the same for the questions of one dialog, which are answered together
+        part: str  # "1 of 3", in such a group
 
     class Listing(TypedDict):
         needs: list[ListedCard]
@@ -58,6 +69,16 @@ def listing_of(writer: DocumentWriter) -> Listing:
     }
 
 
+def calm_line(listing: Mapping[str, Any], s: Words) -> tuple[str, str]:
+    """What to say, and in which colour, in place of the cards; no text if that is not known."""
+    if listing["needs"] or listing["notices"] or listing.get("error"):
+        return "", ""
+    rows = (row for rows in listing["shelves"].values() for row in rows)
+    if any(each["blocks"] for row in rows for each in row["dismissed"]):
+        return s["onlyDismissed"], "yellow"
+    return s["nothingNeedsYou"], "green"
+
+
 def no_details() -> Details:
     return {
         "key": "",
@@ -75,6 +96,7 @@ def no_details() -> Details:
         "subagents": 0,
         "background": 0,
         "handKept": False,
+        "dismissed": [],
     }
 
 
@@ -85,6 +107,8 @@ def _card(writer: DocumentWriter, card: Card, details: Details) -> ListedCard:
         "id": card.id,
         "source": card.source,
         "multiple": card.multiple,
+        "group": card.dismissal if card.part else "",
+        "part": writer.s.say("part", n=card.part[0], of=card.part[1]) if card.part else "",
     }
 
 
@@ -98,6 +122,9 @@ def _details(writer: DocumentWriter, row: Row) -> Details:
     details["steps"] = [(step["status"], text(step["text"])) for step in row.steps]
     details["unread"], details["reviewId"] = row.unread, row.review_id
     details["handKept"] = row.is_hand_kept
+    for card in {card.dismissal: card for card in reversed(row.dismissed)}.values():
+        gist = text((card.kind == "stuck" and card.note) or card.text)
+        details["dismissed"].append({"id": card.id, "gist": gist, "blocks": card.source in DIALOGS})
     if row.shelf != "done":
         details["due"] = _due(row, writer.board.now)
         details["overdue"] = "" < details["due"] < local_date(writer.board.now)

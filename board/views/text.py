@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from agent_board.board.views.listing import calm_line
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from agent_board.board.language import Words
@@ -22,14 +24,16 @@ _NAME_WIDTH = 24
 _HINTS = {"setup": "hintSetup", "doctor": "hintDoctor", 'add "…"': "hintAdd"}
 
 
-def status_line(counts: Counts, has_notices: bool, s: Words) -> str:
+def status_line(counts: Counts, blocked: int, has_notices: bool, s: Words) -> str:
+    """`blocked` of the waiting rows are held by a dialog whose card was dismissed."""
     parts = [
         s.say(key, n=count)
         for key, count in (
             ("statusQuestions", counts["questions"]),
             ("statusStuck", counts["stuck"]),
+            ("statusBlocked", blocked),
             ("statusWorking", counts["working"]),
-            ("statusWaiting", counts["waiting"]),
+            ("statusWaiting", counts["waiting"] - blocked),
         )
         if count
     ]
@@ -38,7 +42,12 @@ def status_line(counts: Counts, has_notices: bool, s: Words) -> str:
 
 def remarks(details: Details, s: Words) -> list[Cell]:
     """Short facts about a task that every view shows beside it."""
-    found = []
+    found = [
+        (s.say("stillBlocked", request=each["gist"]), "red")
+        if each["blocks"]
+        else (s.say("wasDismissed", request=each["gist"]), "dim")
+        for each in details["dismissed"]
+    ]
     if details["due"]:
         key, style = ("overdue", "red") if details["overdue"] else ("due", "yellow")
         found.append((s.say(key, date=details["due"]), style))
@@ -93,8 +102,8 @@ class TextBoard:
         self._lines.append("")
         if listing["needs"]:
             self._add([(f"{s['needs']} ({len(listing['needs'])})", "bold yellow")])
-        elif not listing["notices"]:
-            self._add([(s["nothingNeedsYou"], "green")])
+        elif (calm := calm_line(listing, s))[0]:
+            self._add([calm])
         for card in listing["needs"]:
             self._add_card(card)
         shown = {
@@ -123,7 +132,8 @@ class TextBoard:
 
     def _add_card(self, card: ListedCard) -> None:
         stuck = card["kind"] == "stuck"
-        origin = " · ".join(filter(None, (_place_and_branch(card), card["agent"], card["age"])))
+        facts = (_place_and_branch(card), card["agent"], card["age"], card["part"])
+        origin = " · ".join(filter(None, facts))
         mark = ("  ! ", "bold red") if stuck else ("  ? ", "bold yellow")
         self._add([mark, (origin, "dim"), (f"  {card['task']}" if card["task"] else "", "bold")])
         if not stuck:

@@ -128,18 +128,32 @@ def test_an_agents_words_are_no_option_markup_or_script():
     assert script == desktop_command(Alert("", ""), "darwin")[:-3]
 
 
-def test_a_server_that_nobody_looks_at_sends_redacted_text_to_the_urls(home, service):
-    secret = "ghp_" + "a1B2" * 9
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [("", "A permission request"), ("alert_text = true", "Allow Bash? deploy --with •••")],
+)
+def test_the_urls_get_an_agents_words_only_on_request_and_then_redacted(
+    home, service, setting, message
+):
+    with open(home.paths.settings, "a") as settings:
+        settings.write(f"\n{setting}")
     command = [PROGRAM, "--serve", "--no-open", "--port", "0"]
     with subprocess.Popen(command, env=home.env, stdout=subprocess.DEVNULL) as server:
         try:
-            Recorded(home, "Push").ask(f"deploy --with {secret}")
+            Recorded(home, "Push").ask("deploy --with ghp_" + "a1B2" * 9)
             (post,) = wait_until(lambda: service.posts)
         finally:
             server.terminate()
-    assert post["title"] == "project · claude needs you"
-    assert post["message"].startswith("Allow Bash? deploy --with ")
-    assert secret not in json.dumps(post)
+    assert (post["title"], post["message"]) == ("project · claude needs you", message)
+
+
+async def test_a_burst_tells_the_urls_only_who_needs_what(home, service, hasty):
+    Recorded(home, "First").ask("make first")
+    Recorded(home, "Limited").event(kind="fail", text="Usage limit reached")
+    async with board_on(home):
+        (post,) = await until(lambda: service.posts)
+    lines = ["project · claude: It cannot go on", "project · claude: A permission request"]
+    assert post["message"].splitlines() == lines
 
 
 async def test_a_service_that_hangs_holds_up_nothing(home, service, desktop, hasty):

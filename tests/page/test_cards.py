@@ -288,3 +288,68 @@ def test_words_for_a_lifecycle_item_never_approve_it(home, page, state):
     card(page, "Add a basket").get_by_role("textbox").press_sequentially("yes, euros\n")
     answer = wait_until(lambda: read_answer(home.paths, items.KEY))
     assert answer == {"digest": "first", "approve": False, "reason": "yes, euros"}
+
+
+def test_a_reload_keeps_a_draft_even_when_its_card_has_gone(home, ask, page):
+    script = ask("Which region?")
+    box = card(page, "Which region?").get_by_role("textbox")
+    box.fill("Europe, because")
+    page.reload()
+    expect(box).to_have_value("Europe, because")
+
+    script.terminate()
+    expect(page).to_have_title("agent-board")
+    page.reload()
+    expect(box).to_have_value("Europe, because")
+    expect(outcome(card(page, "Which region?"))).to_have_text("No longer waiting for you.")
+    button(card(page, "Which region?"), "Dismiss").click()
+    page.reload()
+    expect(page.get_by_text("Nothing needs you.")).to_be_visible()
+
+
+def test_a_reload_keeps_a_half_typed_task(page):
+    page.keyboard.press("a")
+    page.get_by_label("Title").fill("Renew the lease")
+    page.reload()
+    expect(page.get_by_text("Nothing needs you.")).to_be_visible()
+    page.keyboard.press("a")
+    expect(page.get_by_label("Title")).to_have_value("Renew the lease")
+
+
+@pytest.mark.parametrize(("length", "said"), [(8001, "this one has 8001"), (300_000, "too long")])
+def test_a_paste_over_the_limit_is_refused_whole_and_stays_in_its_box(ask, page, length, said):
+    script = ask("Which region?")
+    shown = card(page, "Which region?")
+    shown.get_by_role("textbox").focus()
+    page.keyboard.insert_text("x" * length)
+    page.keyboard.press("Enter")
+    expect(outcome(shown)).to_contain_text(said)
+    assert len(shown.get_by_role("textbox").input_value()) == length
+    assert script.poll() is None
+
+
+def test_a_dismissed_permission_leaves_a_blocked_row_that_brings_it_back(home, page):
+    Session(home).prompt().ask("make deploy")
+    button(card(page, "make deploy"), "Dismiss").click()
+    page.mouse.move(0, 0)
+    expect(page.get_by_text("a dismissed request still blocks its agent")).to_be_visible()
+    page.reload()
+    row(page, "still blocked: Allow Bash? make deploy").locator(".summary").click()
+    button(page, "Bring the card back").click()
+    expect(card(page, "make deploy")).to_be_visible()
+
+
+def test_masked_options_can_be_shown_as_they_were_offered(ask, page):
+    ask("Which?", "postgres://a:hunter2pass@db/prod", "postgres://b:hunter3pass@db/prod")
+    expect(card(page, "Which?")).not_to_contain_text("hunter")
+    button(page, "Show the options unmasked").click()
+    expect(card(page, "Which?").locator("pre")).to_contain_text("[2] postgres://b:hunter3pass@")
+
+
+def test_sessions_and_their_cards_stay_while_the_progress_file_is_unreadable(home, page):
+    Session(home).prompt().ask("make deploy")
+    Session(home, session_id="other").prompt("Write the manual")
+    home.write_progress("## Café".encode("latin-1"))
+    expect(page.locator("#notices")).to_contain_text("not UTF-8")
+    expect(card(page, "make deploy")).to_be_visible()
+    expect(row(page, "Write the manual", "working")).to_be_visible()

@@ -1,11 +1,17 @@
 import pytest
 
 from tests.replies.person import Person
+from tests.replies.stand_in import StandIn
 
 
 @pytest.fixture
 def person(home):
     return Person(home)
+
+
+@pytest.fixture
+def host(home, processes):
+    return StandIn(home)
 
 
 @pytest.fixture

@@ -13,9 +13,21 @@ class StandIn:
         (self.folder / "sessions").mkdir(parents=True)
         home.run("setup", "claude")
         self.status_file = self.folder / f"sessions/{os.getpid()}.json"
-        status = {"sessionId": "one", "kind": "interactive", "status": "idle", "statusUpdatedAt": 0}
-        self.status_file.write_text(json.dumps(status))
+        self.set_status("idle")
         self.run("UserPromptSubmit", prompt="Build the shop")
+
+    def set_status(self, status):
+        fields = {"sessionId": "one", "kind": "interactive", "statusUpdatedAt": 0}
+        self.status_file.write_text(json.dumps(fields | {"status": status}))
+
+    def report(self, *steps):
+        report = {"title": "Shop", "steps": steps}
+        self.home.run("--codex-report", "--agent", "claude", "--session", "one", stdin=report)
+
+    def ask_questions(self, *texts, options=("Yes", "No")):
+        listed = [{"label": label} for label in options]
+        asked = {"questions": [{"question": text, "options": listed} for text in texts]}
+        return self.start("PermissionRequest", tool_name="AskUserQuestion", tool_input=asked)
 
     def start(self, event, *flags, **fields):
         payload = {
@@ -53,3 +65,7 @@ class StandIn:
 
 def ending(hook):
     return hook.communicate(timeout=60)[0], hook.returncode
+
+
+def decision(hook):
+    return json.loads(ending(hook)[0])["hookSpecificOutput"]["decision"]

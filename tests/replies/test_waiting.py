@@ -1,6 +1,5 @@
 """When a hook waits, and when it must not."""
 
-import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -11,19 +10,10 @@ from agent_board.board.replies import Reply
 from agent_board.board.sessions import read_sessions
 from agent_board.hooks import waiting
 from tests.replies.person import Person, live_cards, live_replies
-from tests.replies.stand_in import StandIn, ending
+from tests.replies.stand_in import StandIn, decision, ending
 from tests.sandbox import Home, wait_until
 
 SILENT = ("", 0)
-
-
-@pytest.fixture
-def host(home, processes):
-    return StandIn(home)
-
-
-def decision(hook):
-    return json.loads(ending(hook)[0])["hookSpecificOutput"]["decision"]
 
 
 @pytest.mark.parametrize(
@@ -54,6 +44,7 @@ def test_a_reply_wakes_with_exit_2_and_is_delivered_only_at_its_prompt(host, hom
     assert (replies.status(card)["open"], replies.receipt(card.id)) == (False, "sent")
     host.run("UserPromptSubmit", prompt=f"<task-notification></task-notification>{message}")
     assert replies.receipt(card.id) == "delivered"
+    assert not any("SQLite" in left.read_text() for left in Path(home.paths.requests).iterdir())
 
 
 def test_a_reply_that_its_session_never_read_is_not_delivered(host, home, person):
@@ -135,4 +126,3 @@ def test_a_long_path_is_no_obstacle_and_a_closed_request_leaves_no_text(tmp_path
     wait_until(lambda: not person.listed())
     (left,) = Path(home.paths.requests).iterdir()
     assert "release" not in left.read_text()
-    assert "today" not in left.read_text()

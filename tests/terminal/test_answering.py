@@ -6,6 +6,7 @@ import os
 import subprocess
 
 import pytest
+from textual.events import Paste
 
 from agent_board.board.lifecycle_items import read_answer
 from tests.drive import MODES, Session
@@ -208,7 +209,7 @@ async def test_a_card_without_a_route_says_where_to_answer_and_can_be_dismissed(
         await person.press("1")
         await until(lambda: person.screen().count("Answer in its terminal.") == 2)
         await person.press("x")
-        await person.sees("Dismissed.", "Nothing needs you.")
+        await person.sees("Dismissed.", "still blocked")
     assert home.board()["needs"] == []
 
 
@@ -266,3 +267,38 @@ async def test_words_for_a_lifecycle_item_never_approve_it(home, state):
         await person.press("r", *"yes", "enter")
         answer = await until(lambda: read_answer(home.paths, items.KEY))
     assert answer == {"digest": "first", "approve": False, "reason": "yes"}
+
+
+async def test_a_paste_of_several_lines_is_sent_whole(home):
+    promised = home.run("ask", "Which log?").stdout.split()[-1]
+    async with watch(home) as watcher:
+        await watcher.sees("Which log?")
+        await watcher.press("r")
+        watcher.app.post_message(Paste("first\nsecond"))
+        await watcher.sees("first⏎second")
+        await watcher.press("enter")
+        await until(lambda: os.path.exists(promised))
+    with open(promised) as answer:
+        assert json.load(answer)["answer"] == "first\nsecond"
+
+
+async def test_a_dismissal_is_undone_and_meanwhile_the_row_says_blocked(home):
+    Recorded(home, "Release").ask("make release")
+    async with watch(home, (140, 40)) as watcher:
+        await watcher.sees("make release")
+        await watcher.press("x")
+        await watcher.sees("still blocked: Allow Bash? make release", "still blocks its agent")
+        await watcher.press("u")
+        await watcher.sees("Needs you 1", "The card is back.")
+
+
+async def test_a_kept_answer_is_shown_beside_its_place_in_the_dialog(home):
+    asked = [{"question": text, "options": [{"label": "Yes"}]} for text in ("Lint?", "Fuzz?")]
+    hook = Attended(home, "one").asks("AskUserQuestion", questions=asked)
+    async with watch(home) as watcher:
+        await watcher.sees("1 of 2  Lint?", "2 of 2  Fuzz?")
+        await watcher.press("1")
+        await watcher.sees("✓ Yes", "answer kept")
+        await watcher.press("n", "1")
+        await until(lambda: hook.poll() is not None)
+    assert '"Lint?": "Yes", "Fuzz?": "Yes"' in hook.stdout.read()

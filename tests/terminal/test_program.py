@@ -147,3 +147,15 @@ async def test_every_card_of_the_demo_can_be_answered_and_its_agent_carries_on(l
                 await person.press("tab", *(["enter"] if left == 2 else []), *keys)
             await person.sees(s["nothingNeedsYou"])
             await person.sees(json.loads(read_template(f"demo/{lang}.json"))["afterAnswer"][:6])
+
+
+def test_a_reply_that_was_never_sent_is_printed_at_the_exit(home, start):
+    home.run("ask", "Which region?")
+    terminal = start("--watch")
+    terminal.wait_for("Which region?")
+    terminal.keys("r")
+    terminal.keys("Europe")
+    terminal.wait_for("Europe")
+    terminal.keys("C-c")
+    assert terminal.exit_status() == 0
+    assert "it was not sent:\nEurope" in terminal.screen()

@@ -8,6 +8,7 @@ from agent_board.board.language import Words
 from agent_board.board.live_state import State
 from agent_board.board.schema import FinishedTask
 from agent_board.board.times import date_before
+from agent_board.board.views.listing import calm_line
 from agent_board.board.views.search import matches
 from agent_board.board.views.text import remarks
 
@@ -51,6 +52,7 @@ def frame_of(state: State, view: View, s: Words) -> dict[str, Any]:
         "unread": sum(row["unread"] for rows in state["shelves"].values() for row in rows),
         "projects": _values("project", whole),
         "agents": _values("agent", whole),
+        "calm": calm_line(state, s),
         "notices": state["notices"],
         "error": state["error"],
     }

@@ -106,7 +106,8 @@ class Tab:
         board = self._board
         actions: tuple[Callable[..., Awaitable[object]], ...] = (
             *(self.look, self.reply, self.history),
-            *(board.whole_request, board.receipt, board.dismiss, board.mark_read),
+            *(board.whole_request, board.outcome, board.answered_by),
+            *(board.dismiss, board.restore, board.mark_read),
             *(board.add, board.tick, board.archive, board.resume_command, board.jump),
         )
         for action in actions:
@@ -118,8 +119,11 @@ class Tab:
         self._view = view
         await self._push()
 
-    async def reply(self, card_id: str, choices: tuple[int, ...], text: str, token: str) -> Outcome:
-        return await self._board.reply(card_id, Reply(choices=choices, text=text), token)
+    async def reply(
+        self, card_id: str, choices: tuple[int, ...], text: str, token: str, reply_id: str = ""
+    ) -> Outcome:
+        reply = Reply(choices, text, "page", reply_id or secrets.token_hex(8))
+        return await self._board.reply(card_id, reply, token)
 
     async def history(self, days: Annotated[int, Field(ge=1, le=MAX_DAYS)]) -> list[dict[str, Any]]:
         return days_of(await self._board.history(days), self._view or View(), days, time.time())

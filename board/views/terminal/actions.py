@@ -7,7 +7,6 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
-from textual.widgets import Input
 
 from agent_board.board.errors import BoardError
 from agent_board.board.live import LiveBoard
@@ -17,11 +16,12 @@ from agent_board.board.views.terminal.dialogs import AddTask, Pick
 from agent_board.board.views.terminal.entries import Entry
 from agent_board.board.views.terminal.keys import BY_ACTION, DIGITS
 from agent_board.board.views.terminal.screen import BoardView
+from agent_board.board.views.terminal.summary import STATE_STYLES
 
 if TYPE_CHECKING:
     from agent_board.board.live_state import LiveCard
 
-_OUTCOME_STYLES = {"sent": "cyan", "delivered": "green"}
+_TAKEN = ("kept", "sent", "delivered")
 _RECEIPT_PAUSES = (0.2,) * 10 + (1,) * 10 + (5,) * 24
 
 
@@ -34,6 +34,7 @@ class BoardScreen(BoardView):
     def __init__(self, board: LiveBoard) -> None:
         super().__init__(board)
         self._sending: set[str] = set()
+        self._last_dismissed: list[str] = []
 
     def action_pick(self, index: int) -> None:
         card = self._answerable()
@@ -49,7 +50,7 @@ class BoardScreen(BoardView):
                 self.reload_whole()
             self.say(self.s["readFirst"], "yellow")
         else:
-            self._send(card, Reply(choices=(index,), text=""))
+            self._send(card, (index,), "")
 
     def action_options(self) -> None:
         card = self._answerable()
@@ -65,16 +66,18 @@ class BoardScreen(BoardView):
         if card := self._answerable():
             self.writing_to = card
             example = self.s["example.retry" if card["kind"] == "stuck" else "example.reply"]
-            self.begin_typing(self.drafts.get(card["id"], ""), example)
+            self.begin_typing(self.drafts.get(card["id"]) or card["reply"]["text"], example)
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        card, text = self.writing_to, event.value.strip()
+    def on_input_submitted(
+        self,
+    ) -> None:
+        card, text = self.writing_to, self.input.text.strip()
         if not card:
             self.end_typing()
         elif card["reply"]["mustRead"]:
-            self._send(card, Reply(choices=(1,), text=text))
+            self._send(card, (1,), text)
         else:
-            self._send(card, Reply(choices=tuple(sorted(self.picks)), text=text))
+            self._send(card, tuple(self.picks), text)
 
     def action_open(self) -> None:
         entry = self.entries.selected
@@ -82,7 +85,7 @@ class BoardScreen(BoardView):
             self.entries.ungroup(entry)
         elif self.picks:
             if card := self._answerable():
-                self._send(card, Reply(choices=tuple(sorted(self.picks)), text=""))
+                self._send(card, tuple(self.picks), "")
         elif entry:
             self.toggle_class("zoomed")
             if entry.row and entry.row["unread"] and not (entry.gone or entry.row["host"]):
@@ -93,9 +96,25 @@ class BoardScreen(BoardView):
         async def dismiss(entry: Entry) -> None:
             for card in entry.cards:
                 await self.board.dismiss(card["id"])
+            self._last_dismissed = [card["id"] for card in entry.cards]
 
         if entry := self._ours(lambda entry: bool(entry.cards)):
             self._do(lambda: dismiss(entry), self.s["dismissed"])
+
+    def action_undo(self) -> None:
+        """Bring back the selected task's dismissed cards, or else the last ones dismissed here."""
+
+        async def restore(card_ids: list[str]) -> None:
+            self._last_dismissed = []
+            for card_id in card_ids:
+                await self.board.restore(card_id)
+
+        entry = self.entries.selected
+        own = entry.listed["dismissed"] if entry and not entry.gone else []
+        if card_ids := [each["id"] for each in own] or self._last_dismissed:
+            self._do(lambda: restore(card_ids), self.s["restored"])
+        else:
+            self.say(self.s["notHere"], "yellow")
 
     def action_mark(self) -> None:
         if entry := self._ours(lambda entry: bool(entry.row and entry.row["reviewId"])):
@@ -181,7 +200,8 @@ class BoardScreen(BoardView):
 
         self.run_worker(run())
 
-    def _send(self, card: LiveCard, reply: Reply) -> None:
+    def _send(self, card: LiveCard, choices: tuple[int, ...], text: str) -> None:
+        reply = Reply(choices, text, "terminal")
         if card["id"] not in self._sending:
             self._sending.add(card["id"])
             token = self.whole.token if self.whole else ""
@@ -192,22 +212,24 @@ class BoardScreen(BoardView):
             outcome = await self.board.reply(card["id"], reply, token)
         finally:
             self._sending.remove(card["id"])
-        if outcome.state in _OUTCOME_STYLES:  # Otherwise what was typed stays.
+        if outcome.state in _TAKEN:  # Otherwise what was typed stays.
             if self.writing_to and self.writing_to["id"] == card["id"]:
                 self.input.clear()
                 self.end_typing()
             self.remove_class("zoomed")
         elif outcome.state == "stale" and not self.is_typing:
             self.reload_whole()
-        self.say(outcome.message, _OUTCOME_STYLES.get(outcome.state, "red"))
+        self.say(outcome.message, STATE_STYLES[outcome.state])
         if outcome.state == "sent":
-            await self._await_receipt(card)
+            await self._await_arrival(card, reply)
 
-    async def _await_receipt(self, card: LiveCard) -> None:
+    async def _await_arrival(self, card: LiveCard, reply: Reply) -> None:
         for pause in _RECEIPT_PAUSES:
             await asyncio.sleep(pause)
-            state = await self.board.receipt(card["id"])
-            if state in ("delivered", "not-delivered"):
-                text = f"{card['project']}: {self.s[f'receipt.{state}']}"
-                return self.say(text, _OUTCOME_STYLES.get(state, "red"))
+            outcome = await self.board.outcome(card["id"], reply.id)
+            if outcome.state != "sent":
+                if outcome.state != "delivered":
+                    self.drafts[card["id"]] = self.drafts.get(card["id"]) or reply.text
+                said = self.s.get(f"receipt.{outcome.state}", outcome.message)
+                return self.say(f"{card['project']}: {said}", STATE_STYLES[outcome.state])
         return None

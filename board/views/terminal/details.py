@@ -14,11 +14,12 @@ from agent_board.board.views.terminal.lines import (
     flowed,
     joined,
     key_cap,
+    one_line_of,
     verbatim,
     width_of,
     wrapped,
 )
-from agent_board.board.views.terminal.summary import age_of
+from agent_board.board.views.terminal.summary import STATE_STYLES, age_of
 from agent_board.board.views.text import place_of, remarks
 
 if TYPE_CHECKING:
@@ -61,7 +62,8 @@ def subject(entry: Entry, whole: WholeRequest | None, s: Words, width: int) -> l
     elif card and card["kind"] == "stuck":
         lines += [[], *wrapped(card["note"] or "", "bold red", width)]
     elif card:
-        lines += [[], *wrapped(card["text"], "bold yellow", width)]
+        part = [(f"{card['part']}  ", "yellow")] if card["part"] else []
+        lines += [[], *wrapped(card["text"], "bold yellow", width, part)]
         lines += wrapped(card["note"], "", width) if card["note"] else []
     return lines
 
@@ -94,13 +96,15 @@ def answers(
         lead = [(cap, "bold reverse blue" if status["open"] else MUTED), (" ", "")]
         if card["multiple"]:
             lead.append(("[x] ", "bold green") if index in picks else ("[ ] ", MUTED))
+        elif status["state"] == "kept" and index in status["choices"]:
+            lead.append(("✓ ", "bold green"))
         options += wrapped(option, "bold" if status["open"] else MUTED, width, lead)
     one_line = flowed(options, width)
     lines += one_line if len(one_line) == 1 else options
+    if status["text"]:
+        lines.append(fit([("✎ ", "green"), (one_line_of(status["text"]), "")], width))
     if status["hint"]:
-        lines += wrapped(
-            status["hint"], "red" if status["state"] == "not-delivered" else MUTED, width
-        )
+        lines += wrapped(status["hint"], STATE_STYLES[status["state"]], width)
     return lines
 
 
@@ -204,6 +208,7 @@ def _actions(entry: Entry | None) -> list[str]:
         "write": is_open and card and not card["reply"]["mustRead"],
         "write.reason": is_open and card and card["reply"]["mustRead"],
         "dismiss_card": card,
+        "undo": listed["dismissed"],
         "next_card": card,
         "open": not (card and card["multiple"]),
         "mark": not card and listed["unread"],

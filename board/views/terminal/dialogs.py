@@ -1,5 +1,6 @@
 """The boxes that open over the board."""
 
+import re
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar, TypeVar
@@ -9,14 +10,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
-from textual.widgets import Input, Label, OptionList
+from textual.widgets import Label, OptionList
 
 from agent_board.board.errors import BoardError
 from agent_board.board.language import Words
 from agent_board.board.live import LiveBoard
 from agent_board.board.views.terminal import details
 from agent_board.board.views.terminal.lines import Line, flowed, key_cap, wrapped
-from agent_board.board.views.terminal.widgets import Lines
+from agent_board.board.views.terminal.widgets import Lines, WholeInput
 
 if TYPE_CHECKING:
     from agent_board.board.schema import FinishedTask
@@ -122,7 +123,7 @@ class AddTask(_Dialog[str]):
         super().__init__(board.s)
         self._board = board
         self._fields = {
-            name: Input(value, self.s[f"example.{name}"], compact=True)
+            name: WholeInput(value, self.s[f"example.{name}"], compact=True)
             for name, value in {"title": "", "project": project, "due": "", "steps": ""}.items()
         }
         self._refusal = Label(classes="refusal")
@@ -136,8 +137,8 @@ class AddTask(_Dialog[str]):
             yield self.footer(("Enter", "hint.add"), ("Tab", "hint.field"))
 
     async def on_input_submitted(self) -> None:
-        title, project, due, steps = (field.value.strip() for field in self._fields.values())
-        listed = [step for step in steps.replace("；", ";").split(";") if step.strip()]
+        title, project, due, steps = (field.text.strip() for field in self._fields.values())
+        listed = [step for step in re.split("[;；\n]", steps) if step.strip()]
         if not self.is_active:
             return  # A second Enter, behind the one that added the task.
         try:

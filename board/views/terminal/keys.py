@@ -30,6 +30,7 @@ KEYS = {
         Key("options", "o", "o"),
         Key("write", "r", "r"),
         Key("dismiss_card", "x", "x"),
+        Key("undo", "u", "u"),
     ),
     "keys.task": (
         Key("mark", "m", "m"),

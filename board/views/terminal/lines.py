@@ -11,6 +11,8 @@ Cell = tuple[str, str]  # text and style
 Line = list[Cell]
 
 MUTED = "bright_black"
+LINE_BREAK = "⏎"
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _CONSOLE = Console()
 _WORD = re.compile(r" *[^ ]+| +")
 
@@ -30,6 +32,11 @@ def fit(line: Line, width: int) -> Line:
         fitted.append((text, style))
         width -= cell_len(text)
     return fitted
+
+
+def one_line_of(text: str) -> str:
+    """The person's own text, with a sign for each line break."""
+    return _CONTROL.sub("", LINE_BREAK.join(text.splitlines()).expandtabs(4))
 
 
 def spread(left: Line, right: Line, width: int) -> Line:

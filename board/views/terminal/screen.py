@@ -16,9 +16,9 @@ from agent_board.board.views.terminal import details
 from agent_board.board.views.terminal.dialogs import History, Reader
 from agent_board.board.views.terminal.entries import Entries
 from agent_board.board.views.terminal.keys import key_list
-from agent_board.board.views.terminal.lines import MUTED, Line, fit, key_cap, wrapped
+from agent_board.board.views.terminal.lines import MUTED, Line, fit, key_cap, one_line_of, wrapped
 from agent_board.board.views.terminal.summary import top_bar
-from agent_board.board.views.terminal.widgets import EntryList, Lines, SnugLines
+from agent_board.board.views.terminal.widgets import EntryList, Lines, SnugLines, WholeInput
 
 if TYPE_CHECKING:
     from agent_board.board.live_state import LiveCard
@@ -40,7 +40,7 @@ class BoardView(Screen[None]):
         self.whole: WholeRequest | None = None  # of the selected card
         self.picks: set[int] = set()  # among its options
         self.writing_to: LiveCard | None = None
-        self.drafts: dict[str, str] = {}  # by card id
+        self.drafts: dict[str, str] = {}  # by card id; printed at the exit if never sent
         self.searching = False
         self._state = board.state
         self._shown_id = ""
@@ -51,7 +51,7 @@ class BoardView(Screen[None]):
 
         self.list = EntryList(self.entries, s, self._draw_empty)
         self.details = SnugLines(self._draw_details, "details")
-        self.input = Input(compact=True, select_on_focus=False, disabled=True)
+        self.input = WholeInput(compact=True, select_on_focus=False, disabled=True)
         self._top = Lines(lambda width: [top_bar(self._state, board.project, s, width)], "top")
         self._notices = Lines(self._draw_notices, "notices")
         self._answers = Lines(self._draw_answers, "answers")
@@ -77,9 +77,6 @@ class BoardView(Screen[None]):
         in_view = self.list.shows_selection()
         self._state = state
         self.entries.update(state)
-        open_ids = {card["id"] for card in state["needs"]}
-        if not state["error"]:
-            self.drafts = {key: text for key, text in self.drafts.items() if key in open_ids}
         self.redraw(follow=in_view)
 
     def say(self, text: str, style: str = "") -> None:
@@ -88,11 +85,11 @@ class BoardView(Screen[None]):
 
     def redraw(self, *, follow: bool = True) -> None:
         entry = self.entries.selected
+        card = entry.card if entry else None
         if (entry.id if entry else "") != self._shown_id:
             self._shown_id = entry.id if entry else ""
-            self.picks = set()
+            self.picks = set(card["reply"]["choices"] if card and card["multiple"] else ())
             self.details.scroll_home(animate=False, immediate=True)
-        card = entry.card if entry else None
         to_read = card["id"] if card and card["reply"]["mustRead"] and card["reply"]["open"] else ""
         if to_read != self._to_read:
             self._to_read = to_read
@@ -116,14 +113,15 @@ class BoardView(Screen[None]):
 
     def begin_typing(self, text: str, placeholder: str) -> None:
         self._message = "", ""
-        self.input.value, self.input.placeholder, self.input.disabled = text, placeholder, False
-        self.input.cursor_position = len(text)
+        self.input.placeholder, self.input.disabled = placeholder, False
+        self.input.value = one_line_of(text)
+        self.input.cursor_position = len(self.input.value)
         self.redraw()
         self.set_focus(self.input)
 
     def end_typing(self) -> None:
         if self.writing_to:
-            self.drafts[self.writing_to["id"]] = self.input.value
+            self.drafts[self.writing_to["id"]] = self.input.text
         self.writing_to, self.searching, self.input.disabled = None, False, True
         self.set_focus(None)
         self.redraw()
@@ -196,6 +194,7 @@ class BoardView(Screen[None]):
         self.app.theme = "board-light" if self.app.current_theme.dark else "board-dark"
 
     def action_quit(self) -> None:
+        self.end_typing()
         self.app.exit()
 
     def _move(self, entries: int, lines: int) -> None:

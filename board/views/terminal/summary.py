@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from agent_board.board.views.listing import calm_line
 from agent_board.board.views.terminal.lines import MUTED, Line, fit, joined, spread, width_of
 from agent_board.board.views.text import gist_of, place_of, remarks
 
@@ -20,6 +21,15 @@ SECTIONS = {
     "stopped": ("stopped", "■", MUTED),
     "done": ("doneRecently", "✓", "green"),
 }
+STATE_STYLES = {
+    "": MUTED,
+    "kept": "cyan",
+    "sent": "cyan",
+    "delivered": "green",
+    "unknown": "yellow",
+    "not-delivered": "red",
+    "stale": "red",
+}
 _METER = 5
 
 
@@ -33,8 +43,8 @@ def top_bar(state: State, project: str | None, s: Words, width: int) -> Line:
         for name, (heading, mark, style) in SECTIONS.items()
         if sizes[name]
     ]
-    if not state["needs"] and not state["error"] and not state["notices"]:
-        counts.insert(0, (s["nothingNeedsYou"], "green"))
+    if (calm := calm_line(state, s))[0]:
+        counts.insert(0, calm)
     name = joined([("agent-board", "bold"), (project or "", "")])
     while counts and width_of(name) + width_of(joined(counts, "   ")) + 2 > width:
         counts.pop()
@@ -101,8 +111,12 @@ def _cards(entry: Entry, s: Words) -> tuple[Line, Line, Line]:
     plain["unread"], plain["denied"] = False, []
     flags = remarks(plain, s)
     if state := card["reply"]["state"]:
-        flags.insert(0, (s[f"receipt.{state}"], "green" if state == "sent" else "red"))
-    return [(text, "bold")], [(card["task"], MUTED)], flags
+        flags.insert(0, (s[f"receipt.{state}"], STATE_STYLES[state]))
+    return (
+        [(f"{card['part']}  " if card["part"] else "", "yellow"), (text, "bold")],
+        [(card["task"], MUTED)],
+        flags,
+    )
 
 
 def _meter(entry: Entry) -> Line:

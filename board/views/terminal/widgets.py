@@ -11,10 +11,11 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
+from textual.widgets import Input
 
 from agent_board.board.language import Words
 from agent_board.board.views.terminal.entries import Entries
-from agent_board.board.views.terminal.lines import Line
+from agent_board.board.views.terminal.lines import LINE_BREAK, Line, one_line_of
 from agent_board.board.views.terminal.summary import entry_lines, heading
 
 _ROOMY_FROM = 22  # A list of this many lines gives each entry two.
@@ -48,6 +49,19 @@ class Lines(ScrollView, can_focus=False):
     def strip(self, line: Line, base: Style) -> Strip:
         segments = [Segment(text, base + Style.parse(style or "none")) for text, style in line]
         return Strip(segments).adjust_cell_length(self.room, base)
+
+
+class WholeInput(Input):
+    """Textual's own keeps only the first line of a paste."""
+
+    @property
+    def text(self) -> str:
+        return self.value.replace(LINE_BREAK, "\n")
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.prevent_default()
+        event.stop()
+        self.replace(one_line_of(event.text), *self.selection)
 
 
 class SnugLines(Lines):

@@ -1,35 +1,58 @@
 """Replies to Claude Code, through the hooks in `waiting`."""
 
+from typing import TYPE_CHECKING
+
 from agent_board.board.routes import HAND_OVER_SECONDS, WaiterRoute
 from agent_board.board.shapes import Session
 from agent_board.board.times import parse_time
 from agent_board.hooks import agents
 from agent_board.hooks.agents.transcripts import MIB, rows_with
+from agent_board.hooks.event import Payload
+
+if TYPE_CHECKING:
+    from agent_board.board.receipts import Delivery, Receipt
 
 _DECISION = "hook_permission_decision"
-_ROWS = (_DECISION.encode(), b'"type":"assistant"', b"[Request interrupted by user")
+_ROWS = (_DECISION.encode(), b'"type":"assistant"', b'"toolDenialKind"', b"[Request interrupted")
 _ROUNDING = 0.001
 
 
 class ClaudeRoute(WaiterRoute):
-    def used_answer(self, session: Session, sent_at: float) -> bool | None:
-        """Claude Code drops a late decision in silence, and logs a used one as its tool ends."""
-        moved_on = False
-        for row in rows_with(session["transcript"], *_ROWS, within=16 * MIB):
-            after = (parse_time(row.get("timestamp", "")) or sent_at) - sent_at
-            if after < -_ROUNDING:
-                if row.get("type") == "assistant":
-                    return False if moved_on else None
-            elif row.get("attachment", {}).get("type") == _DECISION:
-                if after < HAND_OVER_SECONDS:
-                    return True
-            elif row.get("type") in ("assistant", "user"):
-                moved_on = True
+    def answer_state(self, session: Session, receipt: "Receipt") -> "Delivery | None":
+        """Claude Code drops a late decision in silence, and logs a used one as its tool ends.
+
+        After Esc it logs none, but says whether the tool had begun (2.1.358).
+        """
+        rows = _rows_since(session, receipt["at"])
+        for after, row in rows:
+            if row.get("attachment", {}).get("type") == _DECISION and after < HAND_OVER_SECONDS:
+                return "delivered"
+        for _, row in rows:
+            if row.get("toolCallEnded") == "stopped_during_run":
+                if receipt["source"] != "permission":
+                    return "unknown"
+                return "delivered" if receipt["choices"] == [0] else "not-delivered"
+            if row.get("toolDenialByPerson") or row.get("type") == "assistant":
+                return "not-delivered"
+            if row.get("type") == "user" and "toolDenialKind" not in row:
+                return "unknown"
         return None
 
     def waiter_will_come(self, session: Session) -> bool:
         in_turn = session["attended"] and session["turn"] == "running"
         return in_turn and agents.observe(session).get("status") in ("busy", "waiting")
+
+
+def _rows_since(session: Session, at: float) -> list[tuple[float, Payload]]:
+    """Each with its seconds since then, oldest first; none if that is too far back to find."""
+    rows: list[tuple[float, Payload]] = []
+    for row in rows_with(session["transcript"], *_ROWS, within=16 * MIB):
+        after = (parse_time(row.get("timestamp", "")) or at) - at
+        if after >= -_ROUNDING:
+            rows.append((after, row))
+        elif row.get("type") == "assistant":
+            return rows[::-1]
+    return []
 
 
 ROUTE = ClaudeRoute

@@ -8,7 +8,14 @@ import subprocess
 from dataclasses import replace
 
 from agent_board.board.digest import digest
-from agent_board.board.routes import Answer, Dialog, Route, StaleError, UndeliverableError
+from agent_board.board.routes import (
+    Answer,
+    Dialog,
+    Route,
+    StaleError,
+    UnconfirmedError,
+    UndeliverableError,
+)
 from agent_board.board.shapes import Request, Session
 from agent_board.hooks import agents
 from agent_board.hooks.agents.codex import daemon
@@ -41,6 +48,8 @@ class CodexRoute(Route):
             return _completed(dialog, _pending(client, dialog)["params"])
 
     def answer(self, dialog: Dialog, answer: Answer, label: str) -> bool:
+        from websockets.exceptions import WebSocketException
+
         with daemon.connect(dialog.session, _SECONDS) as client:
             pending = _pending(client, dialog)
             params = pending["params"]
@@ -58,11 +67,11 @@ class CodexRoute(Route):
 
             if any(map(is_resolved, client.heard)):
                 raise StaleError
-            client.send({"id": pending["id"], "result": _result(pending, answer)})
             try:
+                client.send({"id": pending["id"], "result": _result(pending, answer)})
                 client.wait_for(is_resolved)
-            except TimeoutError:
-                return False
+            except (OSError, WebSocketException):
+                return False  # The daemon may have it all the same.
         note_answered(self.paths, dialog.session, dialog.request["id"], refused=not answer.allow)
         return True
 
@@ -91,7 +100,9 @@ class CodexRoute(Route):
                 errors="replace",
                 timeout=3 * _SECONDS,
             )
-        except (OSError, subprocess.TimeoutExpired) as error:
+        except subprocess.TimeoutExpired:
+            raise UnconfirmedError("codex queue did not finish") from None
+        except OSError as error:
             raise UndeliverableError(f"codex queue failed ({type(error).__name__})") from None
         if done.returncode:
             raise UndeliverableError(f"codex queue failed: {done.stderr.strip()[-300:]}")

@@ -5,7 +5,6 @@ What it prints is a reply for the plugin to deliver: its `kind`, and the argumen
 
 from __future__ import annotations
 
-from agent_board.board import files
 from agent_board.board.sessions import Sidecar, name_of, session_name
 
 TYPE_CHECKING = False
@@ -61,19 +60,17 @@ def _has_card(paths: Paths, session: Session) -> bool:
 
 def _withdraw_receipts(paths: Paths, session: Session, event: Event) -> None:
     """OpenCode did not take the last reply, most likely because its terminal answered first."""
-    from agent_board.board.receipts import read_receipt, write_receipt
-    from agent_board.board.requests import id_of
+    from agent_board.board.receipts import read_receipts, settle
 
-    for card_id in map(id_of, files.list_folder(paths.requests, ".receipt.json")):
-        receipt = read_receipt(paths, card_id)
-        if not receipt or (receipt["session"], receipt["state"]) != (name_of(session), "sent"):
+    for card_id, receipt in read_receipts(paths).items():
+        if (receipt["session"], receipt["state"]) != (name_of(session), "sent"):
             continue
         if event["kind"] == "ask":
             failed = receipt["subject"] == event["id"]
         else:
-            failed = receipt["source"] in ("closing", "error", "step", "failure")
+            failed = receipt["card"] is not None
         if failed:
-            write_receipt(paths, card_id, {**receipt, "state": "not-delivered"})
+            settle(paths, card_id, receipt["reply"], "not-delivered")
 
 
 def _reply(payload: Payload, answer: dict[str, Any]) -> Payload:

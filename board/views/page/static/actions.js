@@ -1,18 +1,25 @@
 // Small actions that cards and rows share, and the toast that reports on them.
 
 import { call } from "./connection.js";
-import { byId, h } from "./dom.js";
+import { byId, fill, h } from "./dom.js";
 import { say } from "./words.js";
 
 const TOAST_MS = 5000;
+const UNDO_MS = 10_000;
 let fading;
 
-export function toast(text, { failed = false } = {}) {
+/** `undo` is offered beside the text, for longer than a toast usually stays. */
+export function toast(text, { failed = false, undo = null } = {}) {
   const element = byId("toast");
-  element.textContent = text;
+  fill(element, text, undo && h("button.link", { click: undo, "data-shortcut": "u" }, say("undo")));
   element.classList.toggle("failed", failed);
   clearTimeout(fading);
-  fading = setTimeout(() => element.replaceChildren(), TOAST_MS);
+  fading = setTimeout(() => element.replaceChildren(), undo ? UNDO_MS : TOAST_MS);
+}
+
+export function restore(cardIds) {
+  const restoring = Promise.all(cardIds.map((id) => call("restore", { card_id: id })));
+  return attempt(restoring, say("restored"));
 }
 
 /** Wait for some work, and report how it ended. */

@@ -3,8 +3,11 @@
 import { toast } from "./actions.js";
 import { call } from "./connection.js";
 import { byId, h, redraw } from "./dom.js";
+import { dropDraft, loadDraft, saveDraft } from "./drafts.js";
 import { view } from "./filters.js";
 import { say } from "./words.js";
+
+const DRAFT = "task";
 
 const dialog = byId("add-dialog");
 const form = dialog.querySelector("form");
@@ -17,6 +20,10 @@ export function setUpAdding() {
     dialog.showModal();
   });
   form.addEventListener("submit", add);
+  form.addEventListener("input", () => saveDraft(DRAFT, Object.fromEntries(new FormData(form))));
+  for (const [name, value] of Object.entries(loadDraft(DRAFT) ?? {})) {
+    form.elements[name].value = value;
+  }
 }
 
 export function offerProjects({ projects, ...frame }) {
@@ -34,6 +41,7 @@ async function add(event) {
   try {
     await call("add", { ...task, steps: task.steps.split("\n").filter((step) => step.trim()) });
     form.reset();
+    dropDraft(DRAFT);
     dialog.close();
     toast(say("added", task));
   } catch (error) {

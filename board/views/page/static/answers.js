@@ -2,10 +2,11 @@
 
 import { attempt, copy, toast } from "./actions.js";
 import { h, setText, show } from "./dom.js";
+import { dropDraft, loadDraft, saveDraft } from "./drafts.js";
+import { identity } from "./labels.js";
 import { cameTooSoon } from "./steadiness.js";
 import { say } from "./words.js";
 
-const MAX_TEXT = 8000;
 const REFUSE = 1;
 
 export class Answers {
@@ -13,11 +14,13 @@ export class Answers {
   #card;
   #wasOpen = false;
   #send;
-  #sentText = "";
+  #name;
+  #recalled = "";
 
   /** `send(choices, text)` takes every answer that is not merely copied. */
   constructor(card, send) {
     this.#send = send;
+    this.#name = identity(card.host, card.id);
     this.options = card.options.map((label, index) => {
       const number = index < 9 ? `${index + 1}` : null;
       const attributes = { "data-key": number, "aria-keyshortcuts": number };
@@ -28,11 +31,11 @@ export class Answers {
     });
     this.text = h("textarea", {
       rows: 1,
-      maxlength: MAX_TEXT,
       "data-key": "r",
       keydown: (event) => this.#sendOnEnter(event),
-      input: () => this.update(this.#card),
+      input: () => this.#typed(),
     });
+    this.text.value = loadDraft(this.#name)?.text ?? "";
     this.submit = this.#button({ "data-key": "s" }, () => this.#submit());
     this.choices = h("div.options", {}, this.options);
     this.element = h("div.answers", {}, this.choices, this.text, this.submit);
@@ -46,24 +49,48 @@ export class Answers {
     this.options.forEach((each, i) => each.classList.toggle("chosen", choices.includes(i)));
   }
 
-  putDraftAside() {
-    [this.#sentText, this.text.value] = [this.text.value, ""];
+  /** Empty the box. What another tab has stored for this card stays. */
+  clearDraft() {
+    this.forgetDraft();
+    this.text.value = "";
+  }
+
+  forgetDraft() {
+    if (loadDraft(this.#name)?.text === this.text.value) dropDraft(this.#name);
   }
 
   /** For a reply that did not arrive after all. */
-  restoreDraft() {
+  restoreDraft(text) {
     this.markChosen([]);
-    this.text.value ||= this.#sentText;
+    this.text.value ||= text;
+    this.#typed();
+  }
+
+  #typed() {
+    if (this.draft) saveDraft(this.#name, { card: this.#card, text: this.text.value });
+    else dropDraft(this.#name);
+    this.update(this.#card);
+  }
+
+  /** Show the answer that the board holds: a kept one, or one that did not arrive. */
+  #recall({ state, choices, text }) {
+    const [before, now] = [this.#recalled, JSON.stringify([state, choices, text])];
+    this.#recalled = now;
+    if (now === before || !state || state === "sent") return;
+    this.markChosen(state === "kept" ? choices : []);
+    this.options.forEach((each, i) => this.#card.multiple && (each.ariaPressed = choices.includes(i)));
+    if (!this.draft || this.draft === JSON.parse(before || "[]")[2]) this.text.value = text;
   }
 
   update(card) {
     this.#card = card;
+    this.#recall(card.reply);
     const { open, mustRead, state } = card.reply;
     const copies = this.#copies();
     // Once they are there they stay, so that a late click is refused rather than lost.
     this.#wasOpen ||= open;
     const hasWords = !mustRead && card.kind !== "stuck" && card.source !== "dialog";
-    const hasText = this.#wasOpen || (hasWords && copies && !card.host);
+    const hasText = this.#wasOpen || this.draft || (hasWords && copies && !card.host);
     this.element.classList.toggle("approval", mustRead);
     this.element.classList.toggle("closed", state === "sent" || (mustRead && !open));
     this.element.classList.toggle("copies", copies);

@@ -1,8 +1,9 @@
 // One card, from its arrival until after its request has gone: it stays to say what happened.
 
-import { attempt, link, once, sessionLinks, toast } from "./actions.js";
+import { attempt, link, once, restore, sessionLinks, toast } from "./actions.js";
 import { Answers } from "./answers.js";
-import { call } from "./connection.js";
+import { newChallenge } from "./access.js";
+import { CutOff, call } from "./connection.js";
 import { h, redraw, setText, show } from "./dom.js";
 import { exchange, tags } from "./labels.js";
 import { WholeRequest } from "./request.js";
@@ -10,8 +11,16 @@ import { say } from "./words.js";
 
 const RECEIPT_MS = 500;
 const GLANCE_MS = 3000;
-const LINGER_MS = { delivered: GLANCE_MS, stale: 8000, sent: 30_000, "not-delivered": Infinity };
+const LINGER_MS = {
+  delivered: GLANCE_MS,
+  stale: 8000,
+  sent: 30_000,
+  "not-delivered": Infinity,
+  unknown: Infinity,
+};
+const MASK = "•••";
 const TAKEN = ["sent", "delivered"];
+const UNSETTLED = ["sent", "unknown"];
 
 export class Card {
   isGone = false; // its request is no longer on the board
@@ -21,7 +30,8 @@ export class Card {
   #outcome = null; // of this tab's own reply
   #outcomeAt = 0;
   #isSending = false;
-  #isFollowing = false;
+  #replyId = null;
+  #winner = ""; // who answered, if this tab did not
   #changed;
   #run = [];
   #request = new WholeRequest();
@@ -37,9 +47,14 @@ export class Card {
     this.#changed = changed;
   }
 
-  /** The text by which it is grouped with others, if it is an agent's error. */
-  get error() {
-    return this.#listed.source === "error" ? this.#listed.note : null;
+  /** What it shares with the cards that it is joined to: an agent's error, or a dialog. */
+  get group() {
+    const { source, note, group } = this.#listed;
+    return source === "error" ? note : group;
+  }
+
+  get wasAnswered() {
+    return Boolean(this.#replyId);
   }
 
   get hasMoreToSay() {
@@ -54,6 +69,7 @@ export class Card {
     // An open route may know more about the request than the hook did.
     if (listed.reply.open && !this.#listed?.reply.open) this.#request.forget();
     this.#listed = listed;
+    if (this.isGone && this.#outcome?.state !== "sent") this.#outcome = null; // It is back.
     this.isGone = this.isClosed = false;
     if (!this.#answers) this.#build();
     const { age, reply, ...lasting } = listed;
@@ -63,7 +79,6 @@ export class Card {
     this.#answers.isLate = false;
     this.#answers.update(listed);
     if (reply.mustRead && !listed.host) this.#loadRequest();
-    if (reply.state === "sent") this.#followReceipt();
     this.#drawStatus();
   }
 
@@ -72,27 +87,36 @@ export class Card {
     this.isGone = true;
     this.#answers.isLate = true;
     const wasSeen = Date.now() - this.#outcomeAt > GLANCE_MS;
-    if (wasSeen && !TAKEN.includes(this.#outcome?.state)) this.#outcome = null;
+    const stands = [...TAKEN, "unknown"].includes(this.#outcome?.state);
+    if (wasSeen && !stands) this.#outcome = null;
+    if (!this.#outcome) this.#askWhoAnswered();
     this.#outcomeAt = Date.now();
     this.element.style.minHeight = `${this.element.offsetHeight}px`;
     this.#drawStatus();
   }
 
-  /** `run` is this card and its neighbours with the same error. The first speaks for all. */
+  async #askWhoAnswered() {
+    this.#winner = await call("answered_by", { card_id: this.#listed.id }).catch(() => "");
+    this.#drawStatus();
+  }
+
+  /** `run` is this card and its neighbours of the same group. The first speaks for all. */
   join(run) {
     this.#run = run;
     const leads = run.length > 1 && run[0] === this;
+    const { source, note } = this.#listed;
     this.element.classList.toggle("repeat", run.length > 1);
     this.element.classList.toggle("leads", leads);
     show(this.#banner, leads);
-    const dismissAll = () => {
-      for (const card of this.#run) if (!card.#listed.host) attempt(card.#dismiss());
-    };
-    redraw(this.#banner, [leads, run.length], () => leads && [
-      h("span", {}, say("sameError", { n: run.length })),
-      link("dismissAll", null, dismissAll),
-      h("strong", {}, this.error),
-    ]);
+    const banner = () =>
+      source === "error"
+        ? [
+            h("span", {}, say("sameError", { n: run.length })),
+            link("dismissAll", null, () => attempt(Card.#dismiss(this.#run))),
+            h("strong", {}, note),
+          ]
+        : h("span", {}, say("oneDialog"));
+    redraw(this.#banner, [leads, run.length], () => leads && banner());
   }
 
   #build() {
@@ -103,8 +127,11 @@ export class Card {
       { "aria-label": say("dismiss"), title: say("dismiss"), "data-key": "x" },
       "×",
     );
-    close.addEventListener("click", once(() => attempt(this.#dismiss())));
+    close.addEventListener("click", once(() => attempt(Card.#dismiss([this]))));
     if (!listed.host) this.#links.append(...sessionLinks(listed));
+    if (listed.options.some((option) => option.includes(MASK)) && !listed.host) {
+      this.#links.prepend(link("showOptions", null, () => attempt(this.#request.load(listed.id))));
+    }
     this.element.classList.add(listed.kind, `from-${listed.source}`);
     this.element.ariaLabel = `${listed.project}: ${listed.text}`;
     this.element.append(
@@ -122,10 +149,20 @@ export class Card {
     this.#request.load(this.#listed.id).catch(() => {});
   }
 
-  async #dismiss() {
-    if (!this.isGone) await call("dismiss", { card_id: this.#listed.id });
-    this.isClosed = true;
-    this.#changed();
+  /** A card that has gone is only closed, and its draft with it. */
+  static async #dismiss(cards) {
+    const dismissed = [];
+    for (const card of cards.filter((each) => !each.#listed.host)) {
+      const { id, group } = card.#listed;
+      if (card.isGone) card.#answers.forgetDraft();
+      else {
+        await call("dismiss", { card_id: id });
+        dismissed.push(id);
+      }
+      for (const each of group ? card.#run : [card]) each.isClosed = true;
+      card.#changed();
+    }
+    if (dismissed.length) toast(say("dismissed"), { undo: () => restore(dismissed) });
   }
 
   async #send(choices, text) {
@@ -138,51 +175,55 @@ export class Card {
     }
     if (allows && this.#request.unfold()) return toast(say("readThenAllow"));
 
+    // The answers of one dialog go out as one reply, so each of its cards follows that one.
+    const [replyId, together] = [newChallenge(), this.#listed.group ? this.#run : [this]];
     this.#isSending = true;
     this.#drawStatus();
+    let outcome;
     try {
       const { token } = this.#request;
-      const outcome = await call("reply", { card_id: id, choices, text, token });
-      this.#report(outcome);
-      if (TAKEN.includes(outcome.state)) this.#answers.markChosen(choices);
-      if (outcome.state === "sent") this.#followReceipt();
-      if (outcome.state === "stale") toast(outcome.message, { failed: true });
-      if (outcome.state === "stale" && allows) {
-        this.#request.forget();
-        this.#loadRequest();
-      }
+      outcome = await call("reply", { card_id: id, choices, text, token, reply_id: replyId });
     } catch (error) {
-      this.#report({ state: "stale", message: error.message });
-    } finally {
-      this.#isSending = false;
-      this.#drawStatus();
+      const isUnknown = error instanceof CutOff;
+      outcome = { state: isUnknown ? "unknown" : "stale", message: error.message };
+    }
+    this.#isSending = false;
+    if (TAKEN.includes(outcome.state)) this.#answers.markChosen(choices);
+    if (outcome.state === "kept") this.#answers.forgetDraft();
+    if (outcome.state === "stale") toast(outcome.message, { failed: true });
+    if (outcome.state === "stale" && allows) {
+      this.#request.forget();
+      this.#loadRequest();
+    }
+    const wentOut = !["kept", "stale"].includes(outcome.state);
+    for (const card of wentOut ? together : [this]) {
+      card.#follow(replyId, outcome, card === this ? text : card.#listed.reply.text);
     }
   }
 
-  #report(outcome) {
-    this.#outcome = outcome;
-    this.#outcomeAt = Date.now();
-    const box = this.#answers.text;
-    if (TAKEN.includes(outcome.state) && box.value) {
-      this.#answers.putDraftAside();
-      if (document.activeElement === box) this.element.focus({ preventScroll: true });
-    }
-    if (outcome.state === "not-delivered") this.#answers.restoreDraft();
-    this.#drawStatus();
-  }
-
-  async #followReceipt() {
-    if (this.#isFollowing) return;
-    this.#isFollowing = true;
-    let state = "sent";
-    for (let round = 1; state === "sent"; round++) {
+  /** Report on this tab's own reply until its end is known. Another tab's is never taken for it. */
+  async #follow(replyId, first, text) {
+    this.#replyId = replyId;
+    let outcome = first;
+    for (let round = 1; this.#replyId === replyId; round++) {
+      if (round === 1 || outcome.state !== this.#outcome?.state) this.#report(outcome, text);
+      if (!UNSETTLED.includes(outcome.state) || (this.isGone && !this.element.isConnected)) break;
       await new Promise((resolve) => setTimeout(resolve, RECEIPT_MS * Math.min(round, 10)));
-      if (this.isGone && !this.element.isConnected) break;
-      state = await call("receipt", { card_id: this.#listed.id }).catch(() => "sent");
+      const asked = { card_id: this.#listed.id, reply_id: replyId };
+      outcome = await call("outcome", asked).catch(() => outcome);
     }
-    this.#isFollowing = false;
-    if (state === "delivered") this.#report({ state, message: say("delivered") });
-    if (state === "not-delivered") this.#report({ state, message: say("notDelivered") });
+  }
+
+  #report(outcome, text) {
+    const wasTaken = TAKEN.includes(this.#outcome?.state);
+    this.#outcome = outcome.state === "kept" ? null : outcome; // The board tells of a kept answer.
+    this.#outcomeAt = Date.now();
+    if (TAKEN.includes(outcome.state)) {
+      if (text && this.#answers.draft === text) this.#answers.clearDraft();
+      const isInBox = document.activeElement === this.#answers.text && !this.#answers.draft;
+      if (isInBox) this.element.focus({ preventScroll: true });
+    } else if (wasTaken) this.#answers.restoreDraft(text);
+    this.#drawStatus();
   }
 
   #drawStatus() {
@@ -195,9 +236,9 @@ export class Card {
   #standing() {
     const { open, state, hint } = this.#listed.reply;
     if (this.#isSending) return { state: "sent", message: say("sending") };
-    const isOvertaken = !this.isGone && state === "sent" && !TAKEN.includes(this.#outcome?.state);
+    const isOvertaken = !this.isGone && state === "sent" && this.#outcome?.state === "not-delivered";
     if (this.#outcome && !isOvertaken) return this.#outcome;
-    if (this.isGone && state !== "sent") return { state: "gone", message: say("gone") };
+    if (this.isGone) return { state: "gone", message: this.#winner || say("gone") };
     return { state: state || (open ? "" : "closed"), message: hint };
   }
 }
@@ -207,6 +248,7 @@ function origin(listed) {
   return [
     h("span.badge", { "aria-hidden": "true" }, listed.kind === "stuck" ? "!" : "?"),
     h("strong", {}, listed.project),
+    listed.part && h("span.part", {}, listed.part),
     ...tags({ ...listed, remarks }),
     listed.agent && h("span.agent", {}, listed.agent),
   ];

@@ -5,6 +5,10 @@ import { say } from "./words.js";
 
 const REDIAL_MS = 1000;
 const SILENCE_MS = 40_000;
+const MAX_MESSAGE_BYTES = 256 * 1024; // The server hangs up on a larger one.
+
+/** The call went out, and no answer came. */
+export class CutOff extends Error {}
 
 const calls = new Map();
 let lastId = 0;
@@ -14,8 +18,10 @@ let trusted = null;
 export function call(action, parameters = {}) {
   return new Promise((resolve, reject) => {
     if (!trusted) throw new Error(say("notConnected"));
-    calls.set(++lastId, { resolve, reject });
-    trusted.send(JSON.stringify({ id: lastId, action, arguments: parameters }));
+    const message = JSON.stringify({ id: ++lastId, action, arguments: parameters });
+    if (new Blob([message]).size > MAX_MESSAGE_BYTES) throw new Error(say("tooLarge"));
+    calls.set(lastId, { resolve, reject });
+    trusted.send(message);
   });
 }
 
@@ -35,7 +41,7 @@ function dial({ onLink, onFrame }) {
     clearTimeout(silence);
     socket.onclose = socket.onmessage = trusted = null;
     socket.close();
-    for (const { reject } of calls.values()) reject(new Error(say("lostMidway")));
+    for (const { reject } of calls.values()) reject(new CutOff(say("lostMidway")));
     calls.clear();
     onLink(link);
     setTimeout(dial, REDIAL_MS, { onLink, onFrame });

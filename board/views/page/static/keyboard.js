@@ -12,6 +12,7 @@ const HELP = {
   s: "keySend",
   o: "keyContext",
   x: "dismiss",
+  u: "keyUndo",
   Enter: "keyOpen",
   t: "keyTick",
   A: "archive",

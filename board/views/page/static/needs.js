@@ -3,6 +3,7 @@
 import { link } from "./actions.js";
 import { Card } from "./card.js";
 import { arrange, byId, h, setText, show } from "./dom.js";
+import { allDrafts } from "./drafts.js";
 import { clearFilters } from "./filters.js";
 import { Frame, identity } from "./labels.js";
 import { pointerOn } from "./steadiness.js";
@@ -11,33 +12,45 @@ import { say } from "./words.js";
 const RECHECK_MS = 250;
 
 const list = h("div.cards");
-const calm = h("p.panel.calm", {}, say("nothingNeedsYou"));
+const calm = h("p.panel.calm");
 const hiddenCount = h("span");
 const filtered = h("p.filtered", {}, hiddenCount, " ", link("clearFilters", null, clearFilters));
 const frame = new Frame(byId("needs"), "needs", "needs", [list, calm, filtered]);
 
 const cards = new Map();
+const unseenDrafts = allDrafts().filter((draft) => draft.card);
 let wanted = [];
 let placed = [];
 let isCalm = false;
 let recheck;
 
-export function drawNeeds({ lists: { needs }, open, error, notices }) {
+export function drawNeeds({ lists: { needs }, open, error, calm: [calmText, colour] }) {
   frame.update(needs);
   byId("needs").classList.toggle("asking", needs.total > 0);
-  isCalm = !needs.total && !error && !notices.length;
+  isCalm = Boolean(calmText);
+  setText(calm, calmText);
+  calm.classList.toggle("yellow", colour === "yellow");
   show(filtered, needs.matching < needs.total);
   setText(hiddenCount, say("hiddenByFilter", { n: needs.total - needs.matching }));
 
-  wanted = needs.shown.map((listed) => {
-    const id = identity(listed.host, listed.id);
-    if (!cards.has(id)) cards.set(id, new Card(layOut));
-    cards.get(id).update(listed);
-    return cards.get(id);
-  });
+  wanted = needs.shown.map(cardFor);
   const stillOpen = new Set(open.map((pair) => identity(...pair)));
-  for (const [id, card] of cards) if (!error && !stillOpen.has(id)) card.leave();
+  // A card that went while the page was closed comes back once, to show what was typed in it.
+  for (const { card } of error ? [] : unseenDrafts.splice(0)) {
+    if (!stillOpen.has(identity(card.host, card.id))) cardFor(card);
+  }
+  // While the board cannot be read whole, a missing card may still be waiting.
+  for (const [id, card] of cards) {
+    if (!stillOpen.has(id) && (!error || card.wasAnswered)) card.leave();
+  }
   layOut();
+}
+
+function cardFor(listed) {
+  const id = identity(listed.host, listed.id);
+  if (!cards.has(id)) cards.set(id, new Card(layOut));
+  cards.get(id).update(listed);
+  return cards.get(id);
 }
 
 function layOut() {
@@ -64,9 +77,9 @@ function layOut() {
   }
 }
 
-/** Newest first, with identical errors together, and cards that have gone where they were. */
+/** Newest first, with each group together, and cards that have gone where they were. */
 function inOrder(kept) {
-  const ordered = [...Map.groupBy(wanted, (card) => card.error || card).values()].flat();
+  const ordered = [...Map.groupBy(wanted, (card) => card.group || card).values()].flat();
   kept.forEach((card, index) => {
     if (!card.isGone) return;
     const follower = kept.slice(index).find((each) => !each.isGone);
@@ -78,7 +91,7 @@ function inOrder(kept) {
 function joinRepeats() {
   const runs = [];
   for (const card of placed) {
-    if (card.error && card.error === runs.at(-1)?.[0].error) runs.at(-1).push(card);
+    if (card.group && card.group === runs.at(-1)?.[0].group) runs.at(-1).push(card);
     else runs.push([card]);
   }
   for (const run of runs) for (const card of run) card.join(run);

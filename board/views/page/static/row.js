@@ -1,6 +1,6 @@
 // One task: a summary line that opens into its steps, its last exchange and its actions.
 
-import { attempt, link, once, sessionLinks } from "./actions.js";
+import { attempt, link, once, restore, sessionLinks } from "./actions.js";
 import { call } from "./connection.js";
 import { h, redraw, setText, show } from "./dom.js";
 import { exchange, progress, tags } from "./labels.js";
@@ -69,6 +69,7 @@ function links(row, shelf) {
   const archive = () => attempt(call("archive", { key: row.key }), say("archived", row));
   const toggleRead = () => markRead(row, row.unread);
   return [
+    row.dismissed.length && link("bringBack", "u", () => restore(row.dismissed.map((c) => c.id))),
     ...sessionLinks(row),
     row.reviewId && link(row.unread ? "markRead" : "markUnread", "m", toggleRead),
     (shelf === "done" || shelf === "stopped") && link("archive", "A", archive),
