@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import mmap
+import os
 
 from agent_board.board.records import parse_json
 
@@ -19,19 +19,36 @@ _PIECE = 32 * 1024
 def rows_with(path: str, *needles: bytes, within: int = MIB) -> Iterator[Payload]:
     """The rows near the end that hold any of `needles`, newest first; none if it is unreadable."""
     try:
-        with open(path, "rb") as file:
-            content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        # Never mapped: touching the map of a file that has shrunk kills the process.
+        with open(path, "rb", buffering=0) as file:
+            for piece, start in _pieces(file.fileno(), within):
+                if any(piece.find(needle, start) >= 0 for needle in needles):
+                    yield from _rows(reversed(piece[start:].split(b"\n")), needles)
     except (OSError, ValueError):
         return
-    with content:
-        end = len(content)
-        floor = max(0, end - within)
-        while end > floor:
-            # A piece of whole lines, so that a stretch without a needle costs one search.
-            start = max(floor, content.rfind(b"\n", floor, max(floor, end - _PIECE)) + 1)
-            piece, end = content[start:end], start
-            if any(needle in piece for needle in needles):
-                yield from _rows(reversed(piece.split(b"\n")), needles)
+
+
+def _pieces(descriptor: int, within: int) -> Iterator[tuple[bytes, int]]:
+    """Stretches of the file from its end, each with the place where its whole lines start.
+
+    A line always comes from one read, so a rewrite cannot join the halves of two rows.
+    """
+    end, size = os.fstat(descriptor).st_size, _PIECE
+    floor = max(0, end - within)
+    while end > floor:
+        offset = max(floor, end - size)
+        piece = os.pread(descriptor, end - offset, offset)
+        if len(piece) < end - offset:  # It has shrunk: go on from its new end.
+            end = min(offset + len(piece), os.fstat(descriptor).st_size)
+            floor = max(0, min(floor, end - within))
+        elif offset == floor:
+            yield piece, 0
+            return
+        elif start := piece.find(b"\n", 0, -1) + 1:
+            yield piece, start
+            end = offset + start
+        else:
+            size *= 4  # One line fills the piece, and where there is one there are more.
 
 
 def _rows(lines: Iterator[bytes], needles: tuple[bytes, ...]) -> Iterator[Payload]:
@@ -39,7 +56,7 @@ def _rows(lines: Iterator[bytes], needles: tuple[bytes, ...]) -> Iterator[Payloa
         if any(needle in line for needle in needles):
             try:
                 row = parse_json(line)
-            except ValueError:
+            except (ValueError, RecursionError):
                 continue  # Half written, or cut by the window.
             if isinstance(row, dict):
                 yield row

@@ -3,11 +3,13 @@
 import json
 import os
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import pytest
 
 from agent_board.board.times import HOUR
+from agent_board.hooks.agents.transcripts import rows_with
 from tests.drive import Session, board_after, titles
 from tests.installed import DATA, capture, outline
 
@@ -132,3 +134,38 @@ def test_a_codex_card_goes_once_every_call_has_its_output(home):
     assert outline(home.board()) == "W"
     session.write_transcript(item("function_call", "later"))
     assert outline(home.board()) == "W"
+
+
+def numbered_rows(count, width=100):
+    return "".join(f'{{"n":{n},"text":"{"x" * width}"}}\n' for n in range(count))
+
+
+@pytest.mark.parametrize("width", [0, 100, 32_750, 200_000])
+def test_every_whole_row_is_read_once_newest_first(tmp_path, width):
+    (path := tmp_path / "rows").write_text(numbered_rows(40, width) + '{"n":40,"text":"ha')
+    assert [row["n"] for row in rows_with(path, b'"n"', within=10**8)] == list(range(39, -1, -1))
+
+
+@pytest.mark.parametrize(("change", "rest"), [("cut", 10), ("emptied", 0), ("replaced", 4000)])
+def test_a_transcript_can_change_in_the_middle_of_a_read(tmp_path, change, rest):
+    (path := tmp_path / "rows").write_text(numbered_rows(5000))
+    rows = rows_with(path, b'"n"')
+    assert next(rows)["n"] == 4999
+    if change == "replaced":
+        (tmp_path / "new").write_text(numbered_rows(3))
+        (tmp_path / "new").replace(path)
+    else:
+        os.truncate(path, len(numbered_rows(rest)) + 20 * bool(rest))
+    assert [row["n"] for row in rows if row["n"] < 4000] == list(range(rest - 1, -1, -1))
+
+
+def test_json_is_right_while_a_transcript_keeps_shrinking(home):
+    session = Session(home).prompt().ask()
+    session.write_transcript(*sample("claude", "interrupt"))
+    size, filler = session.transcript.stat().st_size, numbered_rows(8000).encode()
+    with ThreadPoolExecutor(1) as pool, session.transcript.open("ab", buffering=0) as file:
+        readings = pool.submit(lambda: {outline(home.board()) for _ in range(12)})
+        while not readings.done():
+            file.write(filler)
+            file.truncate(size)
+    assert readings.result() == {"w"}
