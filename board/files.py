@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import fcntl
 import os
+import stat
 import time
 
 from agent_board.board.errors import BoardError, BusyError
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 
 TEMPORARY_SUFFIX = ".agent-board.tmp"
+_COPY_SUFFIX = ".agent-board.bak"
 
 
 def read_bytes(path: str) -> bytes:
@@ -62,19 +64,45 @@ def remove(path: str) -> None:
         pass
 
 
+def give_to_folder_owner(path: str) -> None:
+    """Call it on whatever was just created: if root kept that, the user would be locked out."""
+    if os.geteuid() == 0:
+        folder = os.stat(os.path.dirname(path) or ".")
+        # A sticky folder, like /tmp, is everyone's.
+        if folder.st_uid and not folder.st_mode & stat.S_ISVTX:
+            _set_owner(path, folder.st_uid, folder.st_gid)
+
+
+def _set_owner(path: str, user: int, group: int) -> None:
+    """As far as we may: only root gives files away, and some file systems have no owners."""
+    for owner in (user, -1):
+        try:
+            os.lchown(path, owner, group)
+        except OSError:
+            continue
+        return
+
+
 def make_folder(folder: str) -> None:
     """Create a folder, and each missing parent, for the user alone."""
     if not os.path.isdir(folder):
         make_folder(os.path.dirname(folder))
         os.makedirs(folder, 0o700, exist_ok=True)
+        give_to_folder_owner(folder)
 
 
 def open_private(path: str, flags: int) -> int:
+    """Open a file, creating it and its folder if need be."""
     try:
-        return os.open(path, flags | os.O_CREAT, 0o600)
-    except FileNotFoundError:
+        descriptor = os.open(path, flags | os.O_CREAT, 0o600)
+    except (FileNotFoundError, PermissionError) as error:
+        if isinstance(error, PermissionError):
+            time.sleep(0.02)  # Root may have just made it, and be about to give it to us.
         make_folder(os.path.dirname(path))
-        return os.open(path, flags | os.O_CREAT, 0o600)
+        descriptor = os.open(path, flags | os.O_CREAT, 0o600)
+    if os.geteuid() == 0 and (found := os.fstat(descriptor)).st_uid == found.st_size == 0:
+        give_to_folder_owner(path)
+    return descriptor
 
 
 def replace(
@@ -83,32 +111,107 @@ def replace(
     *,
     mode: int | None = None,
     durable: bool = False,
-    only_if: Callable[[], bool] | None = None,
+    only_if: Callable[[], bool] = lambda: True,
 ) -> bool:
-    """Swap in new content atomically, through a symlink, keeping the mode (0600 for a new file).
+    """Swap in new content atomically, through a symlink, keeping the owner and the mode.
 
-    `durable` also survives a power cut, at the price of a disk flush. `only_if` is asked just
-    before the swap; when it says no, nothing changes and the result is False.
+    A new file is 0600. `durable` also survives a power cut, at the price of a disk flush. `only_if`
+    is asked just before the swap; when it says no, nothing changes and the result is False.
     """
     if os.path.islink(path):
         path = os.path.realpath(path)
-    if mode is None and os.path.exists(path):
-        mode = os.stat(path).st_mode & 0o7777
-    temporary = f"{path}.{os.urandom(4).hex()}{TEMPORARY_SUFFIX}"
+    temporary = _name_beside(path, TEMPORARY_SUFFIX)
     try:
-        with open(temporary, "wb", opener=open_private) as file:
-            file.write(data)
-            if mode is not None:
-                os.fchmod(file.fileno(), mode)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        if only_if and not only_if():
+        _write_like(path, temporary, data, mode, durable)
+        if not only_if():
             return False
-        os.replace(temporary, path)
+        try:
+            os.replace(temporary, path)
+        except OSError as error:
+            import errno
+
+            if error.errno != errno.EBUSY:
+                raise
+            return _overwrite(path, data, only_if)
         return True
+    except OSError as error:
+        if error.filename and not error.filename.startswith(f"{path}."):
+            raise
+        raise OSError(error.errno, error.strerror, path) from None  # The name that they know.
     finally:
-        remove(temporary)
+        _discard(temporary)
+
+
+def _name_beside(path: str, suffix: str) -> str:
+    return f"{path}.{os.urandom(4).hex()}{suffix}"
+
+
+def _discard(path: str) -> None:
+    try:
+        os.unlink(path)
+    except OSError:
+        pass  # A read-only disk refuses even when there is no such file.
+
+
+def _write_like(model: str, path: str, data: bytes, mode: int | None, durable: bool) -> None:
+    """Write a new file, with the owner and the mode of `model` if that exists."""
+    with open(path, "wb", opener=open_private) as file:
+        file.write(data)
+        try:
+            old, new = os.stat(model), os.fstat(file.fileno())
+        except FileNotFoundError:
+            pass
+        else:
+            mode = stat.S_IMODE(old.st_mode) if mode is None else mode
+            if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+                _set_owner(path, old.st_uid, old.st_gid)
+        if mode is not None:
+            os.fchmod(file.fileno(), mode)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def _overwrite(path: str, data: bytes, only_if: Callable[[], bool]) -> bool:
+    """For a file that is a mount point, as in a container: nothing can be renamed over it.
+
+    A power cut can tear such a write, so the old content lies beside it until the new is safe.
+    """
+    copy, old = _name_beside(path, _COPY_SUFFIX), read_bytes(path)
+    is_whole = True
+    try:
+        _write_like(path, copy, old, None, durable=True)
+        with open(path, "r+b", buffering=0) as file:
+            if not only_if():
+                return False
+            is_whole = False
+            try:
+                _fill(file.fileno(), data)
+            except OSError:
+                _fill(file.fileno(), old)
+                is_whole = True
+                raise
+            is_whole = True
+        return True
+    except OSError as error:
+        if is_whole:
+            raise
+        raise BoardError(f"{path}: {error.strerror}; what it held is in {copy}") from None
+    finally:
+        if is_whole:
+            _discard(copy)
+
+
+def _fill(descriptor: int, data: bytes) -> None:
+    """Between any two steps the file holds its old text or `data`, followed by blank lines."""
+    size = os.fstat(descriptor).st_size
+    # Growing comes first, so that a full disk shows before anything is overwritten.
+    for offset, rest in ((size, b"\n" * (len(data) - size)), (0, data.ljust(size, b"\n"))):
+        while rest:
+            written = os.pwrite(descriptor, rest, offset)
+            offset, rest = offset + written, rest[written:]
+    os.ftruncate(descriptor, len(data))
+    os.fsync(descriptor)
 
 
 class Lock:
