@@ -91,7 +91,7 @@ class Draft:
 
     @contextmanager
     def toml(self, path: str | Path) -> Iterator[TomlText]:
-        document = TomlText(self.text(path), str(path))
+        document = TomlText(self.text(path), str(path), self.note(path).memo)
         yield document
         self._save(path, document.text)
 

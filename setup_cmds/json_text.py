@@ -56,6 +56,8 @@ class JsonText:
             self._add(parent, {key: value})
         elif self._at(pointer) != value:
             member = self._member(pointer)
+            if self._at(pointer) == {}:
+                self._memo[_filled(pointer)] = self.text[member.value : member.end]
             self._at(parent)[key] = value
             self._splice(member.value, member.end, self._render(value, member.lead))
 
@@ -66,6 +68,10 @@ class JsonText:
     def delete(self, pointer: Pointer) -> None:
         """Delete a key or an item, and each parent that existed only to hold it."""
         parent = pointer[:-1]
+        if empty := self._memo.pop(_filled(pointer), ""):
+            member = self._member(pointer)
+            self._at(parent)[pointer[-1]] = {}
+            return self._splice(member.value, member.end, empty)
         members = self._members(parent)
         if len(members) == 1 and parent and json.dumps(parent) not in self._memo:
             return self.delete(parent)
@@ -188,6 +194,10 @@ class JsonText:
     def _skip(self, position: int) -> int:
         space = _SPACE.match(self.text, position)
         return space.end() if space else position
+
+
+def _filled(pointer: Pointer) -> str:
+    return f"filled {json.dumps(pointer)}"
 
 
 def _refuse(constant: str) -> NoReturn:

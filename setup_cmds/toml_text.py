@@ -11,6 +11,7 @@ from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import InlineTable
 
 from agent_board.board.errors import BoardError
 
@@ -21,8 +22,11 @@ _STATEMENT = re.compile(r"^[ \t]*[^#\s][^\r\n]*", re.MULTILINE)
 
 
 class TomlText:
-    def __init__(self, text: str, name: str) -> None:
+    """`memo` remembers the tables that we filled, so that deleting restores them."""
+
+    def __init__(self, text: str, name: str, memo: dict[str, str] | None = None) -> None:
         self._name = name
+        self._memo = {} if memo is None else memo
         self._mark = "\ufeff" if text.startswith("\ufeff") else ""
         self._body = text.removeprefix("\ufeff")
         self._newline = "\r\n" if "\r\n" in text else "\n"
@@ -49,6 +53,10 @@ class TomlText:
         if all(self.get(keys).get(key) == value for key, value in values.items()):
             return
         is_new = bool(keys) and keys[-1] not in self.get(keys[:-1])
+        if keys and not is_new and not self.get(keys):
+            self._memo[_topic("empty", keys)] = ""
+        if inline := self._inline_table(keys):
+            self._memo.setdefault(*inline)
         spliced = self._appended(keys, values) if is_new else None
         self._edit(spliced, lambda root: _reach(root, keys).update(values))
 
@@ -56,16 +64,11 @@ class TomlText:
         """Delete a table and those under it."""
         if keys[-1] not in self.get(keys[:-1]):
             return
-        body = self._body
-        for _, start, _, end in reversed(list(self._sections(keys))):
-            before, after = body[:start], body[end:]
-            for _ in range(2):
-                if start:
-                    before = before.removesuffix("\n").removesuffix("\r")
-                else:
-                    after = after.removeprefix("\r").removeprefix("\n")
-            body = before + after
-        self._edit(body, lambda root: _reach(root, keys[:-1]).pop(keys[-1]))
+        if self._memo.pop(_topic("empty", keys), None) is None:
+            self._cut(keys)
+        else:
+            self._edit(None, lambda root: _reach(root, keys).clear())
+        self._restore_inline_table(keys)
 
     def rename(self, keys: Keys, name: str) -> None:
         def move(root: Any) -> None:
@@ -78,6 +81,44 @@ class TomlText:
             opening, closing = body.index("[", start), body.rindex("]", start, end)
             body = body[:opening] + header + body[closing + 1 :]
         self._edit(body, move)
+
+    def _cut(self, keys: Keys) -> None:
+        body = self._body
+        for _, start, _, end in reversed(list(self._sections(keys))):
+            before, after = body[:start], body[end:]
+            for _ in range(2):
+                if start:
+                    before = before.removesuffix("\n").removesuffix("\r")
+                else:
+                    after = after.removeprefix("\r").removeprefix("\n")
+            body = before + after
+        self._edit(body, lambda root: _reach(root, keys[:-1]).pop(keys[-1]))
+
+    def _inline_table(self, keys: Keys) -> tuple[str, str] | None:
+        """The outermost inline table on the way to `keys`: its name in the memo, and its text."""
+        item: Any = tomlkit.parse(self._body)
+        for depth, key in enumerate(keys, 1):
+            if isinstance(item := item.get(key, {}), InlineTable):
+                return _topic("inline", keys[:depth]), item.as_string()
+        return None
+
+    def _restore_inline_table(self, keys: Keys) -> None:
+        """Once it means what it did before we filled it, spell it as it was."""
+        topic, text = self._inline_table(keys) or ("", "")
+        if topic not in self._memo:
+            return
+        original = self._memo[topic]
+        if _meaning(_parsed(f"x = {original}")) != _meaning(_parsed(f"x = {text}")):
+            return
+        for found in re.finditer(re.escape(text), self._body):
+            # The same text can stand elsewhere, so see whether this table is the one that changed.
+            body = self._body[: found.start()] + original + self._body[found.end() :]
+            if self._is_as_meant(body):
+                restored = TomlText(body, self._name)
+                if restored._inline_table(keys) == (topic, original):
+                    self._body, self.data = body, restored.data
+                    del self._memo[topic]
+                    return
 
     def _appended(self, keys: Keys, values: dict[str, Any]) -> str:
         table = self._newline.join([_header(keys), *tomlkit.dumps(values).split("\n")[:-1]])
@@ -111,6 +152,10 @@ class TomlText:
 
     def _is_as_meant(self, body: str) -> bool:
         return _meaning(_parsed(body)) == _meaning(self.data)
+
+
+def _topic(kind: str, keys: Keys) -> str:
+    return f"{kind} {json.dumps(keys)}"
 
 
 def _parsed(text: str) -> dict[str, Any] | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agent_board.setup_cmds.draft import Draft, Problem
+from agent_board.setup_cmds.json_text import JsonText
 from agent_board.setup_cmds.launcher import hook_arguments, hook_command, server_entry
 from agent_board.setup_cmds.pieces import SERVER, TOOLS, JsonItems, JsonServer, Piece, skills
 from agent_board.setup_cmds.planner import Planner
@@ -27,7 +28,7 @@ _ADDED_VERSION = "added version"
 
 @dataclass(frozen=True)
 class _Version:
-    """The `version` that hooks.json must have. It goes with the last hook, if we added it."""
+    """The `version` that hooks.json must have. If we added it, it stays only for later hooks."""
 
     path: Path
 
@@ -35,12 +36,13 @@ class _Version:
         with draft.json(self.path) as document:
             if "version" not in document.data:
                 document.put(("version",), 1)
-                draft.note(self.path).memo[_ADDED_VERSION] = ""
+                draft.note(self.path).memo[_ADDED_VERSION] = str(_count_theirs(document))
 
     def remove(self, draft: Draft) -> None:
-        added = draft.note(self.path).memo.pop(_ADDED_VERSION, None) is not None
+        theirs = draft.note(self.path).memo.pop(_ADDED_VERSION, None)
         with draft.json(self.path) as document:
-            if added and "version" in document.data and not document.get(("hooks",), dict):
+            is_needed = theirs is None or _count_theirs(document) > int(theirs or 0)
+            if "version" in document.data and not is_needed:
                 document.delete(("version",))
 
 
@@ -90,6 +92,11 @@ class Cursor(Planner):
             **({"matcher": matcher} if matcher else {}),
             "timeout": _SECONDS,
         }
+
+
+def _count_theirs(document: JsonText) -> int:
+    lists = [each for each in document.get(("hooks",), dict).values() if isinstance(each, list)]
+    return sum(not _is_our_hook(entry) for entries in lists for entry in entries)
 
 
 def _is_our_hook(entry: object) -> bool:
