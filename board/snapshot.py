@@ -55,7 +55,7 @@ def read_snapshot(
     snapshot.items, unreadable_items = read_items(paths)
     snapshot.unreadable += unreadable_items
     snapshot.marked = read_marks(paths)
-    snapshot.hook_failure = hook_trouble(paths, now)
+    snapshot.hook_failure = hook_trouble(paths, sessions, now)
     return snapshot
 
 

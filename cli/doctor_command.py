@@ -7,11 +7,9 @@ import time
 from dataclasses import asdict
 from typing import Any
 
-from agent_board.board.errors import BoardError
 from agent_board.board.paths import Paths
 from agent_board.board.times import utc_text
-from agent_board.setup_cmds.doctor import AgentHealth, Health, examine
-from agent_board.setup_cmds.draft import Problem
+from agent_board.setup_cmds.doctor import AgentHealth, examine
 from agent_board.setup_cmds.planner import UNTRUSTED
 
 _FAILURES_SHOWN = 5
@@ -22,10 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
-    try:
-        health = examine(paths, time.time())
-    except BoardError as error:
-        health = Health([], False, [], [Problem("unreadable", f"{error}.", "agent-board setup")])
+    health = examine(paths, time.time())
     report = {
         "version": 1,
         "ok": not health.problems and not any(agent.problems for agent in health.agents),

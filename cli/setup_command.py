@@ -11,8 +11,9 @@ from typing import Any
 from agent_board.board import hook_log
 from agent_board.board.cleaning import redact
 from agent_board.board.errors import BoardError
+from agent_board.board.installs import hooked_installs
 from agent_board.board.paths import Paths
-from agent_board.setup_cmds.apply import HalfDoneError, apply, backup_folder, refuse_read_only
+from agent_board.setup_cmds.apply import HalfDoneError, apply, backup_folder, read_only_obstacle
 from agent_board.setup_cmds.draft import Change
 from agent_board.setup_cmds.launcher import compile_hooks
 from agent_board.setup_cmds.plan import Plan, choose, plan_removal, plan_setup
@@ -65,15 +66,15 @@ def _carry_out(args: argparse.Namespace, paths: Paths) -> Plan:
     for planner in chosen:
         planner.trust = args.trust
     if args.dry_run:
-        refuse_read_only(plan := make_plan())
-        return plan
+        return make_plan()
     if not args.json and sys.stdin.isatty() and sys.stdout.isatty():
         for outcome in make_plan().outcomes:
             if any(problem.code == UNTRUSTED for problem in outcome.problems):
                 outcome.planner.trust = _ask_trust(outcome.planner, paths)
     plan = apply(make_plan, paths)
     if any(planner.is_agent for planner in chosen):
-        hook_log.clear(paths)
+        others = {each["agent"] for each in hooked_installs(paths)} - {each.name for each in chosen}
+        hook_log.clear(paths, but_for=others)
         if not args.remove:
             compile_hooks()
     return plan
@@ -114,6 +115,13 @@ def _report(plan: Plan, args: argparse.Namespace, paths: Paths) -> dict[str, Any
                 "notes": [*outcome.notes, *([planner.after_change] if restart else [])],
             }
         )
+    blocked = [change for change in plan.changes if args.dry_run and read_only_obstacle(change)]
+    notes += [
+        f"{path} is read-only. Make the changes shown for it yourself, then run this command "
+        "without --dry-run."
+        for path in dict.fromkeys(map(read_only_obstacle, blocked))
+    ]
+    shown = [change for change in plan.changes if change.is_merged or change in blocked]
     if not args.dry_run and any(change.needs_backup for change in plan.changes):
         notes.append(f"Copies of the edited files are in {backup_folder(paths)}.")
     if args.remove:
@@ -129,7 +137,7 @@ def _report(plan: Plan, args: argparse.Namespace, paths: Paths) -> dict[str, Any
         "agents": agents,
         "changes": [
             {"path": str(change.path), "action": change.action}
-            | ({"diff": _diff(change)} if args.dry_run and change.is_merged else {})
+            | ({"diff": _diff(change)} if args.dry_run and change in shown else {})
             for change in plan.changes
         ],
         "nextSteps": [problem.mend for problem in problems],
@@ -141,15 +149,19 @@ def _report(plan: Plan, args: argparse.Namespace, paths: Paths) -> dict[str, Any
 def _diff(change: Change) -> str:
     """Redacted, and without context lines: these files may hold the person's keys."""
     old, new = ((data or b"").decode(errors="replace") for data in (change.before, change.after))
-    lines = difflib.unified_diff(
-        old.splitlines(),
-        new.splitlines(),
-        os.devnull if change.before is None else str(change.path),
-        os.devnull if change.after is None else str(change.path),
-        n=0,
-        lineterm="",
+    lines = list(
+        difflib.unified_diff(
+            old.splitlines(),
+            new.splitlines(),
+            os.devnull if change.before is None else str(change.path),
+            os.devnull if change.after is None else str(change.path),
+            n=0,
+            lineterm="",
+        )
     )
-    return "\n".join(map(redact, lines))
+    # An added line holds only our text and that of removed lines. Ours may have to be copied.
+    has_secret = any(redact(line) != line for line in lines[2:] if line.startswith("-"))
+    return "\n".join(map(redact, lines) if has_secret else lines)
 
 
 def _lines(report: dict[str, Any]) -> list[str]:

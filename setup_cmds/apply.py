@@ -27,20 +27,30 @@ def backup_folder(paths: Paths) -> Path:
     return Path(paths.data, "backups")
 
 
-def refuse_read_only(plan: Plan) -> None:
+def read_only_obstacle(change: Change) -> Path | None:
+    """The file or folder that keeps setup from making this change, if any."""
+    folder = next(parent for parent in change.path.parents if parent.exists())
+    # Replacing a file needs only its folder's permission, but the file's own is a wish.
+    for path in (folder,) if change.before is None else (change.path, folder):
+        if not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+            return path
+    return None
+
+
+def _refuse_read_only(plan: Plan) -> None:
     for change in plan.changes:
-        folder = next(parent for parent in change.path.parents if parent.exists())
-        # Replacing a file needs only its folder's permission, but the file's own is a wish.
-        for path in (folder,) if change.before is None else (change.path, folder):
-            if not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
-                raise BoardError(f"{path} is read-only, and setup must change {change.path.name}")
+        if path := read_only_obstacle(change):
+            raise BoardError(
+                f"{path} is read-only, and setup must change {change.path.name}; "
+                "--dry-run shows the change, for you to make"
+            )
 
 
 def apply(make_plan: Callable[[], Plan], paths: Paths) -> Plan:
     """Plan and write. An agent may rewrite its config meanwhile; then plan again."""
     for _ in range(_ATTEMPTS):
         plan = make_plan()
-        refuse_read_only(plan)
+        _refuse_read_only(plan)
         if not plan.changes and not _leftovers(plan):
             return plan
         try:

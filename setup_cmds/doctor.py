@@ -2,14 +2,15 @@
 
 import os
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agent_board.board import hook_log
-from agent_board.board.errors import BoardError
+from agent_board.board.errors import BoardError, reason_of
 from agent_board.board.paths import Paths
 from agent_board.board.sessions import read_sessions
 from agent_board.setup_cmds.draft import Draft, Problem
-from agent_board.setup_cmds.launcher import launcher_values, read_launcher, render_launcher
+from agent_board.setup_cmds.launcher import is_up_to_date, launcher_values, read_launcher
+from agent_board.setup_cmds.ownership import ownership_problems
 from agent_board.setup_cmds.plan import choose, find_install, install
 from agent_board.setup_cmds.planner import Planner
 from agent_board.setup_cmds.probing import output_of
@@ -33,6 +34,16 @@ class Health:
 
 
 def examine(paths: Paths, now: float) -> Health:
+    foreign = ownership_problems(paths)
+    try:
+        health = _examine(paths, now)
+    except (BoardError, OSError) as error:
+        unreadable = Problem("unreadable", f"{reason_of(error)}.", "agent-board setup")
+        health = Health([], False, [], [unreadable])
+    return replace(health, problems=[*foreign, *health.problems])
+
+
+def _examine(paths: Paths, now: float) -> Health:
     failures = hook_log.recent_failures(paths, now)
     board_problems = _board_problems(paths)
     sessions = [] if board_problems else read_sessions(paths)[0]
@@ -49,9 +60,11 @@ def examine(paths: Paths, now: float) -> Health:
     mend = hooked[0].command()
     works = _launcher_works(paths)
     problems = [*_launcher_problems(paths, works, mend), *board_problems]
-    if failures:
-        text = f"Hooks failed in the last day, most recently: {failures[-1][1]}"
-        problems.append(Problem("hook_failures", text, mend))
+    lasting = hook_log.lasting_failures(paths, sessions, now)
+    commands = {planner.name: planner.command() for planner in hooked}
+    for agent, reason in {hook_log.agent_of(reason): reason for _, reason in lasting}.items():
+        text = f"A hook failed, and has not worked since: {reason}"
+        problems.append(Problem("hook_failures", text, commands.get(agent, mend)))
     return Health(agents, works, failures, problems)
 
 
@@ -85,7 +98,7 @@ def _launcher_problems(paths: Paths, works: bool, mend: str) -> list[Problem]:
         problems.append(Problem("launcher_broken", f"The hooks' Python, {python}, is gone.", mend))
     elif not works or not python:
         problems.append(Problem("launcher_broken", f"{paths.launcher} does not run.", mend))
-    elif render_launcher({**wanted, "python": python, "progress": board or ""}) != text.encode():
+    elif not is_up_to_date(text, {**wanted, "python": python, "progress": board or ""}):
         text = f"Hooks run another install or release of agent-board, with {python}."
         problems.append(Problem("launcher_stale", text, mend))
     if board and os.path.realpath(board) != os.path.realpath(paths.progress):
@@ -100,10 +113,12 @@ def _board_problems(paths: Paths) -> list[Problem]:
     folder = paths.sessions
     while not os.path.exists(folder):
         folder = os.path.dirname(folder)
-    # Unlike the board's notice, this also counts a read-only mount.
+    # Unlike the board's notice, this also counts a sandbox's read-only mount.
     if os.path.isdir(folder) and os.access(folder, os.W_OK):
         folder = hook_log.unwritable_folder(paths)
     if not folder:
         return []
     mend = f"Free some disk space, or run: chmod u+w {shlex.quote(folder)}"
+    if os.statvfs(folder).f_flag & os.ST_RDONLY:
+        mend = "Mount it writable. If this shell is in an agent's sandbox, run doctor outside it."
     return [Problem("board_read_only", f"Hooks cannot write in {folder}.", mend)]

@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from agent_board import templates
+from agent_board.board.installs import count_hooks
 from agent_board.board.paths import Paths
 
 _LIBRARIES = ("jiter", "psutil", "pydantic_core", "mcp")
@@ -51,6 +52,11 @@ def is_our_server(entry: Mapping[str, Any]) -> bool:
     return False
 
 
+def has_our_entries(config: bytes) -> bool:
+    """For a file that cannot be parsed."""
+    return bool(count_hooks(config)) or (b"/launcher" in config and b"--mcp" in config)
+
+
 def launcher_values(paths: Paths) -> dict[str, str]:
     specs = filter(None, map(importlib.util.find_spec, _LIBRARIES))
     folders = {os.path.dirname(os.path.dirname(str(spec.origin))) for spec in specs}
@@ -70,6 +76,12 @@ def render_launcher(values: Mapping[str, str]) -> bytes:
     return re.sub(
         r"@([A-Z]+)@", lambda name: shlex.quote(values[name[1].lower()]), template
     ).encode()
+
+
+def is_up_to_date(text: str, values: Mapping[str, str]) -> bool:
+    """A launcher that does not say whose hook failed is good enough."""
+    wanted = render_launcher(values).decode()
+    return text in (wanted, wanted.replace("${3:-codex}: ", ""))
 
 
 def read_launcher(text: str) -> dict[str, str]:

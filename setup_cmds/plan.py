@@ -6,9 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agent_board.board.errors import BoardError
+from agent_board.board.installs import count_hooks, cut_off, removal_file
 from agent_board.board.paths import Paths
+from agent_board.board.records import record_bytes
+from agent_board.board.sessions import name_of, read_sessions
+from agent_board.board.shapes import Session
 from agent_board.setup_cmds.draft import Change, Draft, Problem
-from agent_board.setup_cmds.launcher import launcher_values, render_launcher
+from agent_board.setup_cmds.launcher import has_our_entries, launcher_values, render_launcher
+from agent_board.setup_cmds.pieces import Piece
 from agent_board.setup_cmds.planner import Planner, planners
 from agent_board.setup_cmds.receipt import Install, Receipt
 
@@ -60,6 +65,7 @@ def plan_setup(chosen: Sequence[Planner], paths: Paths, settings: dict[str, str]
     with draft.toml(paths.settings) as document:
         document.update((), settings)
     outcomes = [install(draft, planner) for planner in chosen]
+    _note_cut_off(draft, paths, connected=chosen)
     spare_folders = _close_receipt(draft, paths)
     # The receipt goes first, so that a setup cut short can still be removed.
     receipt = Path(paths.receipt).resolve()
@@ -73,6 +79,7 @@ def plan_removal(chosen: Sequence[Planner], paths: Paths) -> Plan:
     others_need_it = any(each.uses_launcher for each in draft.receipt.installs)
     if not others_need_it and any(planner.is_agent for planner in chosen):
         draft.write(paths.launcher, None, executable=True)
+    _note_cut_off(draft, paths, removed=[each.planner for each in outcomes if each.changed])
     spare_folders = _close_receipt(draft, paths)
     return Plan(outcomes, draft.changes(), spare_folders, draft.files())
 
@@ -90,6 +97,7 @@ def install(draft: Draft, planner: Planner) -> Outcome:
         uses_launcher=planner.is_agent,
         version=planner.version,
         files=sorted(draft.used),
+        hooks=_hook_counts(draft, planner),
     )
     former = set(earlier.files if earlier else ())
     _disown(draft, former - draft.used)
@@ -106,11 +114,56 @@ def _remove(draft: Draft, planner: Planner) -> Outcome:
     for piece in planner.pieces():
         if draft.is_shared(piece.path):
             draft.notes.append(f"Left our entries in {piece.path}, which another setup shares.")
-        else:
+        elif earlier:
             piece.remove(draft)
+        else:
+            _remove_unrecorded(draft, piece)
     files = draft.used.union(earlier.files if earlier else ())
     _disown(draft, files)
     return _outcome(draft, planner, files)
+
+
+def _remove_unrecorded(draft: Draft, piece: Piece) -> None:
+    """An agent that was never set up may have any config, unless that has entries of ours."""
+    try:
+        piece.remove(draft)
+    except BoardError:
+        if any(has_our_entries(draft.read(path) or b"") for path in draft.used):
+            raise
+
+
+def _hook_counts(draft: Draft, planner: Planner) -> dict[str, int]:
+    names = {os.path.realpath(piece.path): str(piece.path) for piece in planner.pieces()}
+    counts = {path: count_hooks(draft.read(path) or b"") for path in sorted(draft.used)}
+    return {names.get(path, path): count for path, count in counts.items() if count}
+
+
+def _note_cut_off(
+    draft: Draft, paths: Paths, connected: Sequence[Planner] = (), removed: Sequence[Planner] = ()
+) -> None:
+    """Tell the board which of its sessions no hook will report on any more."""
+    try:
+        sessions = read_sessions(paths)[0]
+    except OSError:
+        return  # Nobody can read that board, and it must not stand in the way of a removal.
+
+    def is_among(planners: Sequence[Planner], session: Session) -> bool:
+        transcript = Path(os.path.realpath(session["transcript"]))
+        # Of an agent's several config folders, a session belongs to the one with its transcript.
+        return any(
+            planner.name == session["agent"]
+            and not any(
+                other.agent == planner.name and transcript.is_relative_to(other.folder)
+                for other in draft.receipt.installs
+                if other != find_install(draft.receipt, planner)
+            )
+            for planner in planners
+        )
+
+    silent = [each for each in cut_off(paths, sessions) if not is_among(connected, each)]
+    silent += [each for each in sessions if each["tasks"] and is_among(removed, each)]
+    last_heard = {name_of(each): each["updated"] for each in silent}
+    draft.write(removal_file(paths), record_bytes({"sessions": last_heard}) if silent else None)
 
 
 def _begin(draft: Draft, planner: Planner) -> Install | None:

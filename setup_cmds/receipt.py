@@ -23,6 +23,8 @@ class Install(BaseModel):
     uses_launcher: bool
     version: str | None = None
     files: list[str] = []
+    # How many hooks each file has, under the name that the agent opens: a link can be replaced.
+    hooks: dict[str, int] = {}
 
 
 class Receipt(BaseModel):

@@ -26,7 +26,7 @@ from agent_board.hooks.entry import launch;launch()" "$data" "$config" "$progres
     42) exit 2 ;; # Waking the agent on purpose. Any other exit 2 would deny its tool call.
     *)
         umask 077
-        printf '%s\n' "the hook could not run: $python exited with status $code" >"$log"
+        printf '%s\n' "${3:-codex}: the hook could not run: $python exited with status $code" >"$log"
         ;;
     esac
 } 2>/dev/null

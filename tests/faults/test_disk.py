@@ -81,6 +81,7 @@ def test_hooks_are_silent_commands_say_why_and_all_goes_on_afterwards(home, hook
         assert done.returncode == 1
         assert ("No space left" if how == "full" else "Read-only") in done.stderr
         assert "Traceback" not in done.stderr
+        assert ".tmp" not in done.stderr
     assert contents(home) == before
 
     disk.recover()
@@ -91,10 +92,14 @@ def test_hooks_are_silent_commands_say_why_and_all_goes_on_afterwards(home, hook
     assert journal(home) == ["project · First · First", "app · Fix the login bug · Find it"]
 
 
-def test_a_board_on_a_full_disk_is_still_read_and_says_that_hooks_cannot_write(home, hooks, disk):
-    disk.fail("full")
+@pytest.mark.parametrize("how", ["full", "read-only"])
+def test_the_board_is_still_read_and_says_that_hooks_cannot_write(home, hooks, disk, how):
+    disk.fail(how)
     hooks.fire(ASK)
     board = home.board()
     assert board["counts"]["working"] == 1
     assert "disk is full" in board["notices"][0]
     assert "⚠" in home.run("--status").stdout
+    disk.recover()
+    hooks.fire(ASK)
+    assert home.board()["notices"] == []

@@ -29,6 +29,13 @@ SAVED = {
     "unterminated": (json.dumps(json.loads(HOOKS)), TOML.rstrip()),
     "with empty parts": ('{\n\t"hooks": {}\n}', "[hooks.state]\n\n[mcp_servers]\n"),
     "empty": ("", ""),
+    "inline": ('{"hooks":{"Stop":[ ]},"mcpServers":{ }}', "hooks = {}\nmcp_servers = { } # None\n"),
+    "inline, with parts": (
+        '{"permissions": {"allow": [\n]}, "mcpServers": {"agent-board": { }}}',
+        'a = {}\nhooks = { Stop = [] }\nmcp_servers={ docs = { command = "docs" } }\n',
+    ),
+    "under our name": ('{"permissions": {}}', "hooks.state = {  }\n[mcp_servers.agent-board]\n"),
+    "inline, under our name": ("{ }", "[mcp_servers]\nagent-board = { }\n[hooks]\nstate={}"),
 }
 
 
@@ -52,6 +59,38 @@ def test_removal_gives_files_back_byte_for_byte(home, form):
     assert "agent-board" in load(home, CODEX_CONFIG)["mcp_servers"]
     setup(home, "--remove")
     assert users_files(home) == before
+
+
+@pytest.mark.parametrize(
+    "hooks", ["{}", '{"hooks": {"stop": []}}', '{"hooks": {"stop": [{"command": "mine"}]}}']
+)
+def test_the_empty_parts_of_other_agents_files_come_back_too(home, hooks):
+    save(home, ".cursor/hooks.json", hooks)
+    save(home, ".cursor/mcp.json", '{"mcpServers": {}}')
+    save(home, ".cursor/cli-config.json", '{"permissions": {"allow": [], "deny": []}}')
+    save(home, ".copilot/mcp-config.json", '{\n  "mcpServers": {\n  }\n}')
+    before = users_files(home)
+    assert setup(home, "cursor", "copilot")["finished"]
+    setup(home, "--remove")
+    assert users_files(home) == before
+
+
+@pytest.mark.parametrize("config", ["// Mine\n{}", '{"mcpServers": []}', b"\xff\xfe{\0}\0"])
+def test_a_bare_removal_passes_over_the_config_of_an_agent_that_was_never_set_up(home, config):
+    save(home, ".cursor/mcp.json", config)
+    before = users_files(home)
+    setup(home, "claude")
+    statuses = {each["agent"]: each["status"] for each in setup(home, "--remove")["agents"]}
+    assert statuses == {"claude": "removed", "cursor": "absent"}
+    assert users_files(home) == before
+
+
+def test_removal_names_an_unparsable_config_that_has_our_entries_but_no_receipt(home):
+    setup(home, "cursor")
+    shutil.rmtree(home.paths.data)
+    config = home.path / ".cursor/mcp.json"
+    config.write_text(f"// Mine\n{config.read_text()}")
+    assert "mcp.json is not valid JSON" in setup(home, "--remove", check=False)["errors"][0]
 
 
 def test_edits_made_in_between_are_kept(home):

@@ -120,6 +120,30 @@ def test_a_read_only_file_is_refused_and_nothing_changes(home):
     assert home.files() == before
 
 
+def test_a_dry_run_shows_all_that_a_config_in_a_read_only_store_needs(home):
+    (home.path / ".codex").mkdir()
+    stored = {name: save(home, f"store/{name[7:]}", "") for name in (CODEX_HOOKS, CODEX_CONFIG)}
+    for name, path in stored.items():
+        path.chmod(0o444)
+        (home.path / name).symlink_to(path)
+    (home.path / "store").chmod(0o555)
+    before = home.files()
+    assert "--dry-run" in home.run("setup", "codex", check=False).stderr
+    printed = home.run("setup", "codex", "--trust", "--dry-run").stdout
+    assert "+[mcp_servers.agent-board]" in printed
+    assert "config.toml is read-only" in printed
+    report = setup(home, "codex", "--trust", "--dry-run")
+    assert home.files() == before
+
+    diffs = {change["path"]: change.get("diff") for change in report["changes"]}
+    for path in stored.values():
+        path.chmod(0o644)
+        path.write_text("".join(f"{line[1:]}\n" for line in diffs[str(path)].splitlines()[3:]))
+        path.chmod(0o444)
+    assert setup(home, "codex", "--trust")["finished"]
+    assert home.run("doctor").returncode == 0
+
+
 def test_a_linked_file_stays_a_link_and_keeps_its_mode(home):
     target = save(home, "dotfiles/claude.json", "{}")
     target.chmod(0o664)
