@@ -104,10 +104,10 @@ class TomlText:
 
     def _restore_inline_table(self, keys: Keys) -> None:
         """Once it means what it did before we filled it, spell it as it was."""
-        topic, text = self._inline_table(keys) or ("", "")
-        if topic not in self._memo:
+        if not (inline := self._inline_table(keys)):
             return
-        original = self._memo[topic]
+        topic, text = inline
+        original = self._memo.get(topic, "{}")
         if _meaning(_parsed(f"x = {original}")) != _meaning(_parsed(f"x = {text}")):
             return
         for found in re.finditer(re.escape(text), self._body):
@@ -117,7 +117,7 @@ class TomlText:
                 restored = TomlText(body, self._name)
                 if restored._inline_table(keys) == (topic, original):
                     self._body, self.data = body, restored.data
-                    del self._memo[topic]
+                    self._memo.pop(topic, None)
                     return
 
     def _appended(self, keys: Keys, values: dict[str, Any]) -> str:

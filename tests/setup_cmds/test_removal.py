@@ -93,6 +93,14 @@ def test_removal_names_an_unparsable_config_that_has_our_entries_but_no_receipt(
     assert "mcp.json is not valid JSON" in setup(home, "--remove", check=False)["errors"][0]
 
 
+def test_an_empty_inline_table_comes_back_without_a_receipt_too(home):
+    config = save(home, CODEX_CONFIG, "hooks = {}\n")
+    setup(home, "codex", "--trust")
+    os.unlink(home.paths.receipt)
+    setup(home, "--remove")
+    assert config.read_text() == "hooks = {}\n"
+
+
 def test_edits_made_in_between_are_kept(home):
     settings, config = save(home, CLAUDE_SETTINGS, HOOKS), save(home, CODEX_CONFIG, TOML)
     setup(home, "codex", "claude", "--trust")
