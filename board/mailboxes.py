@@ -85,6 +85,7 @@ class Listener:
         files.make_folder(os.path.dirname(self._bell))
         new = f"{self._bell}.{os.getpid()}"
         os.mkfifo(new, 0o600)
+        files.give_to_folder_owner(new)
         self._reader = os.open(new, os.O_RDONLY | os.O_NONBLOCK)
         self._writer = os.open(new, os.O_WRONLY)  # Without one, a FIFO reads as ended.
         os.replace(new, self._bell)

@@ -59,7 +59,7 @@ def read_snapshot(
     snapshot.unreadable += unreadable_items
     snapshot.marked = read_marks(paths)
     snapshot.replies = pending_messages(paths)
-    snapshot.hook_failure = hook_trouble(paths, now)
+    snapshot.hook_failure = hook_trouble(paths, sessions, now)
     return snapshot
 
 

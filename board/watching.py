@@ -8,6 +8,7 @@ from contextlib import aclosing, suppress
 from watchfiles import Change, awatch
 
 from agent_board.board.files import TEMPORARY_SUFFIX
+from agent_board.board.installs import removal_file
 from agent_board.board.lifecycle_items import lifecycle_file
 from agent_board.board.paths import Paths
 
@@ -84,7 +85,8 @@ async def _watch_one_layout(stop: asyncio.Event, paths: Paths, changed: Callable
 
 
 def _files(paths: Paths) -> list[str]:
-    return [paths.progress, paths.marks, paths.hook_log, paths.launcher_log]
+    of_hooks = [paths.hook_log, paths.launcher_log, paths.receipt, removal_file(paths)]
+    return [paths.progress, paths.marks, *of_hooks]
 
 
 def _folders(paths: Paths) -> list[str]:

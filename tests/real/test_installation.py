@@ -36,7 +36,9 @@ def test_after_removal_the_agent_runs_as_before(agent, home):
     sent = json.dumps(agent.model.requests[-1].body).replace(str(agent.program.parent), "")
     assert "board_report" not in sent
     assert "agent-board" not in sent
-    expect_only(home, "doneRecently", title=PROMPT)
+    board = home.board()
+    assert [row["title"] for row in board["doneRecently"]] == [PROMPT]
+    assert "hooks were removed" in board["notices"][0]
 
 
 def test_codex_runs_no_hook_until_it_is_trusted_and_doctor_says_so(codex, home):
