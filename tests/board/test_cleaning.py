@@ -73,8 +73,6 @@ SECRETS = [
     *(form.replace("@@", BODY) for form in FORMS),
     PEM,
     f"postgres://ann:{BODY}@db/app",
-    "/home/Zq7/src",
-    "/Users/Zq7 Zq7/src",
 ]
 ORDINARY = [
     "npm_config_cache",
@@ -198,15 +196,27 @@ def test_a_hidden_character_does_not_save_a_secret(hidden):
         ("cd /root && ls /root/src /root.", "/root", "cd ~ && ls ~/src ~."),
         ("打開/srv/ann/a.py和/srv/anna", "/srv/ann/", "打開~/a.py和/srv/anna"),
         ("/etc/hosts", "/", "/etc/hosts"),
-        ("PATH=/home/bo/bin:/Users/bo/bin", "", "PATH=~/bin:~/bin"),
-        ("/home/bo and src/app", "", "~ and src/app"),
-        ("file:///Users/Bo van/x /Users/Bo Li/x", "", "file://~ van/x ~/x"),
-        (r"C:\Users\Bo Li\x C:\\Users\\bo\\x", "", r"~\x ~\\x"),
-        ("/mnt/c/Users/bo/x /c/Users/小明/x", "", "~/x ~/x"),
+        ("PATH=/home/bo/bin:/home/bo/go", "/home/bo", "PATH=~/bin:~/go"),
+        ("file:///Users/Bo Li/x", "/Users/Bo Li", "file://~/x"),
     ],
 )
-def test_home_folders_become_a_tilde(text, home, expected):
+def test_the_own_home_becomes_a_tilde(text, home, expected):
     assert clean(text, home) == expected
+
+
+@pytest.mark.parametrize("home", ["", "/home/old"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sudo rm -rf /home/olduser",
+        "GET /home/dashboard",
+        "/home/staging/app or /home/prod/app",
+        "/mnt/backup/home/old/app",
+        r"/Users/bo/x C:\Users\bo\x",
+    ],
+)
+def test_any_other_folder_stays_as_written(text, home):
+    assert clean(text, home) == text
 
 
 @pytest.mark.parametrize(

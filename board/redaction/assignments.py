@@ -1,0 +1,221 @@
+"""The value that is given to a secret's name, in code, a config file, a header or a flag."""
+
+from __future__ import annotations
+
+from agent_board.board.redaction.cues import KEY, LOGIN, MAYBE_KEY, PASSWORD, Cue
+from agent_board.board.redaction.looks import (
+    is_code,
+    is_hex,
+    is_password_like,
+    is_path,
+    is_placeholder,
+    is_random,
+    is_strong_password,
+    pieces_of,
+)
+from agent_board.board.redaction.scanning import (
+    ALNUM,
+    JUDGED,
+    LOWER,
+    QUOTES,
+    Span,
+    run_end,
+    value_at,
+)
+
+# How a value is tied to its name: as prose also might (`password: reset page`, `password is
+# wrong`), or as only a program would (`PASSWORD=x`, `<password>x`, `--password x`).
+_SPACE, _LOOSE, _TIGHT = range(3)
+_SIGNS = (":=", "=>", "?=", "->", "=", ":", "：", "＝", "是", "为", "為", "は")
+_SCHEMES = ("bearer", "basic", "token", "bot", "digest", "negotiate", "ntlm", "apikey", "oauth")
+_PROSE = frozenset(
+    """a an the and or but if of to in on at by for from with as is are was be not no now it this
+    that you your we my i can will must should only when still also just same set unset empty blank
+    missing wrong invalid incorrect correct valid expired ok fine done fixed weak strong short long
+    secure unchanged unknown flag option argument here there below above what how see use used
+    stored hashed changed updated rotated saved removed failed rejected accepted ignored needed
+    reset gone bad good right different visible encrypted present new old""".split()  # noqa: SIM905
+)
+
+
+def assigned_values(text: str, cues: list[Cue]) -> list[Span]:
+    spans: list[Span] = []
+    for start, end, kind in cues:
+        if spans and spans[-1][0] <= start < spans[-1][1]:
+            continue
+        # All judging is done on a bounded stretch; only a secret is followed to its end.
+        name, rest = text[start:end], text[end : end + JUDGED]
+        before = text[max(0, start - 12) : start]
+        if not (link := _link(before, name, rest)):
+            continue
+        at, tie = link
+        lower = name.lower()
+        if lower.endswith("authorization") and tie != _SPACE:
+            at, kind, tie = _after_scheme(rest, at)
+        if lower.endswith(("cookie", "cookies")) and tie != _SPACE and "=" in rest[at:][:40]:
+            spans += _cookies(text, end + at)
+        elif kind == PASSWORD and (size := _phrase_size(lower, rest[at:])):
+            spans.append((end + at, end + at + size))
+        elif _is_secret(name, kind, tie, rest, at):
+            spans.append(_whole_value(text, end + at, before[-1:]))
+    return [(start, end) for start, end in spans if end > start]
+
+
+def _link(before: str, name: str, rest: str) -> tuple[int, int] | None:
+    """Where in `rest`, the text after a name, its value would start; and how it is tied."""
+    closed = run_end(rest, 0, "\\\"'`*]")
+    at = run_end(rest, closed, " \t")
+    following = rest[at:].lstrip(" \t\r\n,\"'").lower()
+    if following.startswith("value") and following[5:].lstrip("\\\"' ").startswith((":", "=")):
+        return _link("", "", rest[len(rest) - len(following) + 5 :]) and (
+            run_end(rest, run_end(rest, len(rest) - len(following) + 5, "\\\"'"), " :="),
+            _TIGHT,
+        )
+    if rest.startswith(("==", "::", "://", "=~"), at):
+        return None
+    if rest.startswith(_SIGNS, at):
+        return _after_sign(name, rest, at)
+    if rest.startswith(">", closed) and "</" in rest:
+        return closed + 1, _TIGHT
+    if rest.startswith((",", "("), at):  # `setenv("PASSWORD", "x")`, `setPassword("x")`
+        is_call = (closed and "(" in before[-3:]) if rest[at] == "," else at == 0
+        at = run_end(rest, at + 1, " ")
+        return (at, _SPACE) if is_call and rest[at : at + 1] in QUOTES else None
+    if at == closed or closed:
+        return None
+    if rest[at : at + 3].lower() in ("is ", "by "):
+        return run_end(rest, at + 3, " "), _LOOSE if name.islower() or name.istitle() else _SPACE
+    return at, _TIGHT if name.startswith("-") and len(name) > 3 else _SPACE
+
+
+def _after_sign(name: str, rest: str, at: int) -> tuple[int, int]:
+    sign = next(sign for sign in _SIGNS if rest.startswith(sign, at))
+    end = at + len(sign)
+    if sign == ":":  # A type may come first: `API_KEY: str = "x"`.
+        kind, equals, _ = rest[end : end + 32].partition(" = ")
+        if equals and len(kind.replace(" | ", "").split()) == 1:
+            return end + len(kind) + len(equals), _LOOSE
+    for skipped in ("**", ":", "：", " |-", " >-", " | ", " > ", " |\n"):
+        end += len(skipped) * rest.startswith(skipped, end)
+    start = run_end(rest, end, " \t" if sign == "=" else " \t\r\n")
+    start += rest.startswith(("b'", 'b"', "r'", 'r"'), start)
+    is_tight = sign == "=" and start == end
+    return start, _TIGHT if is_tight or (name.isupper() and "_" in name and sign == ":") else _LOOSE
+
+
+def _after_scheme(rest: str, at: int) -> tuple[int, int, int]:
+    """An `Authorization` header's credentials come after a scheme, which may be anything."""
+    start = run_end(rest, at, "\\\"'`")
+    scheme, space, following = rest[start:].partition(" ")
+    if not space or len(scheme) > 24 or scheme.strip(ALNUM + "-") or is_password_like(scheme):
+        return at, KEY, _LOOSE
+    is_known = scheme.lower() in _SCHEMES and following.partition(" ")[0] not in _PROSE
+    return start + len(scheme) + 1, KEY if is_known else MAYBE_KEY, _LOOSE
+
+
+def _is_secret(name: str, kind: int, tie: int, rest: str, at: int) -> bool:
+    start, end, is_quoted = value_at(rest, at)
+    value = rest[start:end] if is_quoted else _first_field(rest[start:end])
+    if not value:
+        return kind == PASSWORD and tie == _TIGHT and rest[at : at + 1].isalpha()  # Chinese
+    if is_placeholder(rest[start : end + 3] if rest.startswith("...", end) else value):
+        return False
+    if value.startswith(("--", "http://", "https://")) or _is_reference(name, value, is_quoted):
+        return False
+    if name.lower() == "basic":
+        return len(value) % 4 == 0 and len(value) >= 8 and is_random(value.rstrip("="))
+    if kind == LOGIN:
+        return tie == _TIGHT and len(value) >= 16 and _is_key_like(value) and not is_hex(value)
+    if name.lower().endswith("pin") and value.isdigit():
+        return len(value) >= 4 and tie != _SPACE
+    if kind == MAYBE_KEY or (tie == _SPACE and not is_quoted):
+        is_told = tie != _SPACE or kind > MAYBE_KEY or name.lower() == "bearer"
+        return is_told and (_is_key_like(value) or is_password_like(value))
+    return _is_given(name, kind, tie, value, is_quoted, rest[end:])
+
+
+def _is_given(name: str, kind: int, tie: int, value: str, is_quoted: bool, after: str) -> bool:
+    """For a name that surely is a secret's: whether this is its value, and not more prose."""
+    if value.lower() in _PROSE or (value.isdigit() and len(value) < 4):
+        return False
+    if _is_key_like(value) or is_password_like(value):
+        return True
+    if is_quoted:
+        is_sentence = not _PROSE.isdisjoint(value.lower().split())
+        return not is_sentence and (tie != _SPACE or (kind == PASSWORD and after[:1] != "`"))
+    if tie == _TIGHT:
+        return not value.startswith(("-", "<", ">", "|", "&"))
+    # A plain word is the value only if no sentence goes on from it.
+    following = after.lstrip(" ").partition(" ")[0]
+    stands_alone = after[:1] in ("", "\n", "\r") or following.endswith(":") or following == "-"
+    is_state = value.endswith(("ed", "ing", "ly", "ble"))
+    return kind == PASSWORD and not is_state and (stands_alone or not value.isalpha())
+
+
+def _is_reference(name: str, value: str, is_quoted: bool) -> bool:
+    """Code or a path that leads to the secret, or another name for it."""
+    if value.startswith(("/", "./", "~/", "../")) and (is_path(value) or value[1:].isalpha()):
+        return True
+    if value.replace("_", "").isalpha() and "_" in value and value.isupper():
+        return True
+    if is_quoted:
+        return value.lower() == name.lower() and not name.isupper()
+    if is_code(value):
+        return True
+    is_name = value.replace("_", "").isalpha() and not name.isupper()
+    return is_name and value.lower().endswith(name.lower().rpartition("_")[2][-3:])
+
+
+def _is_key_like(value: str) -> bool:
+    if is_hex(value):
+        return len(value) >= 16
+    pieces = pieces_of(value)
+    random = [piece for piece in pieces if len(piece) > 3 and is_random(piece)]
+    return sum(map(len, random)) >= 12 and not is_path(value)
+
+
+def _first_field(value: str) -> str:
+    """Up to where the next field starts, as in `a&page=2`, `a;Host=db` or `a</password>`."""
+    value = value.partition("</")[0].partition("\\n")[0]
+    for at, character in enumerate(value):
+        if character in ",;&":
+            end = run_end(value, at + 1, ALNUM + "_-")
+            if end > at + 1 and value.startswith("=", end):
+                return value[:at]
+    return value
+
+
+def _whole_value(text: str, at: int, opening: str) -> Span:
+    start, end, is_quoted = value_at(text, at)
+    if is_quoted:
+        return start, end
+    while end == start and text[at : at + 1].isalnum():  # Chinese
+        at += 1
+    return start, max(at, start + len(_first_field(text[start:end])))
+
+
+def _phrase_size(name: str, rest: str) -> int:
+    """The length of a passphrase in several words, or of an app password in four groups."""
+    words = rest[: run_end(rest, 0, LOWER + " ")].split(" ")
+    if [len(word) for word in words[:4]] == [4] * 4 and is_random("".join(words[:4])):
+        return 19
+    if not name.endswith(("phrase", "mnemonic")):
+        return 0
+    size = next((at for at, word in enumerate(words) if not word or word in _PROSE), len(words))
+    return len(" ".join(words[:size])) if size >= 4 else 0
+
+
+def _cookies(text: str, at: int) -> list[Span]:
+    """The values in `a=1; b=2` that could be credentials."""
+    spans = []
+    at += text[at] in QUOTES
+    for _ in range(32):
+        equals = run_end(text, at, ALNUM + "-_.")
+        if not text.startswith("=", equals):
+            break
+        at = run_end(text, equals + 1, ALNUM + "-_.%+/=:|~!*$@#")
+        value = text[equals + 1 : at][:JUDGED]
+        if _is_key_like(value) or is_password_like(value):
+            spans.append((equals + 1, at))
+        at = run_end(text, at, "; ")
+    return spans
