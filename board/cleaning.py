@@ -36,14 +36,16 @@ def clean(text: str, home: str = "", limit: int = 600) -> str:
     size = len(text)
     if size > 2 * (limit + LOOKAHEAD):
         return _clip(_redacted_start(text, home, limit), home, limit)
-    text = hide_secrets(_one_line(text), home)
+    # Most text is plain ASCII, and a board cleans thousands of strings.
+    line = text.strip() if text.isascii() and text.isprintable() else _one_line(text)
+    text = hide_secrets(line, home)
     if len(text) * 2 <= limit or _units(text) <= limit:
         return text
     return _clip(text, home, limit)
 
 
 def redact(text: str, home: str = "") -> str:
-    """The whole text, with its line breaks, less secrets, home folders and hidden characters."""
+    """The whole text, with its line breaks, less secrets, the home folder and hidden characters."""
     return hide_secrets(_visible(text), home)
 
 

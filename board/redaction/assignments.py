@@ -6,12 +6,11 @@ from agent_board.board.redaction.cues import KEY, LOGIN, MAYBE_KEY, PASSWORD, Cu
 from agent_board.board.redaction.looks import (
     is_code,
     is_hex,
+    is_key_like,
     is_password_like,
     is_path,
     is_placeholder,
     is_random,
-    is_strong_password,
-    pieces_of,
 )
 from agent_board.board.redaction.scanning import (
     ALNUM,
@@ -45,7 +44,7 @@ def assigned_values(text: str, cues: list[Cue]) -> list[Span]:
             continue
         # All judging is done on a bounded stretch; only a secret is followed to its end.
         name, rest = text[start:end], text[end : end + JUDGED]
-        before = text[max(0, start - 12) : start]
+        before = text[max(0, start - 64) : start]
         if not (link := _link(before, name, rest)):
             continue
         at, tie = link
@@ -57,7 +56,7 @@ def assigned_values(text: str, cues: list[Cue]) -> list[Span]:
         elif kind == PASSWORD and (size := _phrase_size(lower, rest[at:])):
             spans.append((end + at, end + at + size))
         elif _is_secret(name, kind, tie, rest, at):
-            spans.append(_whole_value(text, end + at, before[-1:]))
+            spans.append(_whole_value(text, end + at))
     return [(start, end) for start, end in spans if end > start]
 
 
@@ -65,12 +64,8 @@ def _link(before: str, name: str, rest: str) -> tuple[int, int] | None:
     """Where in `rest`, the text after a name, its value would start; and how it is tied."""
     closed = run_end(rest, 0, "\\\"'`*]")
     at = run_end(rest, closed, " \t")
-    following = rest[at:].lstrip(" \t\r\n,\"'").lower()
-    if following.startswith("value") and following[5:].lstrip("\\\"' ").startswith((":", "=")):
-        return _link("", "", rest[len(rest) - len(following) + 5 :]) and (
-            run_end(rest, run_end(rest, len(rest) - len(following) + 5, "\\\"'"), " :="),
-            _TIGHT,
-        )
+    if (pair := _paired_value(rest, at)) is not None:
+        return pair, _TIGHT
     if rest.startswith(("==", "::", "://", "=~"), at):
         return None
     if rest.startswith(_SIGNS, at):
@@ -84,8 +79,37 @@ def _link(before: str, name: str, rest: str) -> tuple[int, int] | None:
     if at == closed or closed:
         return None
     if rest[at : at + 3].lower() in ("is ", "by "):
-        return run_end(rest, at + 3, " "), _LOOSE if name.islower() or name.istitle() else _SPACE
-    return at, _TIGHT if name.startswith("-") and len(name) > 3 else _SPACE
+        return run_end(rest, at + 3, " "), _LOOSE if name.isalpha() and "-" not in rest[
+            :20
+        ] else _SPACE
+    if (
+        rest.startswith(("for ", "of ", "on ", "to "), at)
+        and (told := rest.find(" is ", 0, 48)) > 0
+    ):
+        return told + len(" is "), _SPACE
+    return at, _TIGHT if _takes_next_word(before, name) else _SPACE
+
+
+def _takes_next_word(before: str, name: str) -> bool:
+    """A flag, a config file's directive, `ENV NAME value`, or a line of `.netrc`."""
+    words = before.split()
+    return (
+        (name.startswith("-") and len(name) > 3)
+        or name in ("requirepass", "masterauth", "rootpw", "bindpw")
+        or (name.isupper() and before.endswith(("ENV ", "setenv ", "setx ", " -x ", " -gx ")))
+        or (name == "password" and words[-2:-1] == ["login"] and "machine" in words)
+    )
+
+
+def _paired_value(rest: str, at: int) -> int | None:
+    """Where the value starts in `name: PASSWORD value: x`, whether YAML, JSON or XML."""
+    field = run_end(rest, at, " \t\r\n,\\\"'")
+    end = run_end(rest, field, ALNUM + ":")
+    sign = run_end(rest, end, " \\\"'")
+    has_sign = rest[end - 1 : end] == ":" or rest.startswith((":", "="), sign)
+    if not has_sign or not rest[field:end].lower().rstrip(":").endswith("value"):
+        return None
+    return run_end(rest, end if rest[end - 1] == ":" else sign + 1, " ")
 
 
 def _after_sign(name: str, rest: str, at: int) -> tuple[int, int]:
@@ -99,8 +123,11 @@ def _after_sign(name: str, rest: str, at: int) -> tuple[int, int]:
         end += len(skipped) * rest.startswith(skipped, end)
     start = run_end(rest, end, " \t" if sign == "=" else " \t\r\n")
     start += rest.startswith(("b'", 'b"', "r'", 'r"'), start)
-    is_tight = sign == "=" and start == end
-    return start, _TIGHT if is_tight or (name.isupper() and "_" in name and sign == ":") else _LOOSE
+    if sign == ":":  # OpenSSL has `pass:x`.
+        is_tight = (name.isupper() and "_" in name) or (name == "pass" and start == end)
+    else:
+        is_tight = sign == "=" and start == end
+    return start, _TIGHT if is_tight else _LOOSE
 
 
 def _after_scheme(rest: str, at: int) -> tuple[int, int, int]:
@@ -122,23 +149,32 @@ def _is_secret(name: str, kind: int, tie: int, rest: str, at: int) -> bool:
         return False
     if value.startswith(("--", "http://", "https://")) or _is_reference(name, value, is_quoted):
         return False
+    return _suits(name, kind, tie, value, is_quoted, rest[end:])
+
+
+def _suits(name: str, kind: int, tie: int, value: str, is_quoted: bool, after: str) -> bool:
+    """The less sure a name is, the more its value has to look like a secret."""
     if name.lower() == "basic":
         return len(value) % 4 == 0 and len(value) >= 8 and is_random(value.rstrip("="))
+    if name.lower() == "pass" and (tie == _TIGHT or is_quoted) and tie != _SPACE:
+        kind = MAYBE_KEY if value.isdigit() else PASSWORD
     if kind == LOGIN:
-        return tie == _TIGHT and len(value) >= 16 and _is_key_like(value) and not is_hex(value)
+        is_id = is_hex(value) and not name.lower().endswith(("login", "sid"))
+        return tie == _TIGHT and len(value) >= 16 and is_key_like(value) and not is_id
     if name.lower().endswith("pin") and value.isdigit():
         return len(value) >= 4 and tie != _SPACE
     if kind == MAYBE_KEY or (tie == _SPACE and not is_quoted):
         is_told = tie != _SPACE or kind > MAYBE_KEY or name.lower() == "bearer"
-        return is_told and (_is_key_like(value) or is_password_like(value))
-    return _is_given(name, kind, tie, value, is_quoted, rest[end:])
+        is_phrase = kind == PASSWORD and _is_joined_phrase(value)
+        return is_told and (is_key_like(value) or is_password_like(value) or is_phrase)
+    return _is_given(kind, tie, value, is_quoted, after)
 
 
-def _is_given(name: str, kind: int, tie: int, value: str, is_quoted: bool, after: str) -> bool:
+def _is_given(kind: int, tie: int, value: str, is_quoted: bool, after: str) -> bool:
     """For a name that surely is a secret's: whether this is its value, and not more prose."""
     if value.lower() in _PROSE or (value.isdigit() and len(value) < 4):
         return False
-    if _is_key_like(value) or is_password_like(value):
+    if is_key_like(value) or is_password_like(value) or _is_joined_phrase(value):
         return True
     if is_quoted:
         is_sentence = not _PROSE.isdisjoint(value.lower().split())
@@ -149,7 +185,13 @@ def _is_given(name: str, kind: int, tie: int, value: str, is_quoted: bool, after
     following = after.lstrip(" ").partition(" ")[0]
     stands_alone = after[:1] in ("", "\n", "\r") or following.endswith(":") or following == "-"
     is_state = value.endswith(("ed", "ing", "ly", "ble"))
-    return kind == PASSWORD and not is_state and (stands_alone or not value.isalpha())
+    return kind == PASSWORD and not is_state and (stands_alone or value.isdigit())
+
+
+def _is_joined_phrase(value: str) -> bool:
+    """As password managers make them: `otter-lantern-quilt`."""
+    words = value.lower().split("-")
+    return len(words) > 2 and all(word.isalnum() and word not in _PROSE for word in words)
 
 
 def _is_reference(name: str, value: str, is_quoted: bool) -> bool:
@@ -166,14 +208,6 @@ def _is_reference(name: str, value: str, is_quoted: bool) -> bool:
     return is_name and value.lower().endswith(name.lower().rpartition("_")[2][-3:])
 
 
-def _is_key_like(value: str) -> bool:
-    if is_hex(value):
-        return len(value) >= 16
-    pieces = pieces_of(value)
-    random = [piece for piece in pieces if len(piece) > 3 and is_random(piece)]
-    return sum(map(len, random)) >= 12 and not is_path(value)
-
-
 def _first_field(value: str) -> str:
     """Up to where the next field starts, as in `a&page=2`, `a;Host=db` or `a</password>`."""
     value = value.partition("</")[0].partition("\\n")[0]
@@ -185,7 +219,7 @@ def _first_field(value: str) -> str:
     return value
 
 
-def _whole_value(text: str, at: int, opening: str) -> Span:
+def _whole_value(text: str, at: int) -> Span:
     start, end, is_quoted = value_at(text, at)
     if is_quoted:
         return start, end
@@ -215,7 +249,7 @@ def _cookies(text: str, at: int) -> list[Span]:
             break
         at = run_end(text, equals + 1, ALNUM + "-_.%+/=:|~!*$@#")
         value = text[equals + 1 : at][:JUDGED]
-        if _is_key_like(value) or is_password_like(value):
+        if is_key_like(value) or is_password_like(value):
             spans.append((equals + 1, at))
         at = run_end(text, at, "; ")
     return spans

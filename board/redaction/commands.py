@@ -1,11 +1,11 @@
 """Passwords on a command line, where only the program says what a short flag means."""
 
-from agent_board.board.redaction.looks import is_placeholder, is_strong_password
-from agent_board.board.redaction.scanning import JUDGED, LOWER, Span, run_end, value_at
+from agent_board.board.redaction.looks import is_key_like, is_placeholder, is_strong_password
+from agent_board.board.redaction.scanning import DIGITS, JUDGED, LOWER, Span, run_end, value_at
 
 # For each flag, how the programs or subcommands that take a password with it start.
 _PROGRAMS = {
-    "-p": ("sshpass", "login", "mongo", "rabbitmqadmin", "cqlsh", "cypher-shell", "useradd"),
+    "-p": ("sshpass", "mongo", "rabbitmqadmin", "cqlsh", "cypher-shell", "useradd"),
     "-P": ("sqlcmd", "bcp", "isql", "mosquitto_", "ipmitool", "zip", "unzip", "ssh-keygen"),
     "-a": ("redis-", "valkey-"),
     "-w": ("ldap", "add-generic-password", "add-internet-password"),
@@ -17,7 +17,7 @@ _PROGRAMS = {
 # These take it with no space: after `mysql -p ` comes the database.
 _JOINED = ("mysql", "mariadb", "7z", "rar", "unrar", "sshpass")
 _USER_FLAGS = ("--user", "--proxy-user", "--auth", "--basic-auth", "-U", "-a")
-_READS_PASSWORD = ("sudo -S", "chpasswd", "-stdin", "--with-token", "passwd", "kinit", "secret ")
+_READS_PASSWORD = ("sudo -S", "chpasswd", "-stdin", "--with-token", "kinit", "secret ")
 
 
 def command_passwords(text: str) -> list[Span]:
@@ -34,35 +34,62 @@ def command_passwords(text: str) -> list[Span]:
 
 def _password(text: str, start: int, end: int) -> Span | None:
     flag = text[start:end]
-    is_joined = flag.startswith("-p") and text[start + 2 : start + 3].strip() != ""
     takes_user = flag in _USER_FLAGS or (flag.endswith("u") and len(flag) <= 6)
-    if not (is_joined or takes_user or flag in _PROGRAMS or flag == "-b"):
+    if not (takes_user or flag in _PROGRAMS or flag.startswith("-p") or "b" in flag[:4]):
         return None
     command = _command_before(text, start)
-    at = end + 1
-    if is_joined and any(word.startswith(_JOINED) for word in command):
-        at, flag = start + 2, ""
-    elif not text.startswith((" ", "="), end):
+    if command[-1:] == ["htpasswd"]:
+        return _last_argument(text, end) if "b" in flag else None
+    is_joined = flag.startswith("-p") and text[start + 2 : start + 3].strip() != ""
+    is_joined = is_joined and _runs(command, _JOINED) and "find" not in command
+    if not is_joined and not text.startswith((" ", "="), end):
         return None
+    at = start + 2 if is_joined else end + 1
     first, last, _ = value_at(text[at : at + JUDGED], 0)
     value = text[at + first : at + last]
-    if is_placeholder(value) or value.startswith("-"):
+    is_ports = ":" in value and not value.strip(DIGITS + ".:")
+    if is_ports or is_placeholder(value) or value.startswith("-") or command[-1:] == ["mkdir"]:
         return None
-    if not flag or any(word.startswith(_PROGRAMS.get(flag, ())) for word in command):
-        is_port = (
-            value.replace(":", "").isdigit() and command[-1:] != ["sshpass"] and len(value) < 6
-        )
-        return None if is_port and flag else value_at(text, at)[:2]
+    if is_joined or _runs(command, _PROGRAMS.get(flag, ())) or (flag == "-p" and _logs_in(command)):
+        return value_at(text, at)[:2]
     if takes_user:
-        user, _, password = value.replace("%", ":", flag == "-U").partition(":")
-        if is_placeholder(password) or password.isdigit() and user.isdigit():
-            return None
-        if is_strong_password(password) or any(
-            word.startswith(("curl", "http", "smb")) for word in command
-        ):
-            return at + first + len(user) + 1, value_at(text, at)[1]
+        return _password_after_user(text, at, value, command)
+    is_secret = flag in ("-p", "-P", "-w") and is_strong_password(value) and "/" not in value
+    return value_at(text, at)[:2] if is_secret else None
+
+
+def _runs(command: list[str], programs: tuple[str, ...]) -> bool:
+    return any(word.startswith(programs) for word in command)
+
+
+def _logs_in(command: list[str]) -> bool:
+    """`docker login`, `oc login URL` and their like, but not a sentence about logging in."""
+    if "login" not in command:
+        return False
+    following = command[command.index("login") + 1 :][:1]
+    return not following or not following[0].isalpha()
+
+
+def _password_after_user(text: str, at: int, value: str, command: list[str]) -> Span | None:
+    is_samba = _runs(command, ("smb", "rpcclient"))
+    user, _, password = value.partition("%" if is_samba else ":")
+    is_client = is_samba or _runs(command, ("curl", "http", "xh"))
+    if not password:  # Some services take a key as the user.
+        return value_at(text, at)[:2] if is_client and is_key_like(user) else None
+    if is_placeholder(password) or not (is_client or is_strong_password(password)):
         return None
-    return value_at(text, at)[:2] if is_strong_password(value) and "/" not in value else None
+    start, end, _ = value_at(text, at)
+    return start + len(user) + 1, end
+
+
+def _last_argument(text: str, at: int) -> Span | None:
+    """In `htpasswd -b FILE USER PASSWORD`; with `-n` there is no file."""
+    skipped = 1 if "n" in text[at - 3 : at] else 2
+    for _ in range(skipped):
+        at = value_at(text, at + 1)[1]
+    start, end, _ = value_at(text[at + 1 : at + JUDGED], 0)
+    span = at + 1 + start, at + 1 + end
+    return None if is_placeholder(text[span[0] : span[1]]) else span
 
 
 def _command_before(text: str, at: int) -> list[str]:

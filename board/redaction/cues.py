@@ -1,6 +1,6 @@
 """The words that say a secret is near, and those that say a value is only an id."""
 
-from agent_board.board.redaction.scanning import ALNUM, words_of
+from agent_board.board.redaction.scanning import NAME, Span, words_of
 
 # From the weakest: a word about logging in; a word for a key, but also of prose; a name that is
 # only ever given to a key; a word for a password, which needs no special shape.
@@ -11,10 +11,11 @@ Cue = tuple[int, int, int]
 _STEMS = (
     *("pass", "pw", "key", "token", "secret", "auth", "cred", "cookie", "bearer", "basic", "sig"),
     *("sess", "sid", "pin", "psk", "salt", "log", "identified", "phrase", "mnemonic", "admin"),
-    *("root", "username", "_pat", "otp", "code", "hmac"),
+    *("root", "username", "_pat", "otp", "code", "hmac", "connect"),
 )
 _WORDS = {
     **dict.fromkeys(("login", "signin", "admin", "root", "username", "basic", "code"), LOGIN),
+    **dict.fromkeys(("connect", "connection"), LOGIN),
     **dict.fromkeys(("session", "sid", "sessionid", "jsessionid", "phpsessid"), LOGIN),
     **dict.fromkeys(("key", "keys", "token", "tokens", "secrets", "auth", "pass"), MAYBE_KEY),
     **dict.fromkeys(("authorization", "bearer", "cookie", "cookies", "sig", "salt"), MAYBE_KEY),
@@ -47,43 +48,47 @@ _ID_LABELS = frozenset(
     public pub address h v list rsa ed""".split()  # noqa: SIM905
 )
 _OTHER_LANGUAGES = {
-    **dict.fromkeys(("密码", "密碼", "口令", "パスワード", "비밀번호", "пароль"), PASSWORD),
-    **dict.fromkeys(("contraseña",), PASSWORD),
+    **dict.fromkeys(("密码", "密碼", "口令", "パスワード", "비밀번호"), PASSWORD),
+    **dict.fromkeys(("пароль", "contraseña"), PASSWORD),
     **dict.fromkeys(("钥", "鑰", "令牌", "權杖", "凭证", "憑證"), KEY),
     **dict.fromkeys(("账号", "帳號", "登录", "登入"), LOGIN),
 }
-_NAME = ALNUM + "-_."
 _LONGEST_NAME = 48
 
 
-def find_cues(text: str) -> list[Cue]:
-    """In the order of the text."""
-    lower = text.replace("İ", "I").lower()  # No other letter changes its length.
+def find_cues(text: str, first: int, last: int) -> list[Cue]:
+    """The cues between two places, in the order of the text."""
+    lower = text[first:last].replace("İ", "I").lower()  # No other letter changes its length.
     cues = set()
     for stem in _STEMS:
         if stem in lower:
             at = lower.find(stem)
             while at >= 0:
-                start = max(0, at - _LONGEST_NAME)
-                start += len(text[start:at].rstrip(_NAME))
-                rest = text[at : at + _LONGEST_NAME]
-                end = at + len(rest[: len(rest) - len(rest.lstrip(_NAME))].rstrip(".-"))
+                start, end = _name_around(text, first + at)
                 if kind := _kind_in_place(text, start, end):
                     cues.add((start, end, kind))
-                at = lower.find(stem, max(end, at + 1))
-    if not text.isascii():
+                at = lower.find(stem, max(end - first, at + 1))
+    if not lower.isascii():
         for word, kind in _OTHER_LANGUAGES.items():
             at = lower.find(word)
             while at >= 0:
-                cues.add((at, at + len(word), kind))
+                cues.add((first + at, first + at + len(word), kind))
                 at = lower.find(word, at + 1)
     return sorted(cues)
+
+
+def _name_around(text: str, at: int) -> Span:
+    head, tail = text[max(0, at - _LONGEST_NAME) : at], text[at : at + _LONGEST_NAME]
+    tail = tail[: len(tail) - len(tail.lstrip(NAME))].rstrip(".-")
+    return at - len(head) + len(head.rstrip(NAME)), at + len(tail)
 
 
 def _kind_in_place(text: str, start: int, end: int) -> int:
     name = text[start:end].lower()
     if name in ("log", "logged", "sign", "signed"):
         return LOGIN if " in" in text[end : end + 6] else 0
+    if name == "--token":
+        return KEY
     if name in ("key", "token", "phrase"):
         before = text[max(0, start - 14) : start].lower().rpartition(" ")[0].rpartition(" ")[2]
         if before in _OTHER_KINDS:
@@ -107,7 +112,7 @@ def _kind(name: str) -> int:
         elif word.endswith(("key", "token")):
             what = word.removesuffix("key").removesuffix("token") or before
             if what in _OTHER_KINDS:
-                kind = 0
+                kind = best = 0
             elif what in _KEY_KINDS or (kind and name.isupper()) or (what and word == "token"):
                 kind = KEY
         elif word.endswith("secret"):

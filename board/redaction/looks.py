@@ -56,7 +56,16 @@ def is_random(piece: str) -> bool:
     for at in range(len(piece) - 1):
         if shape[at : at + 2] in ("aa", "Aa", "AA"):
             odd += lower[at + 1] not in _FOLLOWERS[lower[at]]
-    return odd > share * (len(piece) - 1) and len(set(lower)) > 2
+    pairs = len(piece) - 1 - shape.count("00")  # A number says little either way.
+    return odd > share * pairs and len(set(lower)) > 2
+
+
+def is_key_like(value: str) -> bool:
+    """Long and random, or long and hex: a key, if something says so."""
+    if is_hex(value):
+        return len(value) >= 16
+    random = [piece for piece in pieces_of(value) if len(piece) > 3 and is_random(piece)]
+    return sum(map(len, random)) >= 12 and not is_path(value)
 
 
 def is_path(word: str) -> bool:
@@ -78,7 +87,9 @@ def is_placeholder(value: str) -> bool:
     return (
         not lower.strip("x*.-_•…|>=<[]{}()# ")
         or lower.strip("[]<>") in _LITERALS
-        or value.startswith(("${", "$(", "{{", "#{", "%(", "$env:", "•", " "))
+        or value.startswith(("$(", "{{", "#{", "%(", "$env:", "•", " "))
+        or "${" in value
+        or value in ("PASSWORD", "PASS", "TOKEN", "SECRET")
         or (value[0] in "{<[%" and is_name)
         or (value[0] == "$" and (is_name or name.isdigit() or _is_constant(name)))
         or lower.startswith(("your", "op://"))
@@ -106,6 +117,9 @@ def is_password_like(word: str) -> bool:
     """Letters with digits or symbols, as in no version, hash, address, path or identifier."""
     if len(word) < 6 or not word.isprintable() or is_placeholder(word) or is_code(word):
         return False
+    version = word.partition("@")[2].lstrip("v^~")
+    if version[:1].isdigit() and "." in version:
+        return False
     if "://" in word or (is_path(word) and (word.count("/") > 1 or "." in word)):
         return False
     return _has_symbol(word) or any(
@@ -125,12 +139,17 @@ def is_strong_password(word: str) -> bool:
     )
 
 
+def has_every_class(word: str) -> bool:
+    """Small and capital letters, digits and symbols, as password rules ask and little else has."""
+    return len(word) >= 8 and set(shape_of(word)) == set("aA0!") and _has_symbol(word)
+
+
 def _has_symbol(word: str) -> bool:
     """A symbol among letters, but not as in `fix#12`, `react@18`, `C++` or `a&b`."""
     if not any(symbol in word for symbol in "!@#$%^&*"):
         return False
     head = word.rstrip(DIGITS + ".")
-    if head.endswith(("#", "@", "@v", "@^")) and head.islower():
+    if head.endswith(("#", "@", "@v", "@^")) and head[1:].islower():
         return False
     shape = shape_of(word.strip(SYMBOLS))
     return "a" in shape.lower() and ("!" in shape or ("0" in shape and word[-1] in SYMBOLS))
@@ -149,6 +168,6 @@ def _mixes_digits(piece: str) -> bool:
         if word.isdigit() and (before or after):
             is_short = len(before) <= 1 and len(word) < 3  # `S3Client`, `e2e`, `V2`
             ends_word = len(after) < 2 or not after.islower()
-            if not (ends_word and (is_short or before.lower() in _NUMBERED)):
+            if not (ends_word if is_short else before.lower() in _NUMBERED):
                 return True
     return False

@@ -6,6 +6,7 @@ Span = tuple[int, int]
 DIGITS = "0123456789"
 LOWER = "abcdefghijklmnopqrstuvwxyz"
 ALNUM = LOWER + LOWER.upper() + DIGITS
+NAME = ALNUM + "-_."
 SYMBOLS = "!@#$%^&*+"
 # Latin and Cyrillic: a bare word ends where Chinese, or an earlier mask, begins.
 WORD = (
@@ -51,6 +52,11 @@ def run_start(text: str, at: int, characters: str) -> int:
         at -= size
         if size < 64:
             return at
+
+
+def assigns_at(text: str, at: int) -> bool:
+    """Whether there is an `=` with a value after it, and not the padding that ends base64."""
+    return text.startswith("=", at) and shape_of(text[at + 1 : at + 2]).strip() != ""
 
 
 def words_of(text: str) -> list[str]:

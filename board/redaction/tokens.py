@@ -1,29 +1,28 @@
-"""Secrets that give themselves away, with no cue: random tokens and private keys."""
+"""Random tokens, which need no cue, less those that are plainly hashes, ids or paths."""
 
 from __future__ import annotations
 
 from agent_board.board.redaction.cues import is_labelled_id
-from agent_board.board.redaction.looks import is_hex, is_path, is_random, pieces_of
+from agent_board.board.redaction.looks import is_hex, is_key_like, is_path, is_random, pieces_of
 from agent_board.board.redaction.scanning import (
     ALNUM,
     DIGITS,
     JUDGED,
     Span,
+    assigns_at,
     run_end,
-    run_start,
     shape_of,
 )
 
 _TOKEN = ALNUM + "-_+/.~"
-_BASE64 = ALNUM + "+/"
-# Shapes that a random token is all but sure to have, and that few words do.
-_SIGNS = ("0a", "0A", "AaA", "AAa", "a" * 20, "A" * 16)
+_SHORTEST = 14
 # What follows these is a key, even if it is short, or could be a hash.
 _KEY_PREFIXES = (
     *("sk-", "sk_", "rk_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "hf_", "npm_"),
-    *("xox", "xapp-", "glpat-", "glptt-", "gloas-", "whsec_", "key-", "pul-", "PMAK-", "pat-"),
-    *("AKIA", "ASIA", "AIza", "GOCSPX-", "ya29.", "eyJ", "HRKU-", "xkeysib-", "api-", "v1.0-"),
+    *("xox", "xapp-", "glpat-", "gldt-", "glrt-", "gloas-", "whsec_", "PMAK-", "xkeysib-", "hvs."),
+    *("AKIA", "ASIA", "AIza", "GOCSPX-", "ya29.", "eyJ", "LTAI", "A3-", "AGE-SECRET-KEY-", "re_"),
 )
+_HEX_KEY_PREFIXES = ("key-", "api-", "pat-", "sdk-", "pul-", "glptt-", "HRKU-", "v1.0-", "access-")
 _KEY_WORDS = frozenset(("key", "api", "pat", "secret", "token", "live", "test", "pw"))
 _ID_PREFIXES = (
     *("toolu_", "srvtoolu_", "msg_", "req_", "resp_", "call_", "ses_", "session_", "fc_", "rs_"),
@@ -35,16 +34,15 @@ _CAPABILITIES = ("hook", "/bot", "infura.io", "hc-ping", "/reset", "/invite", "/
 _ID_FOLDERS = ("/d/", "/e/", "/file/", "/design/", "/channel/", "/track/", "/playlist/")
 
 
-def random_tokens(text: str, shape: str) -> list[Span]:
-    runs: set[Span] = set()
-    for sign in _SIGNS:
-        at = shape.find(sign)
-        while at >= 0:
-            start, end = run_start(text, at, _TOKEN), run_end(text, at, _TOKEN)
-            if end - start >= 14:
-                runs.add((start, end))
-            at = shape.find(sign, end)
-    return [span for start, end in runs for span in _secrets_in(text, start, end)]
+def random_tokens(text: str, odd: list[Span]) -> list[Span]:
+    spans = []
+    for start, stop in odd:
+        while stop - start >= _SHORTEST:
+            end = run_end(text, start, _TOKEN)
+            if end - start >= _SHORTEST:
+                spans += _secrets_in(text, start, end)
+            start = end + 1
+    return spans
 
 
 def _secrets_in(text: str, start: int, end: int) -> list[Span]:
@@ -59,31 +57,28 @@ def _secrets_in(text: str, start: int, end: int) -> list[Span]:
         return _secrets_in_path(run, start, before)
     if _has_key_prefix(head) or (_is_token(head) and not _is_id(head, before)):
         end = start + len(run)
-        is_padded = text.startswith("=", end) and not text[end + 1 : end + 2].isalnum()
-        return [(start, run_end(text, end, "=") if is_padded else end)]
+        return [(start, end if assigns_at(text, end) else run_end(text, end, "="))]
     return []
 
 
 def _secrets_in_path(path: str, start: int, before: str) -> list[Span]:
-    is_url = path.startswith("//")
-    is_capability = is_url and any(word in path[:JUDGED] for word in _CAPABILITIES)
+    head = path[:JUDGED]
     # A Telegram URL has `/bot123:TOKEN/method`.
-    follows_bot = before.endswith(":") and before[:-1].rstrip(DIGITS).endswith("/bot")
+    is_url = head.startswith("//") or before.rstrip(DIGITS + ":").endswith("/bot")
+    is_capability = is_url and any(word in head for word in _CAPABILITIES) and "//git" not in head
     spans = []
     at = 0
     for whole in path.split("/"):
         name = whole[:JUDGED]
-        if len(name) >= 14 and (
-            _has_key_prefix(name)
-            or (
-                is_capability and len(name) >= 24 and is_hex(name) and "github.com" not in path[:20]
+        if len(name) < 9:
+            is_secret = False
+        elif is_capability:
+            is_secret = is_key_like(name) or (name.isupper() and name.isalnum())
+        else:
+            is_secret = _has_key_prefix(name) or (
+                is_url and _is_token(name) and not _is_id_in_url(name, path[max(0, at - 12) : at])
             )
-            or (
-                (is_url or follows_bot)
-                and _is_token(name)
-                and (is_capability or not _is_id_in_url(name, path[max(0, at - 12) : at]))
-            )
-        ):
+        if is_secret:
             spans.append((start + at, start + at + len(whole)))
         at += len(whole) + 1
     return spans
@@ -95,20 +90,22 @@ def _is_id_in_url(name: str, before: str) -> bool:
 
 
 def _has_key_prefix(word: str) -> bool:
-    return word.startswith(_KEY_PREFIXES) and any(
-        is_random(piece) or (is_hex(piece) and len(piece) >= 20)
-        for piece in pieces_of(word)
-        if len(piece) >= (20 if word.startswith(("api-", "key-", "pat-", "v1")) else 10)
-    ) | (word.startswith("pat-") and len(word) > 40 and is_hex(word[-36:]))
+    if word.startswith(_HEX_KEY_PREFIXES):
+        return len(word) >= 36 and is_hex(word[-32:])
+    return word.startswith(_KEY_PREFIXES) and (
+        is_key_like(word) or any(len(piece) >= 20 for piece in pieces_of(word))
+    )
 
 
 def _is_token(word: str) -> bool:
-    """Whether enough of it is random. Hex alone is a hash; after a maker's prefix it is a key."""
+    """Whether enough of it is random. Hex alone is a hash; with a maker's mark it is a key."""
     mixed = 0
     for piece in pieces_of(word):
         if is_hex(piece):
             if len(piece) >= 32 and (f"_{piece}" in word or f"{piece}-us" in word):
                 return True
+        elif len(piece) >= 34 and is_hex(piece[-32:]):
+            return True
         elif len(piece) >= 4 and is_random(piece):
             shape = shape_of(piece)
             if "a" in shape and "A" in shape:
@@ -131,39 +128,3 @@ def _is_id(word: str, before: str) -> bool:
         or (len(word) == 25 and word.startswith("c") and word.islower())  # CUID
         or (len(word) == 46 and word.startswith("Qm"))  # IPFS
     )
-
-
-def private_keys(text: str) -> list[Span]:
-    """PEM blocks, whole or cut off. A first line with no key after it is only talk of one."""
-    spans = []
-    at = text.find("PRIVATE KEY")
-    while at >= 0:
-        begin = text.rfind("BEGIN", max(0, at - 36), at)
-        end = run_end(text, at + len("PRIVATE KEY"), " BLOCK")
-        if begin >= 0 and text.startswith("----", end):
-            end = run_end(text, end, "-")
-            if _starts_key(text[end : end + 200]):
-                end = _key_end(text, end)
-                spans.append((run_start(text, run_start(text, begin, " "), "-"), end))
-        at = text.find("PRIVATE KEY", end)
-    return spans
-
-
-def _starts_key(body: str) -> bool:
-    body = body.replace("\\n", "\n").replace("\\r", "").lstrip(" \t\r\n\"'+,>")
-    size = run_end(body, 0, _BASE64)
-    return (
-        size >= 16
-        or size == len(body)
-        or body.startswith(("\n", "…", "...", "--", " --"), size)
-        or body.startswith(("Proc-Type: ", "Version: ", "Comment: "))
-    )
-
-
-def _key_end(text: str, at: int) -> int:
-    last = text.find("PRIVATE KEY", at)
-    if last < 0:
-        return len(text)
-    end = last + len("PRIVATE KEY")
-    end += len(" BLOCK") * text.startswith(" BLOCK", end)
-    return run_end(text, end + text.startswith(" -", end), "-")
