@@ -1,6 +1,6 @@
 """Hiding credentials and the user's home folder.
 
-Each rule yields the spans of text to mask. Importing `re` would cost a hook more than the rest of
+Each rule gives the spans of text to mask. Importing `re` would cost a hook more than the rest of
 its work, so the rules use string methods. To stay linear, a rule looks a bounded way around each
 place that it tries, or else moves past all that it has read.
 """
@@ -71,7 +71,7 @@ def _secrets_among_words(text: str, odd: list[Span], is_named: bool) -> list[Spa
 
 
 def _masked(text: str, spans: list[Span]) -> str:
-    kept = []
+    kept: list[str] = []
     copied = 0
     for start, end in sorted(spans):
         if start > copied or not kept:

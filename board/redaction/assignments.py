@@ -16,6 +16,7 @@ from agent_board.board.redaction.scanning import (
     ALNUM,
     JUDGED,
     LOWER,
+    NAME,
     QUOTES,
     Span,
     run_end,
@@ -39,6 +40,7 @@ _PROSE = frozenset(
 
 def assigned_values(text: str, cues: list[Cue]) -> list[Span]:
     spans: list[Span] = []
+    cookies_end = 0
     for start, end, kind in cues:
         if spans and spans[-1][0] <= start < spans[-1][1]:
             continue
@@ -52,7 +54,9 @@ def assigned_values(text: str, cues: list[Cue]) -> list[Span]:
         if lower.endswith("authorization") and tie != _SPACE:
             at, kind, tie = _after_scheme(rest, at)
         if lower.endswith(("cookie", "cookies")) and tie != _SPACE and "=" in rest[at:][:40]:
-            spans += _cookies(text, end + at)
+            if start >= cookies_end:
+                values, cookies_end = _cookies(text, end + at)
+                spans += values
         elif kind == PASSWORD and (size := _phrase_size(lower, rest[at:])):
             spans.append((end + at, end + at + size))
         elif _is_secret(name, kind, tie, rest, at):
@@ -172,7 +176,7 @@ def _suits(name: str, kind: int, tie: int, value: str, is_quoted: bool, after: s
 
 def _is_given(kind: int, tie: int, value: str, is_quoted: bool, after: str) -> bool:
     """For a name that surely is a secret's: whether this is its value, and not more prose."""
-    if value.lower() in _PROSE or (value.isdigit() and len(value) < 4):
+    if value.lower() in _PROSE or len(value) < 3 + value.isdigit():
         return False
     if is_key_like(value) or is_password_like(value) or _is_joined_phrase(value):
         return True
@@ -184,7 +188,7 @@ def _is_given(kind: int, tie: int, value: str, is_quoted: bool, after: str) -> b
     # A plain word is the value only if no sentence goes on from it.
     following = after.lstrip(" ").partition(" ")[0]
     stands_alone = after[:1] in ("", "\n", "\r") or following.endswith(":") or following == "-"
-    is_state = value.endswith(("ed", "ing", "ly", "ble"))
+    is_state = value.endswith(("ed", "ing", "ly", "ble", "ic", "ory", "ive"))
     return kind == PASSWORD and not is_state and (stands_alone or value.isdigit())
 
 
@@ -213,19 +217,22 @@ def _first_field(value: str) -> str:
     value = value.partition("</")[0].partition("\\n")[0]
     for at, character in enumerate(value):
         if character in ",;&":
-            end = run_end(value, at + 1, ALNUM + "_-")
+            end = run_end(value, at + 1, NAME)
             if end > at + 1 and value.startswith("=", end):
                 return value[:at]
     return value
 
 
 def _whole_value(text: str, at: int) -> Span:
-    start, end, is_quoted = value_at(text, at)
-    if is_quoted:
-        return start, end
-    while end == start and text[at : at + 1].isalnum():  # Chinese
-        at += 1
-    return start, max(at, start + len(_first_field(text[start:end])))
+    head = text[at : at + JUDGED]
+    start, end, is_quoted = value_at(head, 0)
+    if not is_quoted and (size := len(_first_field(head[:end]))) < end:
+        return at, at + size
+    start, end, _ = value_at(text, at)
+    if start == end:  # Chinese
+        while text[end : end + 1].isalnum():
+            end += 1
+    return start, end
 
 
 def _phrase_size(name: str, rest: str) -> int:
@@ -239,17 +246,14 @@ def _phrase_size(name: str, rest: str) -> int:
     return len(" ".join(words[:size])) if size >= 4 else 0
 
 
-def _cookies(text: str, at: int) -> list[Span]:
-    """The values in `a=1; b=2` that could be credentials."""
+def _cookies(text: str, at: int) -> tuple[list[Span], int]:
+    """The values in `a=1; b=2` that could be credentials, and where the list ends."""
     spans = []
     at += text[at] in QUOTES
-    for _ in range(32):
-        equals = run_end(text, at, ALNUM + "-_.")
-        if not text.startswith("=", equals):
-            break
-        at = run_end(text, equals + 1, ALNUM + "-_.%+/=:|~!*$@#")
+    while text.startswith("=", equals := run_end(text, at, NAME)):
+        at = run_end(text, equals + 1, NAME + "%+/=:|~!*$@#")
         value = text[equals + 1 : at][:JUDGED]
         if is_key_like(value) or is_password_like(value):
             spans.append((equals + 1, at))
         at = run_end(text, at, "; ")
-    return spans
+    return spans, at

@@ -84,12 +84,12 @@ def _password_after_user(text: str, at: int, value: str, command: list[str]) -> 
 
 def _last_argument(text: str, at: int) -> Span | None:
     """In `htpasswd -b FILE USER PASSWORD`; with `-n` there is no file."""
-    skipped = 1 if "n" in text[at - 3 : at] else 2
-    for _ in range(skipped):
-        at = value_at(text, at + 1)[1]
-    start, end, _ = value_at(text[at + 1 : at + JUDGED], 0)
-    span = at + 1 + start, at + 1 + end
-    return None if is_placeholder(text[span[0] : span[1]]) else span
+    arguments = text[at : at + 2 * JUDGED]
+    start = end = 0
+    for _ in range(2 if "n" in text[at - 3 : at] else 3):
+        start, end, is_quoted = value_at(arguments, run_end(arguments, end, " "))
+        password, end = (at + start, at + end), end + is_quoted
+    return None if is_placeholder(text[password[0] : password[1]]) else password
 
 
 def _command_before(text: str, at: int) -> list[str]:

@@ -23,7 +23,7 @@ _FOLLOWERS = dict(
 )
 # Names that take a number: `sha256`, `Base64Url`, `python3`.
 _NUMBERED = frozenset(
-    """aes alpha amd ansi api arm argon auth base beta blake chacha chrome cp crc curve ec ecdsa
+    """aes alpha amd api arm argon auth b base beta blake chacha chrome cp crc curve ec ecdsa
     ed es fido float gpt hs html http int ipv iso java jinja latin line log md net node ntlm oauth
     p pbkdf pg php pkcs poly postgres psycopg py python rc rfc route rs rsa saml secp sha socks
     sqlite ssl step tls ubuntu uint urllib utf uuid vue web win wpa x""".split()  # noqa: SIM905
@@ -74,9 +74,10 @@ def is_path(word: str) -> bool:
     if stem and 0 < len(extension) <= 5 and extension[0] in LOWER and extension.islower():
         return not stem.strip(ALNUM + "-_./~:@\\")
     folders = [folder.strip(".:~").replace("-", "").replace("_", "") for folder in word.split("/")]
-    return word.startswith(("./", "../", "~/")) or any(
-        len(folder) > 2 and shape_of(folder[1:]).strip("a") == "" for folder in folders[:-1]
-    )
+    names = [name for name in folders[:-1] if len(name) > 2 and not shape_of(name[1:]).strip("a")]
+    # By chance, base64 can have one short run of small letters between two slashes.
+    is_first = bool(names) and names[0].islower() and word.lstrip("/").startswith(names[0])
+    return is_first or len("".join(names)) > 5 or word.startswith(("./", "../", "~/"))
 
 
 def is_placeholder(value: str) -> bool:
@@ -105,17 +106,18 @@ def is_code(word: str) -> bool:
     """A call, a subscript or an attribute: `getpass()`, `env["KEY"]`, `settings.db.secret`."""
     name = word.replace("[", "(").replace("<", "(").partition("(")[0]
     parts = name.lstrip("!&*$@").rstrip("!").replace("?.", ".").replace("::", ".").split(".")
+    is_method = len(parts) > 1 and (name != word or parts[-1].isalpha())
     return (
         (name != word or len(parts) > 1)
         and all(part.isidentifier() for part in parts)
-        and not any(map(_mixes_digits, pieces_of(name)))
+        and (is_method or not any(map(_mixes_digits, pieces_of(name))))
         and not (len(name) > 3 and is_random(name))
     )
 
 
 def is_password_like(word: str) -> bool:
     """Letters with digits or symbols, as in no version, hash, address, path or identifier."""
-    if len(word) < 6 or not word.isprintable() or is_placeholder(word) or is_code(word):
+    if len(word) < 6 or is_placeholder(word) or is_code(word) or word.startswith(("^[", "^(")):
         return False
     version = word.partition("@")[2].lstrip("v^~")
     if version[:1].isdigit() and "." in version:
@@ -141,7 +143,8 @@ def is_strong_password(word: str) -> bool:
 
 def has_every_class(word: str) -> bool:
     """Small and capital letters, digits and symbols, as password rules ask and little else has."""
-    return len(word) >= 8 and set(shape_of(word)) == set("aA0!") and _has_symbol(word)
+    plain = word.replace("%2", "").replace("%3", "")  # Not a URL's escapes.
+    return len(word) >= 8 and set(shape_of(plain)) == set("aA0!") and _has_symbol(word)
 
 
 def _has_symbol(word: str) -> bool:
@@ -166,7 +169,9 @@ def _mixes_digits(piece: str) -> bool:
         return True
     for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
         if word.isdigit() and (before or after):
-            is_short = len(before) <= 1 and len(word) < 3  # `S3Client`, `e2e`, `V2`
+            is_short = (
+                len(before) <= 1 and len(word) < 3 and word != "64"
+            )  # `S3Client`, `e2e`, `V2`
             ends_word = len(after) < 2 or not after.islower()
             if not (ends_word if is_short else before.lower() in _NUMBERED):
                 return True

@@ -37,6 +37,8 @@ def _credentials_size(url: str) -> int:
         return size if size >= 20 and not user.strip(ALNUM + "-_") else 0  # A token as the user.
     port = run_end(password, 0, DIGITS)
     is_port = 1 < port <= 5 and password.startswith(("/", "?", "#", ","), port)
+    if url.startswith(("user:pass@", "user:password@", "username:password@")):
+        return 0
     return 0 if "/" in user or "[" in user or is_port or is_placeholder(password) else size
 
 
@@ -47,12 +49,8 @@ def _password_without_scheme(word: str) -> Span | None:
     if word.startswith("jdbc:") and "/" in credentials[user_end:]:
         user_end = credentials.find("/", user_end)
     password = credentials[user_end + 1 :]
-    if (
-        user_end <= 0
-        or not host
-        or host.startswith(("sha256:", "v", *DIGITS))
-        and host.count(".") != 3
-    ):
+    is_version = host.startswith(("sha256:", *DIGITS)) and host.count(".") < 3
+    if user_end <= 0 or not host or is_version:
         return None
     is_secret = is_password_like(password) or host.startswith(("tcp(", "unix("))
     return (user_end + 1, len(credentials)) if is_secret and not is_placeholder(password) else None

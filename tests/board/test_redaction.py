@@ -78,7 +78,6 @@ ANY_WORD = [
     "ldapsearch -x -w @@",
     "echo @@ | sudo -S reboot",
     "htpasswd -b .htpasswd ann @@",
-    "openssl rsa -passin pass:@@ -in a.pem",
     "machine example.com login ann password @@",
     "ENV DB_PASSWORD @@",
     "requirepass @@",
@@ -187,7 +186,7 @@ def test_a_token_needs_no_cue(maker, place):
 @pytest.mark.parametrize(
     ("form", "secrets"),
     [
-        *((form, ["swordfish", "hunter2", "Tr0ub4dor&3", "<hex:32>"]) for form in ANY_WORD),
+        *((form, ["swordfish", "hunter2", "Tr0ub4dor&3", "<hex:12>"]) for form in ANY_WORD),
         *((form, ["hunter2", "Summer2027!", "p@ssw0rd", "<alnum:12>"]) for form in PASSWORD_LIKE),
         *((form, ["<hex:32>", "<hex:40>", "<uuid>", "<alnum:16>"]) for form in KEY_LIKE),
     ],
@@ -216,6 +215,7 @@ def test_a_password_in_a_url_may_hold_anything(password):
         ("The PIN is 4821.", "The PIN is •••."),
         ("Telegram gave me 7012345678:AA<b64url:33>", "Telegram gave me 7012345678:•••"),
         ("https://api.telegram.org/bot12:<b64url:35>", "https://api.telegram.org/bot12:•••"),
+        ("openssl rsa -passin pass:swordfish -in a", "openssl rsa -passin ••• -in a"),
         ("creds: ann:hunter2", "creds: •••"),
         ("smbclient //nas/docs -U ann%swordfish", "smbclient //nas/docs -U ann%•••"),
         ("https://<hex:32>@sentry.example.com/4", "https://•••@sentry.example.com/4"),
