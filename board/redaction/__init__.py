@@ -5,8 +5,6 @@ its work, so the rules use string methods. To stay linear, a rule looks a bounde
 place that it tries, or else moves past all that it has read.
 """
 
-from __future__ import annotations
-
 from agent_board.board.redaction.homes import shorten_home
 from agent_board.board.redaction.scanning import MASK, Span
 from agent_board.board.redaction.screening import may_name_secret, odd_words

@@ -1,15 +1,9 @@
-"""The value that is given to a secret's name, in code, a config file, a header or a flag."""
+"""Finding the value that a secret's name is given, in code, a config file, a header or a flag."""
 
-from __future__ import annotations
-
-from agent_board.board.redaction.cues import KEY, LOGIN, MAYBE_KEY, PASSWORD, Cue
+from agent_board.board.redaction.cues import KEY, MAYBE_KEY, PASSWORD, Cue
 from agent_board.board.redaction.looks import (
-    is_code,
-    is_hex,
     is_key_like,
     is_password_like,
-    is_path,
-    is_placeholder,
     is_random,
 )
 from agent_board.board.redaction.scanning import (
@@ -22,20 +16,17 @@ from agent_board.board.redaction.scanning import (
     run_end,
     value_at,
 )
+from agent_board.board.redaction.values import (
+    LOOSE,
+    PROSE,
+    SPACE,
+    TIGHT,
+    first_field,
+    is_secret_value,
+)
 
-# How a value is tied to its name: as prose also might (`password: reset page`, `password is
-# wrong`), or as only a program would (`PASSWORD=x`, `<password>x`, `--password x`).
-_SPACE, _LOOSE, _TIGHT = range(3)
 _SIGNS = (":=", "=>", "?=", "->", "=", ":", "：", "＝", "是", "为", "為", "は")
 _SCHEMES = ("bearer", "basic", "token", "bot", "digest", "negotiate", "ntlm", "apikey", "oauth")
-_PROSE = frozenset(
-    """a an the and or but if of to in on at by for from with as is are was be not no now it this
-    that you your we my i can will must should only when still also just same set unset empty blank
-    missing wrong invalid incorrect correct valid expired ok fine done fixed weak strong short long
-    secure unchanged unknown flag option argument here there below above what how see use used
-    stored hashed changed updated rotated saved removed failed rejected accepted ignored needed
-    reset gone bad good right different visible encrypted present new old""".split()  # noqa: SIM905
-)
 
 
 def assigned_values(text: str, cues: list[Cue]) -> list[Span]:
@@ -51,15 +42,15 @@ def assigned_values(text: str, cues: list[Cue]) -> list[Span]:
             continue
         at, tie = link
         lower = name.lower()
-        if lower.endswith("authorization") and tie != _SPACE:
+        if lower.endswith("authorization") and tie != SPACE:
             at, kind, tie = _after_scheme(rest, at)
-        if lower.endswith(("cookie", "cookies")) and tie != _SPACE and "=" in rest[at:][:40]:
+        if lower.endswith(("cookie", "cookies")) and tie != SPACE and "=" in rest[at:][:40]:
             if start >= cookies_end:
                 values, cookies_end = _cookies(text, end + at)
                 spans += values
         elif kind == PASSWORD and (size := _phrase_size(lower, rest[at:])):
             spans.append((end + at, end + at + size))
-        elif _is_secret(name, kind, tie, rest, at):
+        elif is_secret_value(name, kind, tie, rest, at):
             spans.append(_whole_value(text, end + at))
     return [(start, end) for start, end in spans if end > start]
 
@@ -69,29 +60,34 @@ def _link(before: str, name: str, rest: str) -> tuple[int, int] | None:
     closed = run_end(rest, 0, "\\\"'`*]")
     at = run_end(rest, closed, " \t")
     if (pair := _paired_value(rest, at)) is not None:
-        return pair, _TIGHT
+        return pair, TIGHT
+    if rest.startswith(" --value "):
+        return len(" --value "), TIGHT
+    if rest.startswith(":-") and before.endswith("${"):
+        return len(":-"), TIGHT
     if rest.startswith(("==", "::", "://", "=~"), at):
         return None
     if rest.startswith(_SIGNS, at):
         return _after_sign(name, rest, at)
     if rest.startswith(">", closed) and "</" in rest:
-        return closed + 1, _TIGHT
+        return closed + 1, TIGHT
     if rest.startswith((",", "("), at):  # `setenv("PASSWORD", "x")`, `setPassword("x")`
         is_call = (closed and "(" in before[-3:]) if rest[at] == "," else at == 0
         at = run_end(rest, at + 1, " ")
-        return (at, _SPACE) if is_call and rest[at : at + 1] in QUOTES else None
+        return (at, SPACE) if is_call and rest[at : at + 1] in QUOTES else None
     if at == closed or closed:
         return None
+    return _after_space(before, name, rest, at)
+
+
+def _after_space(before: str, name: str, rest: str, at: int) -> tuple[int, int]:
     if rest[at : at + 3].lower() in ("is ", "by "):
-        return run_end(rest, at + 3, " "), _LOOSE if name.isalpha() and "-" not in rest[
-            :20
-        ] else _SPACE
-    if (
-        rest.startswith(("for ", "of ", "on ", "to "), at)
-        and (told := rest.find(" is ", 0, 48)) > 0
-    ):
-        return told + len(" is "), _SPACE
-    return at, _TIGHT if _takes_next_word(before, name) else _SPACE
+        is_plain = name.isalpha() and "-" not in rest[:20]  # Not `API_KEY is`, `is read-only`.
+        return run_end(rest, at + 3, " "), LOOSE if is_plain else SPACE
+    told = rest.find(" is ", 0, 48)
+    if told > 0 and rest.startswith(("for ", "of ", "on ", "to "), at):
+        return told + len(" is "), SPACE
+    return at, TIGHT if _takes_next_word(before, name) else SPACE
 
 
 def _takes_next_word(before: str, name: str) -> bool:
@@ -107,11 +103,11 @@ def _takes_next_word(before: str, name: str) -> bool:
 
 def _paired_value(rest: str, at: int) -> int | None:
     """Where the value starts in `name: PASSWORD value: x`, whether YAML, JSON or XML."""
-    field = run_end(rest, at, " \t\r\n,\\\"'")
+    field = run_end(rest, at, " \t\r\n,{\\\"'")
     end = run_end(rest, field, ALNUM + ":")
     sign = run_end(rest, end, " \\\"'")
     has_sign = rest[end - 1 : end] == ":" or rest.startswith((":", "="), sign)
-    if not has_sign or not rest[field:end].lower().rstrip(":").endswith("value"):
+    if not has_sign or not rest[field:end].lower().rstrip(":").endswith(("value", "default")):
         return None
     return run_end(rest, end if rest[end - 1] == ":" else sign + 1, " ")
 
@@ -122,16 +118,16 @@ def _after_sign(name: str, rest: str, at: int) -> tuple[int, int]:
     if sign == ":":  # A type may come first: `API_KEY: str = "x"`.
         kind, equals, _ = rest[end : end + 32].partition(" = ")
         if equals and len(kind.replace(" | ", "").split()) == 1:
-            return end + len(kind) + len(equals), _LOOSE
+            return end + len(kind) + len(equals), LOOSE
     for skipped in ("**", ":", "：", " |-", " >-", " | ", " > ", " |\n"):
         end += len(skipped) * rest.startswith(skipped, end)
     start = run_end(rest, end, " \t" if sign == "=" else " \t\r\n")
-    start += rest.startswith(("b'", 'b"', "r'", 'r"'), start)
+    start += rest.startswith(("b'", 'b"', "r'", 'r"', "N'"), start)
     if sign == ":":  # OpenSSL has `pass:x`.
         is_tight = (name.isupper() and "_" in name) or (name == "pass" and start == end)
     else:
         is_tight = sign == "=" and start == end
-    return start, _TIGHT if is_tight else _LOOSE
+    return start, TIGHT if is_tight else LOOSE
 
 
 def _after_scheme(rest: str, at: int) -> tuple[int, int, int]:
@@ -139,94 +135,15 @@ def _after_scheme(rest: str, at: int) -> tuple[int, int, int]:
     start = run_end(rest, at, "\\\"'`")
     scheme, space, following = rest[start:].partition(" ")
     if not space or len(scheme) > 24 or scheme.strip(ALNUM + "-") or is_password_like(scheme):
-        return at, KEY, _LOOSE
-    is_known = scheme.lower() in _SCHEMES and following.partition(" ")[0] not in _PROSE
-    return start + len(scheme) + 1, KEY if is_known else MAYBE_KEY, _LOOSE
-
-
-def _is_secret(name: str, kind: int, tie: int, rest: str, at: int) -> bool:
-    start, end, is_quoted = value_at(rest, at)
-    value = rest[start:end] if is_quoted else _first_field(rest[start:end])
-    if not value:
-        return kind == PASSWORD and tie == _TIGHT and rest[at : at + 1].isalpha()  # Chinese
-    if is_placeholder(rest[start : end + 3] if rest.startswith("...", end) else value):
-        return False
-    if value.startswith(("--", "http://", "https://")) or _is_reference(name, value, is_quoted):
-        return False
-    return _suits(name, kind, tie, value, is_quoted, rest[end:])
-
-
-def _suits(name: str, kind: int, tie: int, value: str, is_quoted: bool, after: str) -> bool:
-    """The less sure a name is, the more its value has to look like a secret."""
-    if name.lower() == "basic":
-        return len(value) % 4 == 0 and len(value) >= 8 and is_random(value.rstrip("="))
-    if name.lower() == "pass" and (tie == _TIGHT or is_quoted) and tie != _SPACE:
-        kind = MAYBE_KEY if value.isdigit() else PASSWORD
-    if kind == LOGIN:
-        is_id = is_hex(value) and not name.lower().endswith(("login", "sid"))
-        return tie == _TIGHT and len(value) >= 16 and is_key_like(value) and not is_id
-    if name.lower().endswith("pin") and value.isdigit():
-        return len(value) >= 4 and tie != _SPACE
-    if kind == MAYBE_KEY or (tie == _SPACE and not is_quoted):
-        is_told = tie != _SPACE or kind > MAYBE_KEY or name.lower() == "bearer"
-        is_phrase = kind == PASSWORD and _is_joined_phrase(value)
-        return is_told and (is_key_like(value) or is_password_like(value) or is_phrase)
-    return _is_given(kind, tie, value, is_quoted, after)
-
-
-def _is_given(kind: int, tie: int, value: str, is_quoted: bool, after: str) -> bool:
-    """For a name that surely is a secret's: whether this is its value, and not more prose."""
-    if value.lower() in _PROSE or len(value) < 3 + value.isdigit():
-        return False
-    if is_key_like(value) or is_password_like(value) or _is_joined_phrase(value):
-        return True
-    if is_quoted:
-        is_sentence = not _PROSE.isdisjoint(value.lower().split())
-        return not is_sentence and (tie != _SPACE or (kind == PASSWORD and after[:1] != "`"))
-    if tie == _TIGHT:
-        return not value.startswith(("-", "<", ">", "|", "&"))
-    # A plain word is the value only if no sentence goes on from it.
-    following = after.lstrip(" ").partition(" ")[0]
-    stands_alone = after[:1] in ("", "\n", "\r") or following.endswith(":") or following == "-"
-    is_state = value.endswith(("ed", "ing", "ly", "ble", "ic", "ory", "ive"))
-    return kind == PASSWORD and not is_state and (stands_alone or value.isdigit())
-
-
-def _is_joined_phrase(value: str) -> bool:
-    """As password managers make them: `otter-lantern-quilt`."""
-    words = value.lower().split("-")
-    return len(words) > 2 and all(word.isalnum() and word not in _PROSE for word in words)
-
-
-def _is_reference(name: str, value: str, is_quoted: bool) -> bool:
-    """Code or a path that leads to the secret, or another name for it."""
-    if value.startswith(("/", "./", "~/", "../")) and (is_path(value) or value[1:].isalpha()):
-        return True
-    if value.replace("_", "").isalpha() and "_" in value and value.isupper():
-        return True
-    if is_quoted:
-        return value.lower() == name.lower() and not name.isupper()
-    if is_code(value):
-        return True
-    is_name = value.replace("_", "").isalpha() and not name.isupper()
-    return is_name and value.lower().endswith(name.lower().rpartition("_")[2][-3:])
-
-
-def _first_field(value: str) -> str:
-    """Up to where the next field starts, as in `a&page=2`, `a;Host=db` or `a</password>`."""
-    value = value.partition("</")[0].partition("\\n")[0]
-    for at, character in enumerate(value):
-        if character in ",;&":
-            end = run_end(value, at + 1, NAME)
-            if end > at + 1 and value.startswith("=", end):
-                return value[:at]
-    return value
+        return at, KEY, LOOSE
+    is_known = scheme.lower() in _SCHEMES and following.partition(" ")[0] not in PROSE
+    return start + len(scheme) + 1, KEY if is_known else MAYBE_KEY, LOOSE
 
 
 def _whole_value(text: str, at: int) -> Span:
     head = text[at : at + JUDGED]
     start, end, is_quoted = value_at(head, 0)
-    if not is_quoted and (size := len(_first_field(head[:end]))) < end:
+    if not is_quoted and (size := len(first_field(head[:end]))) < end:
         return at, at + size
     start, end, _ = value_at(text, at)
     if start == end:  # Chinese
@@ -242,7 +159,7 @@ def _phrase_size(name: str, rest: str) -> int:
         return 19
     if not name.endswith(("phrase", "mnemonic")):
         return 0
-    size = next((at for at, word in enumerate(words) if not word or word in _PROSE), len(words))
+    size = next((at for at, word in enumerate(words) if not word or word in PROSE), len(words))
     return len(" ".join(words[:size])) if size >= 4 else 0
 
 

@@ -11,7 +11,7 @@ Cue = tuple[int, int, int]
 _STEMS = (
     *("pass", "pw", "key", "token", "secret", "auth", "cred", "cookie", "bearer", "basic", "sig"),
     *("sess", "sid", "pin", "psk", "salt", "log", "identified", "phrase", "mnemonic", "admin"),
-    *("root", "username", "_pat", "otp", "code", "hmac", "connect"),
+    *("root", "username", "_pat", "otp", "code", "hmac", "connect", "jwt"),
 )
 _WORDS = {
     **dict.fromkeys(("login", "signin", "admin", "root", "username", "basic", "code"), LOGIN),
@@ -19,9 +19,9 @@ _WORDS = {
     **dict.fromkeys(("session", "sid", "sessionid", "jsessionid", "phpsessid"), LOGIN),
     **dict.fromkeys(("key", "keys", "token", "tokens", "secrets", "auth", "pass"), MAYBE_KEY),
     **dict.fromkeys(("authorization", "bearer", "cookie", "cookies", "sig", "salt"), MAYBE_KEY),
-    **dict.fromkeys(("signature", "pat", "otp", "totp", "hmac", "pin"), MAYBE_KEY),
+    **dict.fromkeys(("signature", "pat", "otp", "totp", "hmac", "pin", "jwt"), MAYBE_KEY),
     **dict.fromkeys(("credential", "credentials", "creds", "cred"), MAYBE_KEY),
-    **dict.fromkeys(("pw", "pwd", "psk", "passcode", "identified", "mnemonic"), PASSWORD),
+    **dict.fromkeys(("pw", "pwd", "psk", "passcode", "mnemonic"), PASSWORD),
     **dict.fromkeys(("dbpass", "pgpass", "sshpass", "requirepass", "masterauth"), PASSWORD),
     **dict.fromkeys(("storepass", "keypass", "rootpw", "bindpw", "passin", "passout"), PASSWORD),
 }
@@ -87,6 +87,8 @@ def _kind_in_place(text: str, start: int, end: int) -> int:
     name = text[start:end].lower()
     if name in ("log", "logged", "sign", "signed"):
         return LOGIN if " in" in text[end : end + 6] else 0
+    if name == "identified":  # SQL's, and not a report's.
+        return PASSWORD if text.startswith((" BY ", " by '", ' by "'), end) else 0
     if name == "--token":
         return KEY
     if name in ("key", "token", "phrase"):

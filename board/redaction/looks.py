@@ -93,7 +93,8 @@ def is_placeholder(value: str) -> bool:
         or value in ("PASSWORD", "PASS", "TOKEN", "SECRET")
         or (value[0] in "{<[%" and is_name)
         or (value[0] == "$" and (is_name or name.isdigit() or _is_constant(name)))
-        or lower.startswith(("your", "op://"))
+        or (lower.startswith("your") and is_name)
+        or lower.startswith("op://")
         or (len(value) < 20 and lower.endswith(("...", "…", "xxx", "***", "_here", "-here")))
     )
 

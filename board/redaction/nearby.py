@@ -49,7 +49,12 @@ def _is_secret(text: str, span: Span, cue: Cue) -> bool:
     if ". " in between[:-12] or "\n\n" in between or (cue_end < start - 2 and is_labelled_id(lead)):
         return False
     name = text[cue_start:cue_end].lower()
-    is_login = name.startswith("cred") or (name.endswith(("auth", "login")) and lead[-1:] in QUOTES)
+    is_login = (
+        name.startswith("cred")
+        or (name in ("pass", "auth") and between == " " and cue_end < start)
+        or (name.endswith(("auth", "login")) and lead[-1:] in QUOTES)
+        or (kind == LOGIN and lead.endswith(" / "))
+    )
     lead = lead.rstrip(" \n`'\"*：")
     if not is_hex(word):
         return is_password_like(word) if kind == PASSWORD or is_login else is_strong_password(word)

@@ -1,4 +1,4 @@
-"""Quick tests that spare ordinary text the rules. They may say yes too often, never too seldom.
+"""Quick tests that spare ordinary text the rules. They may say yes too often.
 
 Nearly every string on a board passes through here, so each search is written out, and comes behind
 a search for one character, which is many times quicker.
@@ -49,7 +49,10 @@ def may_name_secret(text: str) -> bool:
     lower = text.lower()
     if "w" in lower and ("passw" in lower or "pw" in lower):
         return True
-    if "phrase" in lower or ("q" in lower and "requirepass" in lower) or "PIN" in text:
+    # `epass` is in `requirepass` and `-storepass`.
+    if "phrase" in lower or "epass" in lower or "PIN" in text:
+        return True
+    if ":" in text and ("secret:" in lower or "key:" in lower or "mnemonic:" in lower):
         return True
     if "=" in text or '"' in text or "_" in text or "'" in text or "--" in text or "-pass" in text:
         return "identified by" in lower or any(_leads_on(lower, name) for name in _NAMES)

@@ -1,7 +1,5 @@
 """Random tokens, which need no cue, less those that are plainly hashes, ids or paths."""
 
-from __future__ import annotations
-
 from agent_board.board.redaction.cues import is_labelled_id
 from agent_board.board.redaction.looks import is_hex, is_key_like, is_path, is_random, pieces_of
 from agent_board.board.redaction.scanning import (

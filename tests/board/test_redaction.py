@@ -1,5 +1,7 @@
 """What is masked and what is not. Secrets are made at run time, so no scanner finds one here."""
 
+import json
+
 import pytest
 
 from agent_board.board.cleaning import clean, redact
@@ -81,6 +83,12 @@ ANY_WORD = [
     "machine example.com login ann password @@",
     "ENV DB_PASSWORD @@",
     "requirepass @@",
+    "keytool -list -storepass @@",
+    "${DB_PASSWORD:-@@}",
+    'variable "db_password" { default = "@@" }',
+    "the password is @@, keep it safe",
+    "secret: @@",
+    "token=@@",
     "deploy --token @@",
     "the wifi password is @@",
     "密码：@@",
@@ -92,6 +100,8 @@ PASSWORD_LIKE = [
     "I changed the staging password to @@ yesterday.",
     "@@ is the password for both.",
     "The credentials are ann / @@",
+    "admin / @@",
+    "user ann, pass @@",
     "Here is the password:\n@@",
     "把密码改成@@就可以了",
     'password = os.getenv("DB_PASSWORD", "@@")',
@@ -147,6 +157,7 @@ ORDINARY = [
     "Hash the password with argon2id, not sha256 or PBKDF2-SHA512",
     "The password is case-sensitive",
     "The password is required",
+    "I identified the leak in worker42",
     "Password: must be 12+ characters",
     "The token is valid for 3600s",
     "Set the admin password on postgres16 before 2027-01-02T10:00:00Z",
@@ -187,7 +198,7 @@ def test_a_token_needs_no_cue(maker, place):
     ("form", "secrets"),
     [
         *((form, ["swordfish", "hunter2", "Tr0ub4dor&3", "<hex:12>"]) for form in ANY_WORD),
-        *((form, ["hunter2", "Summer2027!", "p@ssw0rd", "<alnum:12>"]) for form in PASSWORD_LIKE),
+        *((form, ["hunter2", "Summer2027!", "p@ssw0rd", "x9<alnum:10>"]) for form in PASSWORD_LIKE),
         *((form, ["<hex:32>", "<hex:40>", "<uuid>", "<alnum:16>"]) for form in KEY_LIKE),
     ],
     ids=[*ANY_WORD, *PASSWORD_LIKE, *KEY_LIKE],
@@ -212,6 +223,8 @@ def test_a_password_in_a_url_may_hold_anything(password):
         ("passphrase: otter lantern quilt ember", "passphrase: •••"),
         ("The password for it is otter-lantern-quilt.", "The password for it is •••."),
         ("SMTP_PASS=qzkv xwjh bnmt rpld", "SMTP_PASS=•••"),
+        ('PASSWORD="the dog is in my house"', 'PASSWORD="•••"'),
+        ("password=crossword DB_PASSWORD=secret", "password=••• DB_PASSWORD=•••"),
         ("The PIN is 4821.", "The PIN is •••."),
         ("Telegram gave me 7012345678:AA<b64url:33>", "Telegram gave me 7012345678:•••"),
         ("https://api.telegram.org/bot12:<b64url:35>", "https://api.telegram.org/bot12:•••"),
@@ -252,7 +265,8 @@ def test_secrets_reach_no_file_and_no_output(home):
         session.report(f"Try {text}", f"- [x] Ran {text}", f"- [ ] Undo {text}", context=text)
         session.ask(text).stop(f"Is {text} right?")
     printed = home.run("--json", "--days").stdout
-    for shown in (printed, home.progress.read_text(), *journal(home), session.sidecar.read_text()):
+    sidecar = str(json.loads(session.sidecar.read_text()))
+    for shown in (printed, home.progress.read_text(), "".join(journal(home)), sidecar):
         assert "•••" in shown
     stored = "".join(data.decode() for data in home.files().values() if data)
     assert not leaks([part for secret in parts for part in secret], printed + stored)
