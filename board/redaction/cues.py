@@ -119,7 +119,7 @@ def _kind(name: str) -> int:
                 kind = KEY
         elif word.endswith("secret"):
             kind = KEY
-        if kind > LOGIN and not _ABOUT.isdisjoint(words[at + 1 :]):
+        if not _ABOUT.isdisjoint(words[at + 1 :]):
             kind = 0
         elif kind > MAYBE_KEY and words[at + 1 :] and not name.isupper():
             kind = MAYBE_KEY  # `password_prod`, but also `passwordCheck`

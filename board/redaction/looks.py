@@ -28,6 +28,11 @@ _NUMBERED = frozenset(
     p pbkdf pg php pkcs poly postgres psycopg py python rc rfc route rs rsa saml secp sha socks
     sqlite ssl step tls ubuntu uint urllib utf uuid vue web win wpa x""".split()  # noqa: SIM905
 )
+_ID_PREFIXES = (
+    *("toolu_", "srvtoolu_", "msg_", "req_", "resp_", "call_", "ses_", "session_", "fc_", "rs_"),
+    *("chatcmpl-", "org-", "file-", "dpl_", "prj_", "cs_", "pk_", "sha1-", "sha256-", "sha384-"),
+    *("sha512-", "AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj", "iVBORw0", "bafy", "age1"),
+)
 _LITERALS = frozenset(
     """true false yes no on off null none nil undefined str string int bool bytes text any optional
     required redacted hidden masked todo tbd placeholder""".split()  # noqa: SIM905
@@ -44,6 +49,11 @@ def pieces_of(word: str) -> list[str]:
 def is_hex(word: str) -> bool:
     """A hash, a number or a UUID."""
     return not word.removeprefix("0x").strip(_HEX + "-")
+
+
+def has_id_prefix(word: str) -> bool:
+    """How the ids of agents and services start, and hashes and public keys."""
+    return word.startswith(_ID_PREFIXES)
 
 
 def is_random(piece: str) -> bool:
@@ -123,7 +133,7 @@ def is_password_like(word: str) -> bool:
     version = word.partition("@")[2].lstrip("v^~")
     if version[:1].isdigit() and "." in version:
         return False
-    if "://" in word or (is_path(word) and (word.count("/") > 1 or "." in word)):
+    if "://" in word or (is_path(word) and (word.count("/") > 1 or "." in word or "-" in word)):
         return False
     return _has_symbol(word) or any(
         len(piece) > 4 and _mixes_digits(piece) and not is_hex(piece) for piece in pieces_of(word)

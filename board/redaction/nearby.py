@@ -3,11 +3,12 @@
 from agent_board.board.redaction.cues import LOGIN, PASSWORD, Cue, is_labelled_id
 from agent_board.board.redaction.looks import (
     has_every_class,
+    has_id_prefix,
     is_hex,
     is_password_like,
     is_strong_password,
 )
-from agent_board.board.redaction.scanning import JUDGED, QUOTES, Span, assigns_at
+from agent_board.board.redaction.scanning import DIGITS, JUDGED, QUOTES, Span, assigns_at
 
 # How many characters may lie between a cue and a word after it, or before it.
 _AFTER, _BEFORE = 64, 32
@@ -24,7 +25,7 @@ def password_like_words(text: str, odd: list[Span], cues: list[Cue]) -> list[Spa
         start = stop - len(word)
         word = word.rstrip(",;.:?)]}>\\").removesuffix("**")
         span = start, start + len(word)
-        if len(word) < 6 or word.startswith("-p") or assigns_at(text, stop):
+        if len(word) < 6 or word.startswith("-p") or assigns_at(text, stop) or _is_id(word):
             continue
         while first < len(cues) and cues[first][1] < start - _AFTER:
             first += 1
@@ -32,6 +33,13 @@ def password_like_words(text: str, odd: list[Span], cues: list[Cue]) -> list[Spa
         if has_every_class(word) or any(_is_secret(text, span, cue) for cue in near):
             spans.append(span)
     return spans
+
+
+def _is_id(word: str) -> bool:
+    """A session's or a request's, or an issue tracker's such as `shop-k3x9z.2`."""
+    project, _, code = word.rstrip(DIGITS).removesuffix(".").rpartition("-")
+    is_item = project.replace("-", "").isalpha() and code.isalnum() and len(code) <= 8
+    return has_id_prefix(word) or (is_item and word.islower())
 
 
 def _is_secret(text: str, span: Span, cue: Cue) -> bool:
@@ -49,6 +57,8 @@ def _is_secret(text: str, span: Span, cue: Cue) -> bool:
     if ". " in between[:-12] or "\n\n" in between or (cue_end < start - 2 and is_labelled_id(lead)):
         return False
     name = text[cue_start:cue_end].lower()
+    if kind == LOGIN and any(common in name for common in ("session", "code", "basic")):
+        return False  # These speak only for a value that is assigned to them.
     is_login = (
         name.startswith("cred")
         or (name in ("pass", "auth") and between == " " and cue_end < start)

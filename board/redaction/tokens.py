@@ -1,7 +1,14 @@
 """Random tokens, which need no cue, less those that are plainly hashes, ids or paths."""
 
 from agent_board.board.redaction.cues import is_labelled_id
-from agent_board.board.redaction.looks import is_hex, is_key_like, is_path, is_random, pieces_of
+from agent_board.board.redaction.looks import (
+    has_id_prefix,
+    is_hex,
+    is_key_like,
+    is_path,
+    is_random,
+    pieces_of,
+)
 from agent_board.board.redaction.scanning import (
     ALNUM,
     DIGITS,
@@ -22,11 +29,6 @@ _KEY_PREFIXES = (
 )
 _HEX_KEY_PREFIXES = ("key-", "api-", "pat-", "sdk-", "pul-", "glptt-", "HRKU-", "v1.0-", "access-")
 _KEY_WORDS = frozenset(("key", "api", "pat", "secret", "token", "live", "test", "pw"))
-_ID_PREFIXES = (
-    *("toolu_", "srvtoolu_", "msg_", "req_", "resp_", "call_", "ses_", "session_", "fc_", "rs_"),
-    *("chatcmpl-", "org-", "file-", "dpl_", "prj_", "cs_", "pk_", "sha1-", "sha256-", "sha384-"),
-    *("sha512-", "AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj", "iVBORw0", "bafy", "age1"),
-)
 # In a URL with one of these, a hash or an id is what lets its holder in.
 _CAPABILITIES = ("hook", "/bot", "infura.io", "hc-ping", "/reset", "/invite", "/token", "/secret")
 _ID_FOLDERS = ("/d/", "/e/", "/file/", "/design/", "/channel/", "/track/", "/playlist/")
@@ -114,7 +116,7 @@ def _is_token(word: str) -> bool:
 
 
 def _is_id(word: str, before: str) -> bool:
-    if word.startswith(_ID_PREFIXES) or is_labelled_id(before):
+    if has_id_prefix(word) or is_labelled_id(before):
         return True
     if "/" not in word and is_path(word):
         return True

@@ -2,6 +2,7 @@
 
 from agent_board.board.redaction.cues import KEY, LOGIN, MAYBE_KEY, PASSWORD
 from agent_board.board.redaction.looks import (
+    has_id_prefix,
     is_code,
     is_hex,
     is_key_like,
@@ -55,6 +56,7 @@ def _suits(name: str, kind: int, tie: int, value: str, is_quoted: bool, after: s
         kind = KEY
     if kind == LOGIN:
         is_id = is_hex(value) and not name.lower().endswith(("login", "sid", "code"))
+        is_id = is_id or has_id_prefix(value)
         return tie == TIGHT and len(value) >= 16 and is_key_like(value) and not is_id
     if name.lower().endswith("pin") and value.isdigit():
         return len(value) >= 4 and tie != SPACE
