@@ -79,4 +79,4 @@ def run() -> Iterator[Result]:
     missed = 100 * hidden.count(False) / len(hidden)
     yield Result(f"Of {len(hidden)} secrets, missed", missed, "%", limit=10)
     share = 100 * sum(changed) / len(changed)
-    yield Result(f"Of {len(changed)} ordinary sentences, altered", share, "%", limit=5)
+    yield Result(f"Of {len(changed)} ordinary texts, altered", share, "%", limit=5)

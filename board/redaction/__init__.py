@@ -25,7 +25,7 @@ def hide_secrets(text: str, home: str) -> str:
     while True:
         spans = _secrets(text)
         hidden = _masked(text, spans) if spans else text
-        if "/" in hidden or "\\" in hidden:
+        if "/" in hidden:
             hidden = shorten_home(hidden, home)
         if hidden == text:
             return text
