@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from agent_board.board import files, monthly
-from agent_board.board.blocks import added_lines
+from agent_board.board.entries import escape
 from agent_board.board.entry_rows import entry_rows
-from agent_board.board.progress import Entry, Progress, escape, key_of
+from agent_board.board.progress import Progress
 from agent_board.board.snapshot import Group
+from agent_board.board.spelling import same_form
 from agent_board.board.times import start_of_day
+from agent_board.board.unfinished import Unfinished, counted, task_counts, task_print
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from agent_board.board.entries import Entry
     from agent_board.board.language import Words
     from agent_board.board.paths import Paths
     from agent_board.board.rows import Row
@@ -19,68 +22,116 @@ _SEPARATOR = " · "
 
 
 class Filing:
-    """Tasks on their way into the archives. Filing the same ones twice adds nothing."""
+    """Tasks on their way from `progress` into the archives.
 
-    def __init__(self, paths: Paths) -> None:
+    A task that is there already is a twin, and is filed too, unless an unfinished filing put it
+    there. A block with a time is known by its marker, and is never filed twice.
+    """
+
+    def __init__(self, paths: Paths, progress: Progress) -> None:
         self._paths = paths
+        self._progress = progress
         self._months: dict[str, _Month] = {}
+        self._unfinished = Unfinished(paths)
+        self._present: dict[str, int] = {}
+        self._moved: dict[str, int] = {}
 
-    def add(self, project: str, date: str, lines: list[str]) -> None:
-        path = monthly.month_file(self._paths, "archive", date)
-        if path not in self._months:
-            self._months[path] = _Month(path)
-        month = self._months[path]
-        heading = f"{project}{_SEPARATOR}{date}".strip()
-        if not month.take(heading, lines) and not month.holds_block(lines):
-            month.new_lines += ["", f"## {escape(heading)}", *lines]
+    def add_task(self, project: str, date: str, lines: list[str]) -> None:
+        month, task = self._month(date), task_print(project, lines)
+        self._present = self._present or task_counts(self._progress)
+        filed = month.counts().get(task, 0)
+        before = min(filed, self._unfinished.filings.get(task, (0, filed))[1])
+        self._unfinished.filings[task] = self._present.get(task, 1), before
+        self._moved[task] = self._moved.get(task, 0) + 1
+        if self._moved[task] > filed - before:
+            month.add(project, date, lines)
+
+    def add_block(self, project: str, date: str, lines: list[str], persons: list[str]) -> None:
+        """Ours are rendered anew for the archive, so only the `persons` lines can differ."""
+        month = self._month(date)
+        if not month.holds_block(lines, persons):
+            month.add(project, date, lines)
 
     def write(self) -> None:
+        self._unfinished.save()
         for path, month in self._months.items():
             if month.new_lines:
                 month.archive.insert(month.archive.visible_end(), month.new_lines)
                 files.replace(path, month.archive.text().encode(), durable=True)
+                month.new_lines = []
+
+    def finish(self) -> None:
+        """The tasks have left the progress file."""
+        for task, moved in self._moved.items():
+            present, before = self._unfinished.filings.pop(task)
+            if present > moved and self._months_hold(task) > before + moved:
+                # An unfinished filing had got further with the twins that remain.
+                self._unfinished.filings[task] = present - moved, before + moved
+        self._unfinished.save()
+
+    def _months_hold(self, task: str) -> int:
+        return sum(month.counts().get(task, 0) for month in self._months.values())
+
+    def _month(self, date: str) -> _Month:
+        path = monthly.month_file(self._paths, "archive", date)
+        if path not in self._months:
+            self._months[path] = _Month(path)
+        return self._months[path]
 
 
 class _Month:
     def __init__(self, path: str) -> None:
         self.archive = Progress(files.read_text(path) or "# Progress archive\n")
         self.new_lines: list[str] = []
-        self._filed: dict[tuple[str, ...], int] = {}
-        self._own_blocks: dict[str, set[str]] = {}
-        for entry in self.archive.entries:
-            lines = (entry.project, *self.archive.lines_of(entry))
-            self._filed[lines] = self._filed.get(lines, 0) + 1
-            if key_of(entry):
-                self._own_blocks.setdefault(_version(entry), set()).update(lines)
+        self.filed_on: dict[Entry, float] = {}
+        self._counts: dict[str, int] | None = None
+        self._blocks: dict[tuple[str | None, ...], list[Entry]] = {}
+        for entry in self.archive.every_entry:
+            project, _, date = f" {entry.project}".rpartition(_SEPARATOR)
+            if day := start_of_day(date):
+                entry.project, self.filed_on[entry] = project.strip(), day
+            if entry.marker:
+                self._blocks.setdefault(_version(entry), []).append(entry)
 
-    def holds_block(self, lines: list[str]) -> bool:
-        """A block of ours is rendered anew for the archive, so only the person's lines can tell."""
-        if not self._own_blocks:
+    def add(self, project: str, date: str, lines: list[str]) -> None:
+        self.new_lines += ["", f"## {escape(f'{project}{_SEPARATOR}{date}'.strip())}", *lines]
+
+    def print_of(self, entry: Entry) -> str:
+        return task_print(entry.project, self.archive.lines_of(entry))
+
+    def counts(self) -> dict[str, int]:
+        """Of the tasks that were there before this filing, by `task_print`."""
+        if self._counts is None:
+            self._counts = counted(map(self.print_of, self.archive.every_entry))
+        return self._counts
+
+    def holds_block(self, lines: list[str], persons: list[str]) -> bool:
+        if not self._blocks:
             return False
-        single = Progress("\n".join(lines))
-        entry = single.entries[0]
-        filed = self._own_blocks.get(_version(entry))
-        return filed is not None and filed.issuperset(added_lines(single, entry))
-
-    def take(self, heading: str, lines: list[str]) -> bool:
-        """Whether an archived task is this one. Each stands for one, so twins both stay."""
-        count = self._filed.get((heading, *lines), 0)
-        self._filed[heading, *lines] = max(0, count - 1)
-        return count > 0
+        block = Progress("\n".join(lines)).entries[0]
+        filed = {
+            same_form(line)
+            for entry in self._blocks.get(_version(block), ())
+            if len({(each.marker or {}).get("ms") for each in (entry, block)} - {None}) < 2
+            for line in ("", *self.archive.lines_of(entry))
+        }
+        return bool(filed) and any(filed.issuperset(map(same_form, x)) for x in (persons, lines))
 
 
-def _version(entry: Entry) -> str:
-    return f"{key_of(entry)} {entry.marker and entry.marker.get('updated')}"
+def _version(block: Entry) -> tuple[str | None, ...]:
+    return tuple(map((block.marker or {}).get, ("session", "task", "updated")))
 
 
 def read_archive(path: str, s: Words, now: float) -> list[Row]:
-    entries, filed_on = Progress(files.read_text(path)).entries, {}
-    for entry in entries:
-        project, _, date = f" {entry.project}".rpartition(_SEPARATOR)
-        if day := start_of_day(date):
-            entry.project, filed_on[entry] = project.strip(), day
-    rows = entry_rows(entries, Group(), s, now)
+    month, filings = _Month(path), Unfinished(monthly.board_of(path, "archive")).filings
+    rows = entry_rows(month.archive.every_entry, Group(), s, now)
+    source = path if monthly.is_copy(path, "archive") else ""
+    seen: dict[str, int] = {}
     for row in rows:
-        if row.shelf == "done" and row.entry:
-            row.finished_at = row.finished_at or filed_on.get(row.entry)
+        row.archived, row.copied_in = True, source
+        if row.entry and row.shelf == "done":
+            row.finished_at = row.finished_at or month.filed_on.get(row.entry)
+        if row.entry and filings and (task := month.print_of(row.entry)) in filings:
+            seen[task] = seen.get(task, 0) + 1
+            row.archived = seen[task] <= filings[task][1]
     return rows

@@ -1,93 +1,166 @@
-"""How a session's tasks are written into the progress file."""
+"""How a session's tasks are written into the progress file, around what the person wrote there."""
 
 from __future__ import annotations
 
 from agent_board.board.digest import digest
-from agent_board.board.progress import block_key, done_stamp, escape, heading_text, key_of
-from agent_board.board.sessions import name_of, project_of, title_of
-from agent_board.board.steps import parse_step, step_body, step_line
+from agent_board.board.entries import block_key, done_stamp, escape, heading_text, own_count
+from agent_board.board.own_lines import Line, OwnLines, completed, description
+from agent_board.board.sessions import current_task, name_of, project_of, title_of
+from agent_board.board.spelling import same_form
+from agent_board.board.steps import MARKS, read_step, step_line
 from agent_board.board.times import local_date, utc_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.board.progress import Entry, Progress
+    from collections.abc import Callable, Sequence
+
+    from agent_board.board.entries import Entry
+    from agent_board.board.progress import Progress
     from agent_board.board.shapes import Session, SessionTask
 
-_PRINT_LENGTH = 4
 
-
-def render_session(progress: Progress, session: Session) -> None:
+def render_session(
+    progress: Progress, session: Session, before: Callable[[], Session | None] = lambda: None
+) -> None:
+    """`before` gives the session as the file last showed it, for a block of version 0.1."""
     name = name_of(session)
-    blocks = {
-        key_of(entry): entry
-        for entry in progress.entries
-        if entry.marker and entry.marker["session"] == name
-    }
+    entries = {entry.key: entry for entry in progress.entries}
     for task in session["tasks"]:
-        entry = blocks.get(block_key(name, task["number"]))
-        lines = render_block(session, task, _state(session, task), added_lines(progress, entry))
+        lines = render_block(session, task, _state(session, task))
         project = heading_text(project_of(session, task))
-        if entry and entry.project == project:
-            progress.replace(entry.start, entry.end, lines)
-        else:
-            if entry:
-                progress.remove(entry)
+        if not (entry := entries.get(block_key(name, task["number"]))):
             progress.add(project, lines)
+            continue
+        earlier = [] if entry.intact and not entry.copies else (before() or session)["tasks"]
+        shown = next((each for each in earlier if each["number"] == task["number"]), None)
+        block = Block(progress, entry, shown)
+        if entry.pinned or same_form(entry.project) == same_form(project):
+            block.rewrite(lines)
+        else:
+            progress.add(project, block.rewritten(lines))
+            progress.remove(entry)
 
 
 def render_block(
-    session: Session, task: SessionTask, state: str, added: list[str], *, dated: bool = False
+    session: Session, task: SessionTask, state: str, *, dated: bool = False
 ) -> list[str]:
-    """`added` are the person's own lines. `dated` stamps each finished step, for the archive."""
-    own = [escape(f"> Context: {task['context']}")] if task["context"] else []
-    for step in task["steps"]:
-        stamp = done_stamp(local_date(step["at"])) if dated and step["status"] == "done" else ""
-        own.append(escape(step_line(step)) + stamp)
-    current = task is session["tasks"][-1]
+    """`dated` stamps each finished step, for the archive."""
+    title, own = _body(task, dated=dated)
+    finished = task["finishedAt"]
+    is_named_for_good = dated or task is not current_task(session)
     attributes = {
         "session": name_of(session),
         "agent": session["agent"],
         "state": state,
-        "updated": utc_text(task["finishedAt"] or session["updated"]),
+        "updated": utc_text(finished or session["updated"]),
+        "ms": str(int(finished % 1 * 1000)) if finished else "",  # A script can be that quick.
         "task": str(task["number"]),
-        # A print of each line of ours, by which a later rewrite tells the person's lines apart.
-        "own": "".join(map(_print, own)),
-        "journal": ",".join(task["journaledAs"]) if dated or not current else "",
+        **description(title, own),
+        "sum": digest("\n".join((title, *own, ""))),
+        "journal": ",".join(task["journaledAs"]) if is_named_for_good else "",
     }
     marker = " ".join(f"{name}={value}" for name, value in attributes.items() if value)
-    heading = f"### {escape(title_of(task))}"
-    return [
-        f"<!-- auto {marker} -->",
-        heading,
-        *own,
-        *added,
-        f"<!-- /auto session={name_of(session)} -->",
-    ]
+    return [f"<!-- auto {marker} -->", title, *own, f"<!-- /auto session={name_of(session)} -->"]
 
 
-def added_lines(progress: Progress, entry: Entry | None) -> list[str]:
-    """What a person wrote inside one of our blocks."""
-    if not entry or not entry.marker:
+class Block:
+    """A block of ours in the file. `shown` is the task as it was when the block was written."""
+
+    def __init__(self, progress: Progress, entry: Entry, shown: SessionTask | None) -> None:
+        self._progress = progress
+        self._entry = entry
+        self._shown = shown
+
+    def rewrite(self, lines: list[str]) -> None:
+        """Put a newly rendered block in the place of our lines. The person's do not move."""
+        for index, replacement in self._changes(lines).items():
+            self._progress.replace(index, replacement)
+        self._progress.remove_copies(self._entry)
+
+    def rewritten(self, lines: list[str]) -> list[str]:
+        """A newly rendered block with the person's notes, to stand somewhere else."""
+        changes, line = self._changes(lines), self._progress.line
+        return [text for i in self._entry.indexes() for text in changes.get(i, [line(i)])]
+
+    def persons_lines(self) -> list[str]:
+        """All that would be lost with the block, with each of their edits as a note."""
+        own, line = self._own_lines(), self._progress.line
+        lines = [line(index) for index in self._entry.indexes() if index not in own.indexes]
+        lines += [_mark_note(each) for each in own.found.values() if each.remarked]
+        if own.retitled and own.title:
+            lines.append(f"> Your title: {line(own.title).strip().lstrip('#').strip()}")
+        return lines if "".join(lines).strip() else []
+
+    def _own_lines(self) -> OwnLines:
+        marker = self._entry.marker or {}
+        if self._shown and "sum" not in marker:
+            marker = completed(marker, *_body(self._shown))
+        return OwnLines(self._progress.lines_as_read, self._entry.start, marker)
+
+    def _changes(self, lines: list[str]) -> dict[int, list[str]]:
+        """What takes the place of each line of ours."""
+        entry = self._entry
+        if entry.intact and not entry.copies:
+            count = own_count(entry.marker or {}) + 3  # with the title and both markers
+            return {entry.start + n: [] for n in range(count)} | {entry.start: lines}
+        marker, title, *body, end_marker = lines
+        own = self._own_lines()
+        changes: dict[int, list[str]] = {index: [] for index in own.indexes}
+        changes[entry.start].append(marker)
+        top = own.title or entry.start
+        changes[top].append(self._progress.line(top) if own.retitled else title)
+        last = max(own.found, default=top)
+        unplaced = _place(list(map(Line, body)), own.found, changes)
+        changes[last] += unplaced
+        said = set(self._progress.content_of(entry))
+        for index, line in own.found.items():
+            if line.remarked and not _is_among(line, body):
+                changes[index] += _unsaid([_mark_note(line)], said)
+        for copy in entry.copies:
+            changes[last] += _unsaid(Block(self._progress, copy, self._shown).persons_lines(), said)
+        changes[own.end_marker or max(own.indexes)].append(end_marker)
+        return changes
+
+
+def _place(new: list[Line], old: dict[int, Line], changes: dict[int, list[str]]) -> list[str]:
+    """A step keeps its place, and so the note under it. Returns the lines after the last such."""
+    places: dict[str, list[int]] = {}
+    for index, line in old.items():
+        places.setdefault(line.print, []).append(index)
+    waiting: list[str] = []
+    reached = 0
+    for line in new:
+        waiting.append(line.text)
+        if place := next((i for i in places.get(line.print, ()) if i > reached), 0):
+            changes[place], waiting, reached = waiting, [], place
+    return waiting
+
+
+def _is_among(line: Line, lines: Sequence[str]) -> bool:
+    return any((each.print, each.letter) == (line.print, line.letter) for each in map(Line, lines))
+
+
+def _unsaid(lines: list[str], said: set[str]) -> list[str]:
+    """All of them or none, since one of them may close another's fence."""
+    words = set(filter(None, map(str.strip, lines)))
+    if words <= said:
         return []
-    lines = progress.lines_of(entry)[1 : -1 if entry.closed else None]
-    prints = entry.marker.get("own", "")
-    own: dict[str, int] = {}
-    for at in range(0, len(prints), _PRINT_LENGTH):
-        own[prints[at : at + _PRINT_LENGTH]] = own.get(prints[at : at + _PRINT_LENGTH], 0) + 1
-    added, titled = [], False
-    for line in lines:
-        if not titled and line.startswith("### "):
-            titled = True
-        elif own.get(found := _print(line)):
-            own[found] -= 1
-        else:
-            added.append(line)
-    return added
+    said |= words
+    return lines
 
 
-def _print(line: str) -> str:
-    step = parse_step(line)
-    return digest(step_body(step) if step else line.strip())[:_PRINT_LENGTH]
+def _mark_note(line: Line) -> str:
+    step = read_step(line.text)
+    return f"  > Your mark: [{MARKS[step['status']]}] {line.body}" if step else line.text
+
+
+def _body(task: SessionTask, *, dated: bool = False) -> tuple[str, list[str]]:
+    """The heading, and the lines below it."""
+    own = [escape(f"> Context: {task['context']}")] if task["context"] else []
+    for step in task["steps"]:
+        stamp = done_stamp(local_date(step["at"])) if dated and step["status"] == "done" else ""
+        own.append(escape(step_line(step)) + stamp)
+    return f"### {escape(title_of(task))}", own
 
 
 def _state(session: Session, task: SessionTask) -> str:

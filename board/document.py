@@ -10,6 +10,7 @@ from agent_board.board.language import CLOCK_TOLERANCE
 from agent_board.board.model import Board
 from agent_board.board.options import clean_options
 from agent_board.board.snapshot import Group
+from agent_board.board.spelling import folded
 from agent_board.board.steps import summarise
 from agent_board.board.times import date_before, local_date, utc_text
 
@@ -69,7 +70,7 @@ class DocumentWriter:
         self.board = board
         self.s = s
         self._home = home
-        self._wanted = project and project.strip().casefold()
+        self._wanted = project and folded(project)
         self._names: dict[str, str] = {}
 
     def document(self, journal: list[JournalLine]) -> Document:
@@ -160,8 +161,8 @@ class DocumentWriter:
 
     def shows(self, project: str) -> bool:
         return not self._wanted or self._wanted in (
-            project.casefold(),
-            self._project(project).casefold(),
+            folded(project),
+            folded(self._project(project)),
         )
 
     def cards(self) -> list[Card]:

@@ -10,8 +10,8 @@ from agent_board.board.times import parse_time, start_of_day
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from agent_board.board.entries import Entry
     from agent_board.board.language import Words
-    from agent_board.board.progress import Entry
     from agent_board.board.snapshot import Group
 
 _CONTEXT_LABELS = ("context", "background", "背景")

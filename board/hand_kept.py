@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 from agent_board.board.cleaning import clean
+from agent_board.board.entries import done_stamp, escape
 from agent_board.board.entry_rows import entry_keys
-from agent_board.board.errors import BoardError
+from agent_board.board.errors import BoardError, reason_of
+from agent_board.board.hiding import comment_spans
 from agent_board.board.journal import append_journal, journal_line
-from agent_board.board.progress import done_stamp, escape
-from agent_board.board.progress_file import board_lock, edit_progress
-from agent_board.board.steps import CLOSED, NOTE_SEPARATOR, is_complete, step_line
+from agent_board.board.monthly import month_file
+from agent_board.board.progress_file import board_lock, edit_progress, must_be_writable
+from agent_board.board.spelling import folded
+from agent_board.board.steps import CLOSED, NOTE_SEPARATOR, find_box, is_complete, step_line
 from agent_board.board.tidy_schedule import tidy_if_due
 from agent_board.board.times import local_date, start_of_day
+from agent_board.board.unfinished import Unfinished, done_counts, tick_print
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
+    from agent_board.board.entries import Entry
     from agent_board.board.paths import Paths
-    from agent_board.board.progress import Entry, Progress
+    from agent_board.board.progress import Progress
+    from agent_board.board.progress_file import Preparation
     from agent_board.board.shapes import Step
 
     Choice = tuple[Entry, list[Step]]
@@ -56,7 +62,7 @@ def tick_by_words(
         open_tasks = [
             entry
             for entry in entries
-            if _is_open(entry) and (not project or entry.project.casefold() == project.casefold())
+            if _is_open(entry) and (not project or folded(entry.project) == folded(project))
         ]
         tasks = [(entry.title, (entry, _open_steps(entry))) for entry in open_tasks]
         if step_words:
@@ -86,47 +92,73 @@ def tick_row(paths: Paths, row_key: str, step: Step | None, answer: str, now: fl
 def stamp(progress: Progress, entry: Entry, date: str) -> None:
     """Date a finished task, on its last step."""
     index = entry.steps[-1]["line"]
-    progress.replace(index, index + 1, [_with_suffix(progress.lines[index], done_stamp(date))])
+    progress.replace(index, [_with_suffix(progress.line(index), done_stamp(date))])
+    progress.remove_copies(entry)  # They would no longer be known for copies.
 
 
 def _tick(
     paths: Paths, choose: Callable[[list[Entry]], Choice], answer: str, now: float
 ) -> list[str]:
+    """The journal comes last, so that it never claims a tick that failed."""
     ticked: list[str] = []
+    lines: list[str] = []
 
-    def change(progress: Progress) -> None:
+    def change(progress: Progress) -> Preparation:
         entry, steps = choose(progress.entries)
-        for step in steps:
-            _tick_line(progress, step, answer)
-        if not entry.steps:
-            line = escape(step_line({"status": "done", "text": entry.title}))
-            progress.insert(entry.end, [line + done_stamp(local_date(now))])
-        elif is_complete(entry.steps):
-            stamp(progress, entry, local_date(now))
         ticked[:] = [step["text"] for step in steps] or [entry.title]
         project, title = clean(entry.project), clean(entry.title)
-        lines = [journal_line(now, project, title, clean(text)) for text in ticked]
-        append_journal(paths, lines, again=True)
+        lines[:] = [journal_line(now, project, title, clean(text)) for text in ticked]
+        unfinished, done = Unfinished(paths), done_counts(progress)
+        for line, text in zip(lines, ticked, strict=True):
+            step_print = tick_print(entry, text)
+            unfinished.ticks.append((line, step_print, done.get(step_print, 0)))
+        _tick_entry(progress, entry, steps, answer, local_date(now))
+        return unfinished.save
 
+    must_be_writable(month_file(paths, "journal", local_date(now)))
     with board_lock(paths):
         edit_progress(paths, change)
+        try:
+            append_journal(paths, lines, again=False)
+            unfinished = Unfinished(paths)
+            unfinished.ticks = []
+            unfinished.save()
+        except OSError as error:
+            raise BoardError(f"it is ticked, but not yet journaled: {reason_of(error)}") from None
     tidy_if_due(paths, now)
     return ticked
 
 
-def _tick_line(progress: Progress, step: Step, answer: str) -> None:
-    index = step["line"]
-    before, _, rest = progress.lines[index].partition("[")
-    suffix = f"{' → ' if 'note' in step else NOTE_SEPARATOR}{escape(answer)}" if answer else ""
-    progress.replace(index, index + 1, [_with_suffix(f"{before}[x{rest[1:]}", suffix)])
-    step["status"] = "done"
+def _tick_entry(
+    progress: Progress, entry: Entry, steps: list[Step], answer: str, date: str
+) -> None:
+    progress.remove_copies(entry)
+    for step in steps:
+        index = step["line"]
+        suffix = f"{' → ' if 'note' in step else NOTE_SEPARATOR}{escape(answer)}" if answer else ""
+        progress.replace(index, [_with_suffix(_ticked(progress.line(index)), suffix)])
+        step["status"] = "done"
+    if not entry.steps:
+        line = escape(step_line({"status": "done", "text": entry.title}))
+        progress.insert(entry.end, [line + done_stamp(date)])
+    elif is_complete(entry.steps):
+        stamp(progress, entry, date)
+
+
+def _ticked(line: str) -> str:
+    shown = line
+    for start, end in comment_spans(line)[0]:
+        shown = shown[:start].ljust(end) + shown[end:]
+    if not (box := find_box(shown)):
+        raise BoardError("that step has a comment inside its box; tick it in an editor")
+    _, start, end = box
+    return f"{line[:start]}[x]{'' if line[end].isspace() else ' '}{line[end:]}"
 
 
 def _with_suffix(line: str, suffix: str) -> str:
     """Trailing spaces stay last, and a comment that the line leaves open stays after the suffix."""
-    line = line.rstrip("\r\n")
-    opened = line.rfind("<!--")
-    head = (line[:opened] if opened > line.rfind("-->") else line).rstrip()
+    spans, still_open = comment_spans(line)
+    head = (line[: spans[-1][0]] if still_open else line).rstrip()
     return head + suffix + line[len(head) :]
 
 
@@ -143,11 +175,12 @@ def _step_choices(entries: list[Entry]) -> list[tuple[str, Choice]]:
 
 
 def _only_match(words: str, choices: list[tuple[str, Choice]]) -> Choice:
-    wanted = words.strip().casefold()
-    matches = [pair for pair in choices if pair[0].casefold() == wanted]
-    matches = matches or [pair for pair in choices if wanted and wanted in pair[0].casefold()]
+    wanted = folded(words)
+    matches = [pair for pair in choices if pair[0] == words.strip()]
+    matches = matches or [pair for pair in choices if folded(pair[0]) == wanted]
+    matches = matches or [pair for pair in choices if wanted and wanted in folded(pair[0])]
     # Of twins that no words could tell apart, the first is meant.
-    if len({(entry.project, entry.title, text) for text, (entry, _) in matches}) == 1:
+    if len({tick_print(entry, text) for text, (entry, _) in matches}) == 1:
         return matches[0][1]
     if not matches:
         raise BoardError(f'no open hand-kept task or step matches "{words}"')

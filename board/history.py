@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import ChainMap
 
 from agent_board.board.cleaning import clean
-from agent_board.board.journal import field, task_key
-from agent_board.board.progress import key_of
+from agent_board.board.journal import exact_task_key, field, task_key
+from agent_board.board.spelling import same_form
 from agent_board.board.times import local_date, start_of_day, utc_text
 
 TYPE_CHECKING = False
@@ -25,7 +25,12 @@ class _Logged:
     def __init__(self, project: str, title: str) -> None:
         self.project = project
         self.title = title
+        self.keys: set[str] = set()
         self.dates: dict[str, str] = {}  # by step
+
+    def steps(self) -> dict[str, tuple[str, str]]:
+        """The text and date of each, by its `same_form`."""
+        return {same_form(text): (text, date) for text, date in self.dates.items()}
 
 
 def done_today(
@@ -33,7 +38,10 @@ def done_today(
 ) -> list[tuple[str, str, list[str]]]:
     """Project, task and steps of today's lines; then tasks finished today that have no line."""
     logged = _by_task([line for line in journal if line[0] == today])
-    lines = [(task.project, task.title, list(task.dates)) for task in logged.values()]
+    lines = [
+        (task.project, task.title, [text for text, _ in task.steps().values()])
+        for task in dict.fromkeys(logged.values())
+    ]
     midnight = start_of_day(today) or 0
     for row in reversed(rows):
         if row.finished_at and row.finished_at >= midnight and local_date(row.finished_at) == today:
@@ -54,16 +62,15 @@ def finished_tasks(
         keys = _journal_keys(row)
         owned.update(keys)
         if row.finished_at or row.shelf == "done":
-            dates = ChainMap(*(logged[key].dates for key in keys if key in logged))
-            date = (
-                local_date(row.finished_at) if row.finished_at else max(dates.values(), default="")
-            )
+            dates = ChainMap(*(logged[key].steps() for key in keys if key in logged))
+            last = max((date for _, date in dates.values()), default="")
+            date = local_date(row.finished_at) if row.finished_at else last
             if since <= date <= today:
                 steps = [_dated(step, dates) for step in row.steps if step["status"] == "done"]
                 tasks.append(_task(row.project, row.title, row.agent, date, steps))
-    for key, task in logged.items():
-        if key not in owned:
-            steps = [{"text": text, "date": date} for text, date in task.dates.items()]
+    for task in dict.fromkeys(logged.values()):
+        if owned.isdisjoint(task.keys):
+            steps = [{"text": text, "date": date} for text, date in task.steps().values()]
             tasks.append(_task(task.project, task.title, "", max(task.dates.values()), steps))
     tasks.sort(key=lambda task: (task["project"].casefold(), task["title"].casefold()))
     tasks.sort(key=lambda task: task["finishedDate"], reverse=True)
@@ -82,11 +89,12 @@ def _task(
     }
 
 
-def _dated(step: Step, logged: Mapping[str, str]) -> FinishedStep:
+def _dated(step: Step, logged: Mapping[str, tuple[str, str]]) -> FinishedStep:
     if "at" in step:
         return {"text": step["text"], "date": local_date(step["at"])}
     stamp = step.get("date", "")
-    date = stamp if len(stamp) == 10 and start_of_day(stamp) else logged.get(field(step["text"]))
+    is_stamped = len(stamp) == 10 and start_of_day(stamp)
+    date = stamp if is_stamped else logged.get(same_form(field(step["text"])), ("", ""))[1]
     return {"text": step["text"], "date": date} if date else {"text": step["text"]}
 
 
@@ -96,8 +104,10 @@ def _by_task(journal: list[JournalLine]) -> dict[str, _Logged]:
     for date, project, title, step in journal:
         task = by_spelling.get((project, title))
         if not task:
-            task = by_key.setdefault(task_key(project, title), _Logged(project, title))
-            by_spelling[project, title] = task
+            key, exact = task_key(project, title), exact_task_key(project, title)
+            task = by_spelling[project, title] = by_key.setdefault(key, _Logged(project, title))
+            by_key[exact] = task
+            task.keys |= {key, exact}
         task.dates[step] = date
     return by_key
 
@@ -113,17 +123,19 @@ def _journal_keys(row: Row) -> list[str]:
 
 
 def _by_identity(rows: list[Row]) -> dict[tuple[object, ...], Row]:
-    """While it is being archived, or after a stale save, a task is in two places."""
+    """A task is in two places while it is archived, after a stale save or in a conflict copy."""
     unique: dict[tuple[object, ...], Row] = {}
     twins: dict[tuple[object, ...], int] = {}
     for row in rows:
         when = utc_text(row.finished_at) if row.finished_at else None
         if row.task:
-            name = row.key
+            unique[row.key, when] = row
         elif row.entry and row.entry.marker:
-            name = key_of(row.entry) or f"{row.entry.marker['session']} {row.title}"
+            unique[row.entry.key or (row.entry.marker["session"], same_form(row.title)), when] = row
         else:
-            name = repr((row.project, row.title, [step["text"] for step in row.steps]))
-            twins[name, when] = twins.get((name, when), 0) + 1
-        unique[name, when, twins.get((name, when))] = row
+            named = row.entry or row  # An entry's names are the same in every language.
+            texts = (named.project, named.title, *(step["text"] for step in row.steps))
+            name = same_form(" / ".join(texts)), when, row.archived
+            twins[name, row.copied_in] = twins.get((name, row.copied_in), 0) + 1
+            unique[name, twins[name, row.copied_in]] = row
     return unique

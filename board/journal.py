@@ -7,6 +7,7 @@ import time
 
 from agent_board.board import files, monthly
 from agent_board.board.digest import digest
+from agent_board.board.spelling import folded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +27,12 @@ def field(text: str) -> str:
 
 def task_key(project: str, title: str) -> str:
     """Pairs a task with its journal lines."""
-    return digest(f"{field(project)}{_SEPARATOR}{field(title)}".casefold())
+    return digest(f"{folded(field(project))}{_SEPARATOR}{folded(field(title))}")
+
+
+def exact_task_key(project: str, title: str) -> str:
+    """The key that version 0.1 stored, which changes with the spelling."""
+    return digest(f"{project}{_SEPARATOR}{title}".casefold())
 
 
 def journal_line(at: float, project: str, title: str, step: str) -> str:

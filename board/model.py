@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from agent_board.board.entry_rows import entry_rows
-from agent_board.board.progress import key_of
 from agent_board.board.rows import Card, Row
 from agent_board.board.session_rows import session_rows
 from agent_board.board.sessions import name_of
@@ -11,6 +10,7 @@ from agent_board.board.times import DAY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from agent_board.board.entries import Entry
     from agent_board.board.language import Words
     from agent_board.board.shapes import InboxQuestion
     from agent_board.board.snapshot import Group, Snapshot
@@ -49,8 +49,10 @@ class Board:
         by_key = {row.key: row for row in rows}
         entries = []
         for entry in snapshot.progress.entries:
-            if row := by_key.get(key_of(entry)):
-                row.entry = entry  # The sidecar wins over its block.
+            if row := by_key.get(entry.key):
+                row.entry = entry  # The sidecar wins over our lines in its block.
+                if not entry.intact:
+                    _show_persons_words(row, entry)
             else:
                 entries.append(entry)
         if snapshot.items:
@@ -87,6 +89,15 @@ class Board:
         if progress.hidden_from is not None:
             notices.append(s.say("neverClosed", line=progress.hidden_from + 1))
         return notices
+
+
+def _show_persons_words(row: Row, block: Entry) -> None:
+    if block.retitled and block.title:
+        row.title = block.title
+    for card in row.cards:
+        card.note = " · ".join(filter(None, (card.note, *block.remarks)))
+        if card.kind == "stuck":
+            card.text = row.title
 
 
 def is_old(row: Row, now: float) -> bool:

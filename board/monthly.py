@@ -5,14 +5,24 @@ from __future__ import annotations
 import os
 
 from agent_board.board import files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from agent_board.board.paths import Paths
+from agent_board.board.paths import Paths
 
 
 def month_file(paths: Paths, kind: str, date: str) -> str:
     return f"{paths.stem}-{kind}-{date[:7]}.md"
+
+
+def board_of(path: str, kind: str) -> Paths:
+    """The files beside a month's file."""
+    return Paths("", "", f"{path.rpartition(f'-{kind}-')[0]}.md")
+
+
+def is_copy(path: str, kind: str) -> bool:
+    """Whether it has more in its name than a month and a continuation's number.
+
+    A sync tool's conflict copy has. It repeats its original, and may hold what that lacks.
+    """
+    return not path.rpartition(f"-{kind}-")[2].removesuffix(".md").replace("-", "").isdecimal()
 
 
 def files_since(paths: Paths, kind: str, date: str) -> list[str]:

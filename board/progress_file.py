@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
     from agent_board.board.paths import Paths
 
+    Preparation = Callable[[], None]
+
 MAX_BYTES = 50_000_000
 COMMAND_PATIENCE = 10.0
 _STILL_SECONDS = 0.02
@@ -36,13 +38,20 @@ def board_lock(paths: Paths, seconds: float = COMMAND_PATIENCE) -> files.Lock:
     return files.Lock(paths.board_lock, seconds)
 
 
+def unfinished_file(paths: Paths) -> str:
+    return f"{paths.sessions}/unfinished"
+
+
 def edit_progress(
     paths: Paths,
-    change: Callable[[Progress], None],
+    change: Callable[[Progress], Preparation | None],
     patience: float = COMMAND_PATIENCE,
     only_session: str = "",
 ) -> None:
-    """Apply `change` under the board's lock; it runs again if an editor saved meanwhile."""
+    """Apply `change` under the board's lock; it runs again if an editor saved meanwhile.
+
+    It writes no other file. What it returns may, and runs when only the rename is left to do.
+    """
     last_written = f"{paths.sessions}/written"
     deadline = time.monotonic() + patience
     for _ in range(_TRIES):
@@ -53,12 +62,19 @@ def edit_progress(
             time.sleep(unsettled)
             if _read(paths.progress) != old:
                 continue
-        progress = Progress(files.decode(old, paths.progress), only_session=only_session)
-        change(progress)
+        text = files.decode(old, paths.progress)
+        if os.path.exists(unfinished_file(paths)):
+            from agent_board.board.unfinished import Unfinished
+
+            Unfinished(paths).settle(text)
+        progress = Progress(text, only_session=only_session)
+        prepare = change(progress)
         new = progress.text().encode()
         if new == old:
+            if prepare:
+                prepare()
             return
-        if _swap(paths.progress, old, new):
+        if _swap(paths.progress, old, new, prepare):
             try:
                 files.replace(last_written, _print(new))
             except OSError:
@@ -91,7 +107,18 @@ def _until_settled(path: str, data: bytes, last_written: bytes) -> float:
     return (_STALLED_SECONDS if looks_cut else _STILL_SECONDS) - age
 
 
-def _swap(path: str, old: bytes, new: bytes) -> bool:
+def _swap(path: str, old: bytes, new: bytes, prepare: Preparation | None) -> bool:
+    def is_ready() -> bool:
+        if prepare:
+            if _read(path) != old:
+                return False
+            prepare()
+        return _read(path) == old
+
+    must_be_writable(path)
+    return files.replace(path, new, durable=True, only_if=is_ready)
+
+
+def must_be_writable(path: str) -> None:
     if os.path.exists(path) and not os.access(path, os.W_OK):
         raise BoardError(f"{path} is read-only")
-    return files.replace(path, new, durable=True, only_if=lambda: _read(path) == old)

@@ -86,7 +86,10 @@ def _publish(
             session["unjournaled"] = []
             sidecar.save(session)
         edit_progress(
-            paths, lambda progress: render_session(progress, session), patience, sidecar.name
+            paths,
+            lambda progress: render_session(progress, session, sidecar.stored),
+            patience,
+            sidecar.name,
         )
     files.remove(_flag(paths, sidecar.name))
 

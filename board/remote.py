@@ -19,6 +19,7 @@ from agent_board.board.errors import BoardError, reason_of
 from agent_board.board.language import Words
 from agent_board.board.paths import Paths
 from agent_board.board.schema import Document, ErrorDocument
+from agent_board.board.spelling import folded
 from agent_board.board.views.listing import no_details
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ class Remote:
             raise BoardError(f"{host!r} is not an ssh host, such as build-box or me@example.com")
         self.host = host
         self._s = s
-        self._project = project and project.casefold()
+        self._project = project and folded(project)
         self._outage_file = f"{paths.data}/unreachable/{digest(host)}.json"
 
     async def follow(self) -> AsyncIterator[Listing]:
@@ -137,7 +138,7 @@ class Remote:
         listed = []
         seen: dict[str, int] = {}
         for entry in entries:
-            if not self._project or entry["project"].casefold() == self._project:
+            if not self._project or folded(entry["project"]) == self._project:
                 name = digest(repr([entry[field] for field in ("agent", "project", *naming)]))
                 seen[name] = seen.get(name, 0) + 1
                 key = f"{digest(self.host)}{name}{seen[name]}"

@@ -8,8 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from agent_board.board.entries import Entry
     from agent_board.board.lifecycle_items import Item
-    from agent_board.board.progress import Entry
     from agent_board.board.shapes import Request, Session, SessionTask, Step
 
 
@@ -26,6 +26,8 @@ class Row:
     task: SessionTask | None = None
     item: Item | None = None
     entry: Entry | None = None
+    archived = False  # it has left the progress file
+    copied_in = ""  # the conflict copy of an archive that it was read from
     review_id = ""  # marking it says that the person has read the turn that just finished
     unread = False
     dismissed: Sequence[Card] = ()  # still open, but put away by the person

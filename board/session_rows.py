@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from agent_board.board.progress import block_key
+from agent_board.board.entries import block_key
 from agent_board.board.rows import Card, Row, mark_id, step_cards, stuck_card
-from agent_board.board.sessions import DIALOGS, name_of, project_of
+from agent_board.board.sessions import DIALOGS, current_task, name_of, project_of
 from agent_board.board.times import DAY, HOUR, MINUTE
 
 TYPE_CHECKING = False
@@ -102,7 +102,7 @@ def session_rows(session: Session, evidence: Evidence, s: Words, now: float) -> 
         row.context, row.branch = task["context"], session["branch"]
         row.shelf, row.at, row.finished_at = "done", task["finishedAt"], task["finishedAt"]
         rows.append(row)
-    if rows:
+    if current_task(session):
         _place_current(rows[-1], session, Standing(session, evidence, now), s)
     return rows
 

@@ -67,6 +67,12 @@ def name_of(session: Session) -> str:
     return session_name(session["agent"], session["id"])
 
 
+def current_task(session: Session) -> SessionTask | None:
+    """None before the first task, and after the current one is archived."""
+    tasks = session["tasks"]
+    return tasks[-1] if tasks and "followedBy" not in tasks[-1] else None
+
+
 def project_of(session: Session, task: SessionTask) -> str:
     return task["project"] or session["project"]
 
@@ -84,10 +90,23 @@ def read_sidecar(path: str) -> Any:
 def read_sessions(
     paths: Paths, read: records.RecordReader = read_sidecar
 ) -> tuple[list[Session], list[str]]:
-    """Every session, and the names of the sidecars that cannot be read."""
+    """Every session, and the names of the sidecars that cannot be read.
+
+    A file under another name than its session's is a copy, such as a sync tool leaves after a
+    conflict. No hook would ever update it.
+    """
     found, unreadable = records.read_records(paths.sessions, read)
-    sessions: list[Any] = list(found.values())
-    return sessions, unreadable
+    sessions: list[Any] = [
+        each
+        for name, each in found.items()
+        if name == f"{session_name(each['agent'], each['id'])}.json"
+    ]
+    return sessions, [name for name in unreadable if not _is_conflict_copy(name)]
+
+
+def _is_conflict_copy(name: str) -> bool:
+    """By the names that Dropbox, Nextcloud, ownCloud, Syncthing, iCloud and Google Drive give."""
+    return " " in name or ".sync-conflict-" in name or "_conflict-" in name
 
 
 def _parse(data: bytes, path: str) -> Session:

@@ -41,6 +41,7 @@ class SessionTask(TypedDict):
     finishedAt: Time | None
     journaled: list[str]  # a digest of each step that has its journal line
     journaledAs: list[str]  # `journal.task_key` of each name that its journal lines carry
+    followedBy: NotRequired[int]  # the number of a later task that has been archived
 
 
 class Question(TypedDict):
@@ -94,7 +95,7 @@ class Session(TypedDict):
     offer: str
     denied: list[str]
     requests: list[Request]
-    tasks: list[SessionTask]  # the last is the current one
+    tasks: list[SessionTask]  # the last is the current one, unless it was `followedBy` another
     unjournaled: list[str]
     updated: Time
 

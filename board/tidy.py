@@ -1,16 +1,14 @@
 """Moving old work to the archive, and deleting what is spent.
 
-The order is journal, archive, progress file, sidecars. Each step can be repeated, so after a kill
+The order is archive, progress file, journal, sidecars. Each step can be repeated, so after a kill
 at any point the next tidy finishes the job.
 """
 
 from __future__ import annotations
 
-from itertools import pairwise
-
 from agent_board.board import files
 from agent_board.board.archive import Filing
-from agent_board.board.blocks import added_lines, render_block
+from agent_board.board.blocks import Block, render_block
 from agent_board.board.errors import BoardError
 from agent_board.board.hand_kept import stamp
 from agent_board.board.inbox import read_inbox
@@ -18,7 +16,7 @@ from agent_board.board.journal import append_journal, journal_line
 from agent_board.board.language import Words
 from agent_board.board.model import DONE_SHELF, Board, is_old
 from agent_board.board.progress_file import COMMAND_PATIENCE, board_lock, edit_progress
-from agent_board.board.sessions import Sidecar, name_of, project_of, title_of
+from agent_board.board.sessions import Sidecar, current_task, name_of, project_of, title_of
 from agent_board.board.snapshot import look_around, read_snapshot
 from agent_board.board.spent_files import delete_spent_files
 from agent_board.board.times import local_date
@@ -29,7 +27,9 @@ if TYPE_CHECKING:
 
     from agent_board.board.paths import Paths
     from agent_board.board.progress import Progress
+    from agent_board.board.progress_file import Preparation
     from agent_board.board.rows import Row
+    from agent_board.board.shapes import Session, SessionTask
 
 
 def tidy(
@@ -53,87 +53,105 @@ class _Sweep:
         self._now = now
         self._is_wanted = is_wanted
         self._archived: list[Row] = []
+        self._is_left_over = False
 
     def run(self, patience: float) -> int:
         with board_lock(self._paths, patience):
             edit_progress(self._paths, self._archive, patience)
+            if self._is_left_over:
+                edit_progress(self._paths, self._archive, patience)
+            self._filing.finish()
+            append_journal(self._paths, _missing_journal_lines(self._archived), again=True)
         self._trim_sidecars()
         delete_spent_files(self._paths, self._snapshot, self._group, self._board, self._inbox)
         return len(self._archived)
 
-    def _archive(self, progress: Progress) -> None:
+    def _archive(self, progress: Progress) -> Preparation:
         self._snapshot = read_snapshot(self._paths, self._now, progress)
         self._group = look_around(self._snapshot)
         self._inbox = read_inbox(self._paths)[0]
         self._board = Board(self._snapshot, self._inbox, self._group, Words("en"), self._now)
-        for row in self._board.rows:
-            if row.entry and not row.agent and row.shelf == "done" and row.at is None:
-                stamp(progress, row.entry, local_date(self._now))
-        self._archived = self._choose(progress)
-        append_journal(self._paths, _missing_journal_lines(self._archived), again=True)
-        filing = Filing(self._paths)
+        self._filing = Filing(self._paths, progress)
+        chosen = [row for row in self._board.rows if _can_go(row) and self._is_wanted(row)]
+        # A task is stamped in an edit of its own, so that a repeated filing knows it again.
+        self._is_left_over = not self._is_left_over and any(map(_lacks_stamp, chosen))
+        self._archived = [] if self._is_left_over else chosen
         for row in reversed(self._archived):
-            date = local_date(row.finished_at or row.at or self._now)
-            filing.add(
-                _written_project(row),
-                date,
-                _lines(progress, row),
-            )
-        filing.write()
+            self._file(progress, row)
+        for row in self._board.rows:
+            if row.entry and _lacks_stamp(row):
+                stamp(progress, row.entry, local_date(self._now))
         for entry in sorted(
             (row.entry for row in self._archived if row.entry), key=lambda e: e.start
         ):
             progress.remove(entry)
+        return self._filing.write
 
-    def _choose(self, progress: Progress) -> list[Row]:
-        entries = progress.entries
-        holds_another = {entry for entry, after in pairwise(entries) if after.start < entry.end}
-        free = [row for row in self._board.rows if _can_go(row) and row.entry not in holds_another]
-        # A session's earlier tasks go with its current one, or one of them would pass for it.
-        emptied = {
-            id(row.session)
-            for row in free
-            if row.session and row.task is row.session["tasks"][-1] and self._is_wanted(row)
-        }
-        return [row for row in free if id(row.session) in emptied or self._is_wanted(row)]
+    def _file(self, progress: Progress, row: Row) -> None:
+        filing, project = self._filing, _written_project(row)
+        date = local_date(row.finished_at or row.at or self._now)
+        if row.session and row.task:
+            state = "done" if row.finished_at else "ended"
+            lines, persons = render_block(row.session, row.task, state, dated=True), []
+            if row.entry:
+                block = Block(progress, row.entry, row.task)
+                lines, persons = block.rewritten(lines), block.persons_lines()
+            filing.add_block(project, date, lines, persons)
+        elif row.entry:
+            # A copy that differs may hold words of the person's.
+            distinct = {progress.content_of(each): each for each in (*row.entry.copies, row.entry)}
+            for entry in distinct.values():
+                lines = progress.lines_of(entry)
+                if entry.key:
+                    persons = Block(progress, entry, None).persons_lines()
+                    filing.add_block(project, date, lines, persons)
+                elif entry.marker and "updated" in entry.marker:
+                    filing.add_block(project, date, lines, lines)
+                else:
+                    filing.add_task(project, date, lines)
 
     def _trim_sidecars(self) -> None:
-        gone = {id(row.task) for row in self._archived}
+        archived = {id(row.task) for row in self._archived}
         for session in self._snapshot.sessions:
-            kept = [task for task in session["tasks"] if id(task) not in gone]
-            never_used = not session["tasks"] and self._now - session["updated"] > DONE_SHELF
-            if never_used or len(kept) < len(session["tasks"]):
+            gone = [task for task in session["tasks"] if id(task) in archived]
+            if gone or (not session["tasks"] and self._now - session["updated"] > DONE_SHELF):
                 sidecar = Sidecar(self._paths, name_of(session))
                 with sidecar.lock(COMMAND_PATIENCE):
-                    if sidecar.load() != session:
-                        continue  # It has come back to life.
-                    if kept:
-                        sidecar.save({**session, "tasks": kept})
-                    else:
-                        files.remove(sidecar.path)
+                    _trim(sidecar, session, gone)
+
+
+def _trim(sidecar: Sidecar, seen: Session, gone: list[SessionTask]) -> None:
+    if not (session := sidecar.load()):
+        return
+    # If it has come back to life meanwhile, it keeps its current task.
+    revived = current_task(session) if session != seen else None
+    kept = [task for task in session["tasks"] if task not in gone or task is revived]
+    if kept and kept[-1] is not (last := session["tasks"][-1]):
+        kept[-1]["followedBy"] = last.get("followedBy", last["number"])
+        # These were about the task that has gone.
+        session.update({"prompt": "", "message": "", "offer": "", "denied": [], "requests": []})
+    if kept:
+        sidecar.save({**session, "tasks": kept})
+    elif session == seen:
+        files.remove(sidecar.path)
+
+
+def _lacks_stamp(row: Row) -> bool:
+    return row.is_hand_kept and row.shelf == "done" and row.at is None
 
 
 def _can_go(row: Row) -> bool:
     if row.cards or row.item or row.shelf not in ("done", "stopped"):
         return False
-    if row.session:
-        return not row.session["unjournaled"]
-    return bool(row.entry and (row.entry.closed or not row.entry.marker))
+    if row.entry and row.entry.pinned:
+        return False
+    return not row.session["unjournaled"] if row.session else bool(row.entry)
 
 
 def _written_project(row: Row) -> str:
     if row.session and row.task:
         return project_of(row.session, row.task)
     return row.entry.project if row.entry else ""
-
-
-def _lines(progress: Progress, row: Row) -> list[str]:
-    if row.session and row.task:
-        state = "done" if row.finished_at else "ended"
-        return render_block(
-            row.session, row.task, state, added_lines(progress, row.entry), dated=True
-        )
-    return progress.lines_of(row.entry) if row.entry else []
 
 
 def _missing_journal_lines(rows: list[Row]) -> list[str]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from agent_board.board.cleaning import clean
 from agent_board.board.digest import digest
 from agent_board.board.journal import journal_line, task_key
-from agent_board.board.sessions import project_of, title_of
+from agent_board.board.sessions import current_task, project_of, title_of
+from agent_board.board.spelling import folded
 from agent_board.board.steps import is_complete
 from agent_board.hooks.titles import TITLE_LENGTH, title_from_prompt
 
@@ -22,7 +23,7 @@ class Tasks:
         self._home = home
 
     def current(self) -> SessionTask:
-        return self._session["tasks"][-1] if self._session["tasks"] else self._begin()
+        return current_task(self._session) or self._begin()
 
     def prompt(self, text: str, given_title: str) -> None:
         task = self.current()
@@ -64,14 +65,13 @@ class Tasks:
         return task["finishedAt"] is not None
 
     def finish_if_stepless(self) -> None:
-        for task in self._session["tasks"][-1:]:
-            if not task["steps"]:
-                self._finish(task)
+        if (task := current_task(self._session)) and not task["steps"]:
+            self._finish(task)
 
     def _begin(self) -> SessionTask:
         tasks = self._session["tasks"]
         task: SessionTask = {
-            "number": tasks[-1]["number"] + 1 if tasks else 1,
+            "number": tasks[-1].get("followedBy", tasks[-1]["number"]) + 1 if tasks else 1,
             "title": "",
             "titleFrom": "filler",
             "project": "",
@@ -88,7 +88,7 @@ class Tasks:
 
     def _retitle(self, title: str) -> SessionTask:
         task = self.current()
-        renamed = task["title"].casefold() != title.casefold()
+        renamed = folded(task["title"]) != folded(title)
         # A plan that was ticked off in this very turn is the same work, only now named.
         if task["finishedAt"] and renamed and (task["titleFrom"] == "report" or task["followedUp"]):
             task = self._begin()

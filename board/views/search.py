@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from agent_board.board.spelling import folded
+
 _SEARCHED = (
     *("project", "agent", "host", "branch", "title", "task"),
     *("text", "note", "prompt", "message", "offer"),
@@ -11,8 +13,8 @@ _SEARCHED = (
 
 def matches(query: str, listed: Mapping[str, Any]) -> bool:
     """Whether a card, a row or a finished task holds each word of the query, in any case."""
-    words = query.casefold().split()
-    text = "\n".join(_texts(listed)).casefold() if words else ""
+    words = list(map(folded, query.split()))
+    text = "\n".join(map(folded, _texts(listed))) if words else ""
     return all(word in text for word in words)
 
 

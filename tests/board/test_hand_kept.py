@@ -2,6 +2,8 @@ import time
 
 import pytest
 
+from agent_board.board.errors import BoardError
+from agent_board.board.hand_kept import tick_by_words
 from agent_board.board.times import DAY, date_before
 from tests.drive import board_after, journal, titles
 
@@ -98,3 +100,14 @@ def test_a_project_tells_like_tasks_apart_and_of_twin_steps_the_first_is_ticked(
     home.write_progress(f"## One\n{task}## Two\n{task}")
     home.run("tick", "test", "--project", "two")
     assert home.progress.read_text() == f"## One\n{task}## Two\n{task.replace('[ ]', '[x]', 1)}"
+
+
+@pytest.mark.parametrize("locked", ["progress.md", "progress-journal"])
+def test_a_tick_that_fails_on_a_read_only_file_changes_nothing(home, monkeypatch, locked):
+    home.write_progress("### Shed\n- [ ] Sand\n- [ ] Prime\n")
+    home.run("tick", "sand")
+    before = home.files()
+    monkeypatch.setattr("os.access", lambda path, _: locked not in path)  # Root may write to any.
+    with pytest.raises(BoardError, match="read-only"):
+        tick_by_words(home.paths, "prime", "", None, time.time())
+    assert home.files() == before

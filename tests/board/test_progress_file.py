@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 
 from agent_board.board.blocks import render_session
-from agent_board.board.progress import Progress, key_of
+from agent_board.board.progress import Progress
 from agent_board.board.progress_file import edit_progress
 from agent_board.board.sessions import new_session
 from agent_board.hooks.reducer import reduce
@@ -57,7 +57,7 @@ def test_a_file_edited_by_hand(home):
     home.write_progress((DATA / "boards/02-hand-edited-crlf/progress.md").read_bytes())
     assert summary(home) == [
         ("(uncategorized)", "(unnamed)", "A step before any heading", 0, 1),
-        ("Garden", "Build the raised beds", "Cut the boards - a hyphen is not a note", 1, 4),
+        ("Garden", "Build the raised beds", "Cut the boards - a hyphen is not a note", 1, 8),
         ("seed-catalogue", "Indented markers", "Print the labels", 0, 1),
     ]
     board = home.board()
@@ -139,7 +139,7 @@ def visible(progress):
             [(step["status"], step["text"]) for step in entry.steps],
         )
         for entry in progress.entries
-        if not key_of(entry)
+        if not entry.key
     ]
 
 
@@ -161,7 +161,7 @@ def test_parse_write_parse_keeps_every_foreign_byte_and_task(text):
         written = whole.text()
         assert focused.text() == written
     again = Progress(written)
-    assert [entry.steps[0]["status"] for entry in again.entries if key_of(entry)] == ["done"]
+    assert [entry.steps[0]["status"] for entry in again.entries if entry.key] == ["done"]
     assert visible(again) == visible(Progress(text))
     position = 0
     for line in io.StringIO(text.removeprefix("\ufeff"), newline=""):

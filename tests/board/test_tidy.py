@@ -10,9 +10,10 @@ import pytest
 from agent_board.board.errors import BoardError
 from agent_board.board.marks import change_marks, read_marks
 from agent_board.board.rows import mark_id
-from agent_board.board.tidy import archive_task
+from agent_board.board.tidy import archive_task, tidy
 from agent_board.board.times import DAY, date_before, utc_text
 from agent_board.hooks.recorder import record
+from tests.board.editing import archives, edit, listed, rows
 from tests.drive import Session, journal, titles
 from tests.killing import survives
 
@@ -48,12 +49,6 @@ def aged(home):
     return home
 
 
-def archives(home):
-    return "".join(
-        path.read_text() for path in sorted(home.progress.parent.glob("progress-archive-*.md"))
-    )
-
-
 def test_old_work_moves_to_the_archive_and_history_does_not_change(aged):
     before = aged.board("--days", "90")
     assert "6" in aged.run("--tidy").stdout
@@ -73,7 +68,7 @@ def test_old_work_moves_to_the_archive_and_history_does_not_change(aged):
         "### Work on asking",
         "### Work on recent",
     ]
-    assert "Loose prose" in left
+    assert "Loose prose" in archives(aged)
     assert (archives(aged).count("My note"), archives(aged).count("Water plants")) == (1, 2)
     assert len(list(Path(aged.paths.sessions).glob("*.json"))) == 2
     assert "project · Work on silent · Work on silent" in journal(aged)
@@ -152,7 +147,7 @@ def test_a_kill_at_any_point_of_a_report_loses_and_doubles_nothing(home):
 
 def test_like_tasks_of_different_projects_are_each_archived(home):
     task = f"### Update\n- [x] All <!-- done {date_before(time.time(), 9)} -->\n"
-    for heading in ("", "## One\n", "## Two\n", "## Two\n"):  # The last is a stale save.
+    for heading in ("", "## One\n", "## Two\n"):
         home.write_progress(heading + task)
         home.run("--tidy")
     projects = [task["project"] for task in home.board("--days", "30")["finished"]]
@@ -160,22 +155,96 @@ def test_like_tasks_of_different_projects_are_each_archived(home):
     assert archives(home).count("### Update") == 3
 
 
-def test_a_block_stays_while_it_holds_a_hand_kept_task(aged):
-    end = "<!-- /auto session=codex.finished"
-    aged.write_progress(aged.progress.read_text().replace(end, f"### Mine\n- [ ] Open\n{end}"))
+def test_a_kill_at_any_point_of_a_tick_journals_it_once_and_only_if_it_was_ticked(home):
+    home.write_progress("### Shed\n- [x] Sand\n- [ ] Sand\n- [ ] Prime\n")
+    home.run("--tidy")
+    folder, saved = home.progress.parent, home.path / "saved"
+    shutil.copytree(folder, saved)
+    for changes in itertools.count():
+        finished = survives(home, changes, "tick", "sand")
+        ticks = home.progress.read_text().count("[x]") - 1
+        assert len(journal(home)) <= ticks
+        Session(home).prompt()
+        assert len(journal(home)) == ticks
+        if finished:
+            assert ticks == 1
+            break
+        shutil.rmtree(folder)
+        shutil.copytree(saved, folder)
+
+
+def archive_first(home, title):
+    key = next(row.key for row in rows(home) if row.title == title)
+    archive_task(home.paths, key, time.time())
+
+
+def test_identical_tasks_archived_one_at_a_time_are_each_kept(home):
+    for count in (1, 2):
+        home.run("add", "Water plants")
+        home.run("tick", "water")
+        assert len(home.board("--days")["finished"]) == count
+        archive_first(home, "Water plants")
+        assert archives(home).count("### Water plants") == len(journal(home)) == count
+        assert len(home.board("--days")["finished"]) == count
+
+
+def test_a_sessions_identical_tasks_are_each_kept(home):
+    start = int(time.time())
+    for at in (start + 0.25, start + 0.5):
+        event = {"kind": "report", "session": "s", "title": "Back up", "state": "done"}
+        record(home.paths, "cron", event, clock=lambda at=at: at)
+        archive_first(home, "Back up")
+    assert archives(home).count("### Back up") == 2
+
+
+def test_a_twin_added_after_a_killed_tidy_is_not_taken_for_the_first(home):
+    task = f"### Water plants\n- [x] Ferns <!-- done {date_before(time.time(), 9)} -->\n"
+    for changes in itertools.count():
+        shutil.rmtree(home.progress.parent, ignore_errors=True)
+        home.write_progress(task)
+        finished = survives(home, changes, "--tidy")
+        assert len(home.board("--days", "30")["finished"]) == 1
+        home.run("add", "Another")
+        home.write_progress(task + home.progress.read_text())
+        home.run("--tidy")
+        assert archives(home).count("### Water plants") == 2
+        if finished:
+            break
+
+
+def test_a_tasks_notes_and_prose_go_with_it_as_far_as_a_rule(home):
+    trailing = "\nWent well.\n\n#### Costs\n```\n12\n\n```\n> Again in May\n- paint\n"
+    footer = "\n---\nAbout this file\n"
+    home.write_progress(f"### Before\n- [ ] a\n\n### Shed\n- [x] Sand\n{trailing}{footer}")
+    archive_first(home, "Shed")
+    assert home.progress.read_text() == f"### Before\n- [ ] a\n{footer}"
+    assert archives(home).endswith(f"-->\n{trailing}")
+
+
+def test_another_programs_block_stays_while_it_holds_a_hand_kept_task(aged):
+    edit(aged, "<!-- /auto session=f1", "### Mine\n- [ ] Open\n<!-- /auto session=f1")
     aged.run("--tidy")
-    assert titles(aged.board()["waiting"]) == ["Mine"]
+    assert "### Theirs\n### Mine" in aged.progress.read_text()
 
 
-def test_a_sessions_earlier_tasks_are_archived_with_its_current_one(home):
-    session = Session(home).report("First", "- [x] a").report("Second", "- [x] b")
-    archive_task(home.paths, f"claude.{session.id}#2", time.time())
+def test_archiving_a_sessions_current_task_leaves_its_earlier_one_finished(home):
+    session = Session(home).prompt().report("First", "- [x] a").report("Second", "- [x] b").stop()
+    archive_first(home, "Second")
+    session.fire("PostToolUse", tool_name="Bash", tool_input={"command": "ls"})
+    board = home.board()
+    assert (titles(board["doneRecently"]), board["working"]) == (["First"], [])
     session.prompt("Something else now")
-    board = home.board("--days")
-    assert (titles(board["working"]), titles(board["finished"])) == (
-        ["Something else now"],
-        ["First", "Second"],
-    )
+    assert listed(home) == [("claude", "First", 1, 1), ("claude", "Something else now", 0, 0)]
+    assert titles(home.board("--days")["finished"]) == ["First", "Second"]
+    assert "First" not in archives(home)
+
+
+def test_a_tidy_that_cannot_write_the_progress_file_writes_nothing_else(aged, monkeypatch):
+    before = journal(aged), archives(aged)
+    monkeypatch.setattr("os.access", lambda *_: False)  # Root may write to any file.
+    with pytest.raises(BoardError, match="read-only"):
+        tidy(aged.paths, time.time())
+    assert (journal(aged), archives(aged)) == before
 
 
 def test_an_automatic_tidy_that_fails_does_not_fail_the_write(aged):

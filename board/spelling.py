@@ -1,0 +1,32 @@
+"""Comparing texts that a keyboard, a file system or a Markdown formatter spells differently."""
+
+_FIRST_IDEOGRAPH = "\u2e80"
+
+
+def same_form(text: str) -> str:
+    """The spelling that all of them share. It is for comparing, never for showing.
+
+    Plain text stays as it is, so the digests that version 0.1 took of it still match.
+    """
+    if "*" in text or "\\" in text:
+        text = text.replace("\\", "").replace("*", "_")
+    if "``" in text:
+        text = "`".join(filter(None, f" {text} ".split("`")))
+    if "](" in text:
+        text = text.replace('"', "'")
+    if text.isascii():
+        return " ".join(text.split()) if "  " in text or "\t" in text else text.strip()
+    from unicodedata import normalize
+
+    # Formatters put spaces between Chinese and Latin text, and wrap Chinese anywhere.
+    pieces: list[str] = []
+    for word in normalize("NFC", text).split():
+        if pieces and max(pieces[-1][-1], word[0]) < _FIRST_IDEOGRAPH:
+            pieces.append(" ")
+        pieces.append(word)
+    return "".join(pieces)
+
+
+def folded(text: str) -> str:
+    """`same_form`, in any case."""
+    return same_form(text).casefold()
