@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from agent_board.board.digest import digest
 from agent_board.board.entries import block_key, done_stamp, escape, heading_text, own_count
-from agent_board.board.own_lines import Line, OwnLines, completed, description
+from agent_board.board.own_lines import Line, OwnLines, description
 from agent_board.board.sessions import current_task, name_of, project_of, title_of
 from agent_board.board.spelling import same_form
 from agent_board.board.steps import MARKS, read_step, step_line
@@ -12,17 +12,14 @@ from agent_board.board.times import local_date, utc_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Sequence
 
     from agent_board.board.entries import Entry
     from agent_board.board.progress import Progress
     from agent_board.board.shapes import Session, SessionTask
 
 
-def render_session(
-    progress: Progress, session: Session, before: Callable[[], Session | None] = lambda: None
-) -> None:
-    """`before` gives the session as the file last showed it, for a block of version 0.1."""
+def render_session(progress: Progress, session: Session) -> None:
     name = name_of(session)
     entries = {entry.key: entry for entry in progress.entries}
     for task in session["tasks"]:
@@ -31,9 +28,7 @@ def render_session(
         if not (entry := entries.get(block_key(name, task["number"]))):
             progress.add(project, lines)
             continue
-        earlier = [] if entry.intact and not entry.copies else (before() or session)["tasks"]
-        shown = next((each for each in earlier if each["number"] == task["number"]), None)
-        block = Block(progress, entry, shown)
+        block = Block(progress, entry)
         if entry.pinned or same_form(entry.project) == same_form(project):
             block.rewrite(lines)
         else:
@@ -45,7 +40,7 @@ def render_block(
     session: Session, task: SessionTask, state: str, *, dated: bool = False
 ) -> list[str]:
     """`dated` stamps each finished step, for the archive."""
-    title, own = _body(task, dated=dated)
+    title, own = body_of(task, dated=dated)
     finished = task["finishedAt"]
     is_named_for_good = dated or task is not current_task(session)
     attributes = {
@@ -64,12 +59,11 @@ def render_block(
 
 
 class Block:
-    """A block of ours in the file. `shown` is the task as it was when the block was written."""
+    """A block of ours in the file."""
 
-    def __init__(self, progress: Progress, entry: Entry, shown: SessionTask | None) -> None:
+    def __init__(self, progress: Progress, entry: Entry) -> None:
         self._progress = progress
         self._entry = entry
-        self._shown = shown
 
     def rewrite(self, lines: list[str]) -> None:
         """Put a newly rendered block in the place of our lines. The person's do not move."""
@@ -92,10 +86,8 @@ class Block:
         return lines if "".join(lines).strip() else []
 
     def _own_lines(self) -> OwnLines:
-        marker = self._entry.marker or {}
-        if self._shown and "sum" not in marker:
-            marker = completed(marker, *_body(self._shown))
-        return OwnLines(self._progress.lines_as_read, self._entry.start, marker)
+        entry = self._entry
+        return entry.own or OwnLines(self._progress.lines_as_read, entry.start, entry.marker or {})
 
     def _changes(self, lines: list[str]) -> dict[int, list[str]]:
         """What takes the place of each line of ours."""
@@ -117,7 +109,7 @@ class Block:
             if line.remarked and not _is_among(line, body):
                 changes[index] += _unsaid([_mark_note(line)], said)
         for copy in entry.copies:
-            changes[last] += _unsaid(Block(self._progress, copy, self._shown).persons_lines(), said)
+            changes[last] += _unsaid(Block(self._progress, copy).persons_lines(), said)
         changes[own.end_marker or max(own.indexes)].append(end_marker)
         return changes
 
@@ -154,7 +146,7 @@ def _mark_note(line: Line) -> str:
     return f"  > Your mark: [{MARKS[step['status']]}] {line.body}" if step else line.text
 
 
-def _body(task: SessionTask, *, dated: bool = False) -> tuple[str, list[str]]:
+def body_of(task: SessionTask, *, dated: bool = False) -> tuple[str, list[str]]:
     """The heading, and the lines below it."""
     own = [escape(f"> Context: {task['context']}")] if task["context"] else []
     for step in task["steps"]:

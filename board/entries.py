@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from agent_board.board.digest import digest
 from agent_board.board.hiding import COMMENT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container, Sequence
 
+    from agent_board.board.own_lines import OwnLines
     from agent_board.board.shapes import Step
 
 ESCAPED_COMMENT = "&lt;!--"
@@ -24,6 +26,7 @@ class Entry:
     key = ""  # the `block_key` of a block that we wrote
     closed = False  # the block has its end marker
     intact = False  # a block of ours that is just as we wrote it
+    own: OwnLines | None = None  # our lines, in one that is not
     retitled = False  # a block of ours whose title the person has changed
     remarks: Sequence[str] = ()  # the person's notes in a block of ours
     guests: Sequence[Entry] = ()  # the person's tasks in a block, and loose steps just after it
@@ -51,6 +54,15 @@ def block_key(session_name: str, task_number: int | str) -> str:
 def own_count(marker: dict[str, str]) -> int:
     """How many lines we wrote below the title."""
     return len(marker.get("own", "")) // PRINT_LENGTH
+
+
+def print_of(text: str) -> str:
+    return digest(text)[:PRINT_LENGTH]
+
+
+def exact_prints(own: list[str]) -> str:
+    """A marker's `own` as version 0.1 wrote it: of each line's exact text, less its box."""
+    return "".join([print_of((line[6:] if line[0] == "-" else line).strip()) for line in own])
 
 
 def marker_words(line: str) -> list[str]:

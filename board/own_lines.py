@@ -6,8 +6,7 @@ below it, and `marks` a letter for each. Version 0.1 wrote only `own`.
 
 from __future__ import annotations
 
-from agent_board.board.digest import digest
-from agent_board.board.entries import PRINT_LENGTH, heading, marker_words, own_count
+from agent_board.board.entries import PRINT_LENGTH, heading, marker_words, own_count, print_of
 from agent_board.board.hiding import Hiding
 from agent_board.board.spelling import same_form
 from agent_board.board.steps import read_step, step_body
@@ -34,13 +33,13 @@ class Line:
         self.count = count
         self.letter = _LETTERS[step["status"]] if step else _NOT_A_STEP
         self.body = step_body(step) if step else text.strip()
-        self.print = _print(same_form(self.body))
+        self.print = print_of(same_form(self.body))
         self.remarked = False  # its mark is not the one that we wrote
 
     def old_prints(self) -> list[str]:
         """Version 0.1 took its print of the exact text, which may since have been reformatted."""
         plain = self.body.replace("\\", "")
-        return [self.print, *map(_print, (self.body, plain, plain.replace("_", "*")))]
+        return [self.print, *map(print_of, (self.body, plain, plain.replace("_", "*")))]
 
 
 def description(title: str, own: list[str]) -> dict[str, str]:
@@ -51,13 +50,6 @@ def description(title: str, own: list[str]) -> dict[str, str]:
         "own": "".join(line.print for line in lines),
         "marks": "".join(line.letter for line in lines),
     }
-
-
-def completed(marker: dict[str, str], title: str, own: list[str]) -> dict[str, str]:
-    """A marker of version 0.1, with what it lacks taken from the lines that it stood for."""
-    known = description(title, own)
-    in_step = marker.get("own", "") == "".join(_print(Line(text).body) for text in own)
-    return {"title": known["title"], "marks": known["marks"] if in_step else "", **marker}
 
 
 class OwnLines:
@@ -163,8 +155,4 @@ class OwnLines:
 
 
 def _title_print(line: str) -> str:
-    return _print(same_form(heading(line)[1]))
-
-
-def _print(text: str) -> str:
-    return digest(text)[:PRINT_LENGTH]
+    return print_of(same_form(heading(line)[1]))

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Container
 
     from agent_board.board.entries import Entry
+    from agent_board.board.progress_parser import Completion
 
 __all__ = ["Progress", "block_key", "key_of"]
 
@@ -30,14 +31,20 @@ class Progress:
     `only_session`, just that session's entries and the sections can be relied on.
     """
 
-    def __init__(self, text: str, skim: Container[str] = (), only_session: str = "") -> None:
+    def __init__(
+        self,
+        text: str,
+        skim: Container[str] = (),
+        only_session: str = "",
+        complete: Completion = dict,
+    ) -> None:
         self._bom = _BOM if text.startswith(_BOM) else ""
         self.lines = io.StringIO(text.removeprefix(_BOM), newline="").readlines()
         self.lines_as_read = self.lines.copy()
         self.newline = "\r\n" if "\r\n" in text else "\n"
         self._additions: dict[int, list[str]] = {}
         self._new_sections: dict[str, list[str]] = {}
-        parser = Parser(self.lines, skim, only_session)
+        parser = Parser(self.lines, skim, only_session, complete)
         self.every_entry = parser.entries
         self.entries = self._without_copies(parser.entries)
         self.cut_markers = parser.cut_markers  # line numbers, from 1

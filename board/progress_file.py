@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Container
 
     from agent_board.board.paths import Paths
+    from agent_board.board.sessions import Sidecar
 
     Preparation = Callable[[], None]
 
@@ -30,7 +31,7 @@ class BeingSavedError(BusyError):
 
 
 def read_progress(paths: Paths, skim: Container[str] = ()) -> Progress:
-    return Progress(files.decode(_read(paths.progress), paths.progress), skim)
+    return _parse(paths, files.decode(_read(paths.progress), paths.progress), skim)
 
 
 def board_lock(paths: Paths, seconds: float = COMMAND_PATIENCE) -> files.Lock:
@@ -46,7 +47,7 @@ def edit_progress(
     paths: Paths,
     change: Callable[[Progress], Preparation | None],
     patience: float = COMMAND_PATIENCE,
-    only_session: str = "",
+    only_session: Sidecar | None = None,
 ) -> None:
     """Apply `change` under the board's lock; it runs again if an editor saved meanwhile.
 
@@ -67,7 +68,7 @@ def edit_progress(
             from agent_board.board.unfinished import Unfinished
 
             Unfinished(paths).settle(text)
-        progress = Progress(text, only_session=only_session)
+        progress = _parse(paths, text, (), only_session)
         prepare = change(progress)
         new = progress.text().encode()
         if new == old:
@@ -81,6 +82,17 @@ def edit_progress(
                 pass  # Without it the next writer only waits a moment longer.
             return
     raise BeingSavedError(f"{paths.progress} is being saved by another program; try again")
+
+
+def _parse(
+    paths: Paths, text: str, skim: Container[str], writing: Sidecar | None = None
+) -> Progress:
+    def complete(marker: dict[str, str]) -> dict[str, str]:
+        from agent_board.board.old_blocks import completed
+
+        return completed(paths, marker, writing)
+
+    return Progress(text, skim, writing.name if writing else "", complete)
 
 
 def _read(path: str) -> bytes:

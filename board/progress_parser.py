@@ -7,6 +7,7 @@ from agent_board.board.entries import (
     ESCAPED_COMMENT,
     Entry,
     block_key,
+    exact_prints,
     heading,
     marker_words,
     own_count,
@@ -18,15 +19,21 @@ from agent_board.board.steps import read_step
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container
+    from collections.abc import Callable, Container
 
     from agent_board.board.shapes import Step
+
+    # Adds to a marker of version 0.1 what it does not say about its lines.
+    Completion = Callable[[dict[str, str]], dict[str, str]]
 
 _HASHED_NAME_LENGTH = 32
 
 
 class Parser:
-    def __init__(self, lines: list[str], skim: Container[str], only_session: str) -> None:
+    def __init__(
+        self, lines: list[str], skim: Container[str], only_session: str, complete: Completion
+    ) -> None:
+        self._complete = complete
         self._lines = lines
         self._skim = skim
         self._only_session = only_session
@@ -191,10 +198,13 @@ class Parser:
             or lines[end].rstrip() != f"<!-- /auto session={marker['session']} -->"
         ):
             return False
-        if digest("".join(lines[first:end]).replace("\r\n", "\n")) != marker.get("sum"):
+        skimmed = block.key in self._skim
+        if "sum" in marker:
+            if digest("".join(lines[first:end]).replace("\r\n", "\n")) != marker["sum"]:
+                return False
+        elif not skimmed or exact_prints(lines[first + 1 : end]) != marker.get("own", ""):
             return False
         block.intact, block.title = True, unescape(heading(lines[first])[1])
-        skimmed = block.key in self._skim
         for index in range(first + 1, end):
             if not skimmed or lines[index][0] == ">":
                 _add_own_line(block, index, lines[index])
@@ -206,7 +216,9 @@ class Parser:
         """The person's lines are read by the usual grammar, as if ours were not between them."""
         from agent_board.board.own_lines import OwnLines
 
-        own, first_guest = OwnLines(self._lines, block.start, marker), len(self.entries)
+        marker = marker if "sum" in marker else self._complete(marker)
+        own = block.own = OwnLines(self._lines, block.start, marker)
+        first_guest = len(self.entries)
         if own.title:
             title = Hiding().visible(own.title, self._lines[own.title])[0]
             block.title, block.retitled = unescape(heading(title)[1]), own.retitled

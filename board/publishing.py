@@ -85,12 +85,7 @@ def _publish(
             append_journal(paths, session["unjournaled"], again=again)
             session["unjournaled"] = []
             sidecar.save(session)
-        edit_progress(
-            paths,
-            lambda progress: render_session(progress, session, sidecar.stored),
-            patience,
-            sidecar.name,
-        )
+        edit_progress(paths, lambda progress: render_session(progress, session), patience, sidecar)
     files.remove(_flag(paths, sidecar.name))
 
 

@@ -94,7 +94,7 @@ class _Sweep:
             state = "done" if row.finished_at else "ended"
             lines, persons = render_block(row.session, row.task, state, dated=True), []
             if row.entry:
-                block = Block(progress, row.entry, row.task)
+                block = Block(progress, row.entry)
                 lines, persons = block.rewritten(lines), block.persons_lines()
             filing.add_block(project, date, lines, persons)
         elif row.entry:
@@ -103,7 +103,7 @@ class _Sweep:
             for entry in distinct.values():
                 lines = progress.lines_of(entry)
                 if entry.key:
-                    persons = Block(progress, entry, None).persons_lines()
+                    persons = Block(progress, entry).persons_lines()
                     filing.add_block(project, date, lines, persons)
                 elif entry.marker and "updated" in entry.marker:
                     filing.add_block(project, date, lines, lines)

@@ -98,9 +98,8 @@ def reformat(home):
         path.write_text(text.replace("\n- [", "\n* ["))
 
 
-@pytest.mark.parametrize(
-    ("text", "released"), [(t, False) for t in FORMATTED] + [(t, True) for t in [*FORMATTED][:2]]
-)
+@pytest.mark.parametrize("released", [False, True])
+@pytest.mark.parametrize("text", FORMATTED)
 def test_a_formatter_leaves_no_ghost(home, text, released):
     title = "Fix __init__"
     session = Session(home).report(title, f"- [?] {text}", context="See __main__")
