@@ -112,7 +112,7 @@ class _Month:
         filed = {
             same_form(line)
             for entry in self._blocks.get(_version(block), ())
-            if len({(each.marker or {}).get("ms") for each in (entry, block)} - {None}) < 2
+            if _is_same_instant(entry.marker or {}, block.marker or {})
             for line in ("", *self.archive.lines_of(entry))
         }
         return bool(filed) and any(filed.issuperset(map(same_form, x)) for x in (persons, lines))
@@ -120,6 +120,11 @@ class _Month:
 
 def _version(block: Entry) -> tuple[str | None, ...]:
     return tuple(map((block.marker or {}).get, ("session", "task", "updated")))
+
+
+def _is_same_instant(first: dict[str, str], second: dict[str, str]) -> bool:
+    """Of two markers with the same second. One of version 0.1, without a `sum`, says no more."""
+    return first.get("ms") == second.get("ms") or "sum" not in first or "sum" not in second
 
 
 def read_archive(path: str, s: Words, now: float) -> list[Row]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from agent_board.board.digest import digest
 from agent_board.board.entries import block_key, done_stamp, escape, heading_text, own_count
+from agent_board.board.hiding import COMMENT
 from agent_board.board.own_lines import Line, OwnLines, description
 from agent_board.board.sessions import current_task, name_of, project_of, title_of
 from agent_board.board.spelling import same_form
@@ -102,7 +103,7 @@ class Block:
         top = own.title or entry.start
         changes[top].append(self._progress.line(top) if own.retitled else title)
         last = max(own.found, default=top)
-        unplaced = _place(list(map(Line, body)), own.found, changes)
+        unplaced = _place(body, own.found, changes)
         changes[last] += unplaced
         said = set(self._progress.content_of(entry))
         for index, line in own.found.items():
@@ -114,16 +115,17 @@ class Block:
         return changes
 
 
-def _place(new: list[Line], old: dict[int, Line], changes: dict[int, list[str]]) -> list[str]:
+def _place(new: list[str], old: dict[int, Line], changes: dict[int, list[str]]) -> list[str]:
     """A step keeps its place, and so the note under it. Returns the lines after the last such."""
     places: dict[str, list[int]] = {}
     for index, line in old.items():
         places.setdefault(line.print, []).append(index)
     waiting: list[str] = []
     reached = 0
-    for line in new:
-        waiting.append(line.text)
-        if place := next((i for i in places.get(line.print, ()) if i > reached), 0):
+    for text in new:
+        waiting.append(text)
+        unstamped = Line(text.partition(COMMENT)[0])
+        if place := next((i for i in places.get(unstamped.print, ()) if i > reached), 0):
             changes[place], waiting, reached = waiting, [], place
     return waiting
 

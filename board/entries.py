@@ -93,6 +93,8 @@ def heading(line: str) -> tuple[int, str]:
 
 
 def heading_text(text: str) -> str:
+    if "#" not in text:
+        return text.strip()
     # Closing hashes need a space before them, as in Markdown, so that "C#" stays whole.
     bare = text.rstrip("# \t")
     closing = text[len(bare) :]

@@ -25,7 +25,6 @@ class _Logged:
     def __init__(self, project: str, title: str) -> None:
         self.project = project
         self.title = title
-        self.keys: set[str] = set()
         self.dates: dict[str, str] = {}  # by step
 
     def steps(self) -> dict[str, tuple[str, str]]:
@@ -56,11 +55,11 @@ def finished_tasks(
 ) -> list[FinishedTask]:
     """Newest first. Journal lines stand for a finished task only when no known task owns them."""
     logged = _by_task([line for line in journal if since <= line[0] <= today])
-    owned: set[str] = set()
+    owned: set[_Logged | None] = set()
     tasks: list[FinishedTask] = []
     for row in {**_by_identity(archived), **_by_identity(rows)}.values():
         keys = _journal_keys(row)
-        owned.update(keys)
+        owned.update(map(logged.get, keys))
         if row.finished_at or row.shelf == "done":
             dates = ChainMap(*(logged[key].steps() for key in keys if key in logged))
             last = max((date for _, date in dates.values()), default="")
@@ -69,8 +68,8 @@ def finished_tasks(
                 steps = [_dated(step, dates) for step in row.steps if step["status"] == "done"]
                 tasks.append(_task(row.project, row.title, row.agent, date, steps))
     for task in dict.fromkeys(logged.values()):
-        if owned.isdisjoint(task.keys):
-            steps = [{"text": text, "date": date} for text, date in task.steps().values()]
+        if task not in owned:
+            steps = [{"text": text, "date": date} for text, date in task.dates.items()]
             tasks.append(_task(task.project, task.title, "", max(task.dates.values()), steps))
     tasks.sort(key=lambda task: (task["project"].casefold(), task["title"].casefold()))
     tasks.sort(key=lambda task: task["finishedDate"], reverse=True)
@@ -104,10 +103,10 @@ def _by_task(journal: list[JournalLine]) -> dict[str, _Logged]:
     for date, project, title, step in journal:
         task = by_spelling.get((project, title))
         if not task:
-            key, exact = task_key(project, title), exact_task_key(project, title)
+            exact, forms = exact_task_key(project, title), (same_form(project), same_form(title))
+            key = exact if forms == (project, title) else exact_task_key(*forms)
             task = by_spelling[project, title] = by_key.setdefault(key, _Logged(project, title))
             by_key[exact] = task
-            task.keys |= {key, exact}
         task.dates[step] = date
     return by_key
 

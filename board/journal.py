@@ -7,7 +7,7 @@ import time
 
 from agent_board.board import files, monthly
 from agent_board.board.digest import digest
-from agent_board.board.spelling import folded
+from agent_board.board.spelling import same_form
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     JournalLine = tuple[str, str, str, str]  # date, project, task, step
 
 _SEPARATOR = " · "
+_WRAP_WIDTH = 80
 
 
 def field(text: str) -> str:
@@ -27,7 +28,7 @@ def field(text: str) -> str:
 
 def task_key(project: str, title: str) -> str:
     """Pairs a task with its journal lines."""
-    return digest(f"{folded(field(project))}{_SEPARATOR}{folded(field(title))}")
+    return exact_task_key(same_form(field(project)), same_form(field(title)))
 
 
 def exact_task_key(project: str, title: str) -> str:
@@ -85,4 +86,19 @@ def parse_journal(lines: Iterable[str], since: str) -> list[JournalLine]:
 
 
 def read_journal(path: str, since: str) -> list[JournalLine]:
-    return parse_journal(files.read_text(path).removeprefix("\ufeff").splitlines(), since)
+    text = files.read_text(path).removeprefix("\ufeff")
+    lines = text.splitlines()
+    return parse_journal(_unwrapped(lines) if "\n  " in text else lines, since)
+
+
+def _unwrapped(lines: list[str]) -> list[str]:
+    """A formatter that wraps prose indents the rest of a line, from the word that did not fit."""
+    whole: list[str] = []
+    for above, line in zip(["", *lines], lines, strict=False):
+        word = "".join(line.split()[:1])
+        is_rest = line.startswith("  ") and word not in ("", "-", "*", "+", ">")
+        if is_rest and whole and len(f"{above} {word}") > _WRAP_WIDTH:
+            whole[-1] += f" {line.strip()}"
+        else:
+            whole.append(line)
+    return whole

@@ -140,16 +140,16 @@ class Progress:
 
     def _without_copies(self, entries: list[Entry]) -> list[Entry]:
         """A block that is pasted twice is one task, and so is each task that it brought along."""
+        names = [entry.key or entry.marker["session"] for entry in entries if entry.marker]
+        if len(set(names)) == len(names):
+            return entries
         blocks: dict[object, list[Entry]] = {}
         for entry in entries:
             if marker := entry.marker:
                 name = entry.key or (marker["session"], marker.get("agent"), same_form(entry.title))
                 blocks.setdefault(name, []).append(entry)
-        copies: set[Entry] = set()
-        for alike in blocks.values():
-            if len(alike) > 1:
-                copies.update(self._join(alike))
-        return [entry for entry in entries if entry not in copies] if copies else entries
+        copies = {copy for alike in blocks.values() for copy in self._join(alike)}
+        return [entry for entry in entries if entry not in copies]
 
     def _join(self, blocks: list[Entry]) -> list[Entry]:
         """Make all but the newest its `copies`. Returns what is no longer a task of its own."""

@@ -9,6 +9,7 @@ from agent_board.board.entries import (
     block_key,
     exact_prints,
     heading,
+    heading_text,
     marker_words,
     own_count,
     unescape,
@@ -56,8 +57,10 @@ class Parser:
             if hiding.since is not None:
                 self._read_hidden(index, line)
             elif (
-                not only_session or self._block or self._closed or not _is_aside(line, only_session)
+                only_session and not (self._block or self._closed) and _is_aside(line, only_session)
             ):
+                continue
+            elif line != "\n" or self._block:
                 self._read_line(index, line)
         self._leave_block()
         self.hidden_from = hiding.since
@@ -90,7 +93,7 @@ class Parser:
             text = unescape(text)
         if text[0] == "#":
             self._read_heading(index, text)
-        elif step := _step_at(index, text, date):
+        elif (text[0] != ">" or not text[2:3].isalpha()) and (step := _step_at(index, text, date)):
             task = self._task
             if not task or task is self._host:
                 task = self._task = self._loose = self._loose or self._open_headless(index)
@@ -204,10 +207,10 @@ class Parser:
                 return False
         elif not skimmed or exact_prints(lines[first + 1 : end]) != marker.get("own", ""):
             return False
-        block.intact, block.title = True, unescape(heading(lines[first])[1])
-        for index in range(first + 1, end):
-            if not skimmed or lines[index][0] == ">":
-                _add_own_line(block, index, lines[index])
+        block.intact, block.title = True, unescape(heading_text(lines[first][4:].rstrip()))
+        # Only the first line can be a note, which may hold a due date.
+        for index in range(first + 1, first + 1 + (lines[first + 1][0] == ">") if skimmed else end):
+            _add_own_line(block, index, lines[index])
         self._close_block(block, end + 1)
         self._next = end + 1
         return True
@@ -315,4 +318,8 @@ def _is_aside(line: str, session: str) -> bool:
 
 
 def _attributes(words: list[str]) -> dict[str, str]:
-    return {name: value for name, _, value in (word.partition("=") for word in words[1:])}
+    attributes = {}
+    for word in words[1:]:
+        name, _, value = word.partition("=")
+        attributes[name] = value
+    return attributes

@@ -19,6 +19,7 @@ CLOSED = ("done", "cancelled")
 NOTE_SEPARATOR = " — "
 _STATUSES = {f"[{mark}]": status for status, mark in MARKS.items()} | {"[X]": "done"}
 
+_USUAL_STARTS = {f"- {box} ": status for box, status in _STATUSES.items()}
 # What may stand before a box: indentation, quotation marks, bullets and numbers.
 _BULLETS = "-*+.)•◦‣·・–—−－＊＋．）、"
 _LEAD = f"{_BULLETS}>0123456789(（ \t\xa0\u3000\u200b\ufeff"
@@ -53,8 +54,10 @@ def parse_step(line: str) -> Step | None:
 
 def read_step(line: str) -> Step | None:
     """A step as people type one. What looks like an open step must not pass for prose."""
-    if step := parse_step(line):
-        return step
+    if "\xa0" in line:
+        line = line.replace("\xa0", " ")
+    if (status := _USUAL_STARTS.get(line[:6])) and (body := line[6:].strip()):
+        return _step(status, body)
     box = find_box(line)
     return _step(box[0], body) if box and (body := line[box[2] :].strip()) else None
 

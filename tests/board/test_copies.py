@@ -113,6 +113,15 @@ def test_a_formatter_leaves_no_ghost(home, text, released):
     assert listed(home) == [("claude", title, 0, 1)]
 
 
+def test_a_wrapped_journal_line_is_one_line(home):
+    title = "Move every customer's invoices to the new billing service"
+    home.run("add", title, "Copy the rows")
+    home.run("tick", "copy")
+    (path,) = home.progress.parent.glob("progress-journal-*")
+    path.write_text(path.read_text().replace(" billing", "\n  billing") + "  - My remark\n")
+    assert home.board()["doneToday"] == [f"project · {title}: Copy the rows"]
+
+
 def test_a_formatted_journal_and_archive_still_pair_up(home):
     title = "Edit __init__.py"
     Session(home).report(title, "- [x] Say *this* loudly").end()
@@ -136,3 +145,14 @@ def test_accents_match_however_they_are_composed(home, written, typed):
     board = home.board("--days")
     assert (len(journal(home)), len(board["finished"]), len(board["doneToday"])) == (2, 1, 1)
     assert matches(typed, {"title": written, "steps": []})
+
+
+def test_a_remote_boards_project_matches_however_its_accents_are_composed(home):
+    home.write_progress(f"## {DECOMPOSED}\n### Over there\n")
+    (home.path / "answer").write_text(home.run("--json").stdout)
+    home.write_progress("")
+    ssh = home.path / "ssh"
+    ssh.write_text(f"#!/bin/sh\ncat {home.path}/answer\n")
+    ssh.chmod(0o755)
+    env = {"PATH": f"{home.path}:{home.env['PATH']}"}
+    assert "Over there" in home.run("--remote", "box", "--project", COMPOSED, env=env).stdout

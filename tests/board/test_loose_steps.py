@@ -42,7 +42,7 @@ def test_links_and_labels_are_not_steps(home, line):
 
 
 def test_a_full_width_question_mark_makes_a_card(home):
-    home.write_progress("### Task\n1. [？] Which one\n")
+    home.write_progress("### Task\n1. [？] Which one\xa0—\xa0A or B\n")
     assert [card["text"] for card in home.board()["needs"]] == ["Which one"]
 
 

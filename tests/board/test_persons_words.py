@@ -88,6 +88,7 @@ def test_a_note_stays_under_its_step_shows_on_cards_and_is_archived_with_the_tas
     assert [card["note"] for card in home.board()["needs"]] == ["Use the EU bucket"]
     finish_and_tidy(session)
     assert archives(home).count(note) == 1
+    assert archives(home).index("Build") < archives(home).index(note)
 
 
 def test_a_changed_title_is_honoured(home, session):
