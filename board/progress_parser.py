@@ -307,14 +307,15 @@ def _is_rule(text: str) -> bool:
 
 def _is_aside(line: str, session: str) -> bool:
     """Whether it is sure not to begin a section, a fence, a comment or that session's block."""
-    if COMMENT in line:
-        return (
-            line.endswith((" -->\n", " -->\r\n"))
-            and line.rfind(COMMENT) == 0
-            and line.count("-->") == 1
-            and session not in line
-        )
-    return line.startswith(("-", ">", "###", "\n"))
+    if "<" not in line:
+        return line[0] in "->\n" or line.startswith("###")
+    before, _, after = line.partition(">")
+    return (
+        after in ("\n", "\r\n")
+        and before.endswith(" --")
+        and line.startswith(COMMENT)
+        and session not in line
+    )
 
 
 def _attributes(words: list[str]) -> dict[str, str]:

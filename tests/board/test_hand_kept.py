@@ -86,7 +86,7 @@ def test_a_task_ticked_in_an_editor_is_done_at_an_unknown_time_until_it_is_stamp
 
 
 def test_a_ticked_step_of_a_task_with_no_project_is_in_history_once_and_only_when_finished(home):
-    home.write_progress("### Clean /home/dev/tmp\n- [ ] Sort\n- [ ] Delete\n")
+    home.write_progress(f"### Clean {home.path}/tmp\n- [ ] Sort\n- [ ] Delete\n")
     home.run("tick", "sort")
     assert home.board("--days")["finished"] == []
     home.run("tick", "delete")
