@@ -3,7 +3,10 @@
 import sys
 from importlib import import_module
 
-NAMES = ("hooks", "agents", "reading", "commands", "reply", "page", "page_actions", "bd_calls")
+NAMES = (
+    *("hooks", "agents", "reading", "commands", "redaction"),
+    *("reply", "page", "page_actions", "bd_calls"),
+)
 
 
 def main() -> int:

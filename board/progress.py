@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 
-from agent_board.board.entries import block_key, escape, heading_text, marker_words
+from agent_board.board.entries import escape, heading_text, marker_words
 from agent_board.board.progress_parser import Parser
 from agent_board.board.spelling import same_form
 
@@ -15,13 +15,7 @@ if TYPE_CHECKING:
     from agent_board.board.entries import Entry
     from agent_board.board.progress_parser import Completion
 
-__all__ = ["Progress", "block_key", "key_of"]
-
 _BOM = "\ufeff"
-
-
-def key_of(entry: Entry) -> str:
-    return entry.key
 
 
 class Progress:

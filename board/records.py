@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     RecordReader = Callable[[str], dict[str, Any] | None]  # A live view passes one that caches.
 
 VERSION = 1
+_CONFLICT_SIGNS = ("conflicted copy", ".sync-conflict-", "_conflict-")
 
 
 class NewerRecordError(BoardError):
@@ -60,12 +61,24 @@ def read_records(
     """The folder's records by file name, and the names of the files that cannot be read."""
     records, unreadable = {}, []
     for name in files.list_folder(folder, ".json"):
+        if _is_conflict_copy(name):
+            continue
         try:
             if record := read(f"{folder}/{name}"):
                 records[name] = record
         except (BoardError, OSError):
             unreadable.append(name)
     return records, unreadable
+
+
+def _is_conflict_copy(name: str) -> bool:
+    """By the names that Dropbox, Nextcloud, ownCloud, Syncthing, iCloud and Google Drive give."""
+    if "conflict" in name and any(sign in name for sign in _CONFLICT_SIGNS):
+        return True
+    # The others add a number. A script may name an inbox file so too, but not after an id of ours.
+    first, space, _ = name.partition(" ")
+    is_ours = "." in first or (len(first) >= 16 and not first.strip("0123456789abcdef"))
+    return bool(space) and is_ours
 
 
 def record_bytes(record: Mapping[str, object]) -> bytes:

@@ -101,12 +101,7 @@ def read_sessions(
         for name, each in found.items()
         if name == f"{session_name(each['agent'], each['id'])}.json"
     ]
-    return sessions, [name for name in unreadable if not _is_conflict_copy(name)]
-
-
-def _is_conflict_copy(name: str) -> bool:
-    """By the names that Dropbox, Nextcloud, ownCloud, Syncthing, iCloud and Google Drive give."""
-    return " " in name or ".sync-conflict-" in name or "_conflict-" in name
+    return sessions, unreadable
 
 
 def _parse(data: bytes, path: str) -> Session:

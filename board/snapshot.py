@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
+from agent_board.board.entries import block_key
 from agent_board.board.hook_log import hook_trouble
 from agent_board.board.lifecycle_items import read_items
 from agent_board.board.marks import read_marks
 from agent_board.board.processes import is_alive
-from agent_board.board.progress import block_key
 from agent_board.board.progress_file import read_progress
 from agent_board.board.receipts import pending_messages
 from agent_board.board.repository import repository_of

@@ -5,7 +5,7 @@ All text here is clean, and still has to be escaped for wherever it is shown.
 
 from __future__ import annotations
 
-from agent_board.board.sessions import DIALOGS
+from agent_board.board.sessions import DIALOGS, current_task
 from agent_board.board.times import local_date
 
 TYPE_CHECKING = False
@@ -128,7 +128,7 @@ def _details(writer: DocumentWriter, row: Row) -> Details:
     if row.shelf != "done":
         details["due"] = _due(row, writer.board.now)
         details["overdue"] = "" < details["due"] < local_date(writer.board.now)
-    if session and row.task is session["tasks"][-1]:
+    if session and row.task is current_task(session):
         details["prompt"] = text(session["prompt"])
         # Beside a turn that was cut off, the message of the one before would pass for its result.
         if session["turn"] == "ended" or row.shelf == "working":

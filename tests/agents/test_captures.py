@@ -80,7 +80,7 @@ def test_each_event_leaves_the_right_board(home, agent, name):
     ("agent", "name", "text", "options"),
     [
         ("gemini", "tui-permission-allowed", "Allow Shell? touch a.txt", ["Allow", "Deny"]),
-        ("gemini", "tui-edit-permission", "Allow Edit? ~/project/c.txt", ["Allow", "Deny"]),
+        ("gemini", "tui-edit-permission", "Allow Edit? /home/dev/project/c.txt", ["Allow", "Deny"]),
         ("gemini", "tui-mcp-tool", "Allow MCP? board/note", ["Allow", "Deny"]),
         ("gemini", "tui-todos", "Allow WriteTodos? Set 2 todo(s)", ["Allow", "Deny"]),
         ("gemini", "tui-plan-approval", "Approve the plan?", ["Approve", "Send back"]),

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from agent_board.board import hook_log
 from agent_board.board.language import Words
-from agent_board.board.progress import key_of
 from agent_board.board.progress_file import read_progress
 from agent_board.board.reader import Reading
 from agent_board.board.sessions import read_sessions
@@ -87,7 +86,7 @@ def check_consistency(home, now):
     # No text has broken out of its block, and each task has exactly one.
     progress = read_progress(home.paths)
     tasks = [task for session in read_sessions(home.paths)[0] for task in session["tasks"]]
-    assert len({key_of(entry) for entry in progress.entries if entry.closed}) == len(tasks)
+    assert len({entry.key for entry in progress.entries if entry.closed}) == len(tasks)
     assert len(progress.entries) == len(tasks)
     assert set(Counter(line for line in progress.lines if line[:3] == "## ").values()) <= {1}
 

@@ -188,3 +188,12 @@ def test_a_session_can_be_answered_while_the_progress_file_is_unreadable(host, h
     assert "not UTF-8" in home.run("answer").stdout
     person.allow(card)
     assert decision(hook) == {"behavior": "allow"}
+
+
+def test_a_sync_tools_copy_of_an_inbox_question_is_no_second_card(home):
+    home.run("ask", "Deploy where?")
+    (asked,) = Path(home.paths.inbox).glob("*.json")
+    for suffix in (" 2", " (1)", " (laptop's conflicted copy)", ".sync-conflict-20270102-ABC"):
+        asked.with_stem(asked.stem + suffix).write_bytes(asked.read_bytes())
+    asked.with_stem("nightly run 2").write_text('{"version": 1, "text": "Rerun?"}')
+    assert sorted(card["text"] for card in home.board()["needs"]) == ["Deploy where?", "Rerun?"]

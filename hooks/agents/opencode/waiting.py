@@ -5,7 +5,7 @@ What it prints is a reply for the plugin to deliver: its `kind`, and the argumen
 
 from __future__ import annotations
 
-from agent_board.board.sessions import Sidecar, name_of, session_name
+from agent_board.board.sessions import Sidecar, current_task, name_of, session_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def _has_card(paths: Paths, session: Session) -> bool:
     """The shared service's sessions never close, so one that needs nothing gets no waiter."""
     from agent_board.board.lifecycle_items import read_items
 
-    steps = session["tasks"][-1]["steps"] if session["tasks"] else []
+    steps = task["steps"] if (task := current_task(session)) else []
     return (
         bool(session["requests"])
         or any(step["status"] in ("waiting", "blocked") for step in steps)
