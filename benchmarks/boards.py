@@ -6,15 +6,17 @@ import subprocess
 import time
 from pathlib import Path
 
-from agent_board.board.blocks import render_session
-from agent_board.board.journal import append_journal, journal_line
-from agent_board.board.processes import describe
-from agent_board.board.progress import Progress
-from agent_board.board.sessions import Sidecar, name_of, new_session
-from agent_board.board.shapes import Session
-from agent_board.board.times import DAY, local_date
-from agent_board.hooks.event import Event
-from agent_board.hooks.reducer import reduce
+from agent_board.board.core.sessions import name_of
+from agent_board.board.core.shapes import Session
+from agent_board.board.core.times import DAY, local_date
+from agent_board.board.markdown.blocks import render_session
+from agent_board.board.markdown.journal_lines import journal_line
+from agent_board.board.markdown.progress import Progress
+from agent_board.board.store.journal import append_journal
+from agent_board.board.store.sidecars import Sidecar, new_session
+from agent_board.board.system.processes import describe
+from agent_board.hooks.recording.event import Event
+from agent_board.hooks.recording.reducer import reduce
 from tests.sandbox import Home
 
 ENGLISH = "fix add move the cache key parser token retry for login export tests api/v2 in docs: CI"

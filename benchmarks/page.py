@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import psutil
 from playwright.sync_api import Browser, Page
 
-from agent_board.hooks.recorder import record
+from agent_board.hooks.recording.recorder import record
 from benchmarks.boards import Filler
 from benchmarks.hooks import Hooks
 from benchmarks.measure import Result, bare_seconds, fresh_home

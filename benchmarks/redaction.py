@@ -11,7 +11,7 @@ import uuid
 from collections.abc import Iterator
 from pathlib import Path
 
-from agent_board.board.cleaning import clean
+from agent_board.board.core.cleaning import clean
 from benchmarks.measure import Result
 from tests.sandbox import CHECKOUT
 

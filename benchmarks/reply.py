@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 
-from agent_board.board.replies import Reply
+from agent_board.board.replies.deliveries import Reply
 from benchmarks.measure import Result, bare_seconds, fresh_home
 from tests.harness import network
 from tests.harness.agents.claude import Claude

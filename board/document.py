@@ -4,23 +4,23 @@ from __future__ import annotations
 
 import os
 
-from agent_board.board.cleaning import clean
+from agent_board.board.core.cleaning import clean, clean_options
+from agent_board.board.core.spelling import folded
+from agent_board.board.core.times import date_before, local_date, utc_text
 from agent_board.board.history import done_today, finished_tasks
 from agent_board.board.language import CLOCK_TOLERANCE
-from agent_board.board.model import Board
-from agent_board.board.options import clean_options
+from agent_board.board.markdown.steps import summarise
+from agent_board.board.model.board import Board
 from agent_board.board.snapshot import Group
-from agent_board.board.spelling import folded
-from agent_board.board.steps import summarise
-from agent_board.board.times import date_before, local_date, utc_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from agent_board.board.journal import JournalLine
+    from agent_board.board.core.shapes import InboxQuestion
     from agent_board.board.language import Words
-    from agent_board.board.rows import Card, Row
+    from agent_board.board.markdown.journal_lines import JournalLine
+    from agent_board.board.model.rows import Card, Row
     from agent_board.board.schema import (
         Counts,
         Document,
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
         NeedsCard,
         OpenRow,
     )
-    from agent_board.board.shapes import InboxQuestion
     from agent_board.board.snapshot import Snapshot
 
 SCHEMA_VERSION: Any = 1
@@ -56,19 +55,19 @@ def board_document(
     return (_WindowsWriter if is_windows else DocumentWriter)(board, s, home).document(done)
 
 
-def error_document(reason: str, s: Words, home: str) -> ErrorDocument:
+def error_document(reason: str, words: Words, home: str) -> ErrorDocument:
     return {
         "schemaVersion": SCHEMA_VERSION,
-        "error": clean(s.say("readFailed", reason=reason), home),
+        "error": clean(words.say("readFailed", reason=reason), home),
     }
 
 
 class DocumentWriter:
     """Turns a board's rows and cards into clean text. `project` narrows every list."""
 
-    def __init__(self, board: Board, s: Words, home: str, project: str | None = None) -> None:
+    def __init__(self, board: Board, words: Words, home: str, project: str | None = None) -> None:
         self.board = board
-        self.s = s
+        self.words = words
         self._home = home
         self._wanted = project and folded(project)
         self._names: dict[str, str] = {}
@@ -77,7 +76,7 @@ class DocumentWriter:
         working, waiting, stopped = (
             list(map(self.open_row, self.shelf(name))) for name in ("working", "waiting", "stopped")
         )
-        lang: Any = self.s.lang
+        lang: Any = self.words.lang
         return {
             "schemaVersion": SCHEMA_VERSION,
             "generatedAt": _time(self.board.now),
@@ -131,7 +130,7 @@ class DocumentWriter:
             "note": self.text(card.note) or None,
             "options": clean_options(card.options, self.text),
             "askedAt": None if card.at is None else _time(card.at),
-            "age": self.s.age(card.at, self.board.now),
+            "age": self.words.age(card.at, self.board.now),
         }
 
     def open_row(self, row: Row) -> OpenRow:
@@ -144,7 +143,7 @@ class DocumentWriter:
             "done": done,
             "total": total,
             "updatedAt": None if row.at is None else _time(row.at),
-            "age": self.s.age(row.at, self.board.now, day_only=row.day_only),
+            "age": self.words.age(row.at, self.board.now, day_only=row.day_only),
             "isUnsure": row.at is None or row.at - self.board.now > CLOCK_TOLERANCE,
         }
 
@@ -153,7 +152,7 @@ class DocumentWriter:
             "project": self._project(row.project),
             "title": self.text(row.title),
             "agent": self._name(row.agent),
-            "age": self.s.age(row.at, self.board.now, day_only=row.day_only),
+            "age": self.words.age(row.at, self.board.now, day_only=row.day_only),
         }
 
     def text(self, text: str) -> str:
@@ -180,16 +179,16 @@ class DocumentWriter:
     def _project(self, name: str) -> str:
         if name and name == os.path.basename(self._home):
             return "~"
-        return self._name(name) or self.s["uncategorized"]
+        return self._name(name) or self.words["uncategorized"]
 
     def _done_today(self, journal: list[JournalLine]) -> list[str]:
-        separator = self.s["listSeparator"]
+        separator = self.words["listSeparator"]
         return [
             self.text(
-                self.s.say(
+                self.words.say(
                     "doneLine",
                     project=self._project(project),
-                    task=task or self.s["unnamed"],
+                    task=task or self.words["unnamed"],
                     steps=separator.join(steps),
                 )
             )
@@ -203,8 +202,8 @@ class DocumentWriter:
 class _WindowsWriter(DocumentWriter):
     """There a home folder is written with either slash."""
 
-    def __init__(self, board: Board, s: Words, home: str) -> None:
-        super().__init__(board, s, home.replace("\\", "/"))
+    def __init__(self, board: Board, words: Words, home: str) -> None:
+        super().__init__(board, words, home.replace("\\", "/"))
 
     def text(self, text: str) -> str:
         return super().text(text.replace(self._home.replace("/", "\\") or "~", "~"))

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections import ChainMap
 
-from agent_board.board.cleaning import clean
-from agent_board.board.journal import exact_task_key, field, task_key
-from agent_board.board.spelling import same_form
-from agent_board.board.times import local_date, start_of_day, utc_text
+from agent_board.board.core.cleaning import clean
+from agent_board.board.core.spelling import same_form
+from agent_board.board.core.times import local_date, start_of_day, utc_text
+from agent_board.board.markdown.journal_lines import exact_task_key, field, task_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from agent_board.board.journal import JournalLine
-    from agent_board.board.rows import Row
+    from agent_board.board.core.shapes import Step
+    from agent_board.board.markdown.journal_lines import JournalLine
+    from agent_board.board.model.rows import Row
     from agent_board.board.schema import FinishedStep, FinishedTask
-    from agent_board.board.shapes import Step
 
 
 class _Logged:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from agent_board.board.files import read_bytes
-from agent_board.board.records import parse_json
-from agent_board.board.times import DAY, HOUR, MINUTE, days_between
+from agent_board.board.core.parsing import parse_json
+from agent_board.board.core.times import DAY, HOUR, MINUTE, days_between
+from agent_board.board.system.files import read_bytes
 
 LANGUAGES = ("en", "zh-TW", "zh-CN")
 CLOCK_TOLERANCE = 5 * MINUTE

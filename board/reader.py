@@ -4,27 +4,43 @@ from __future__ import annotations
 
 import os
 
-from agent_board.board import monthly
+from agent_board.board.core.errors import BoardError, reason_of
+from agent_board.board.core.sessions import name_of
+from agent_board.board.core.times import date_before
 from agent_board.board.document import DocumentWriter
-from agent_board.board.errors import BoardError, reason_of
-from agent_board.board.inbox import read_inbox
-from agent_board.board.journal import parse_journal, read_journal
-from agent_board.board.model import Board
-from agent_board.board.snapshot import look_around, read_snapshot
-from agent_board.board.times import date_before
+from agent_board.board.markdown.journal_lines import parse_journal
+from agent_board.board.markdown.syntax import block_key
+from agent_board.board.model.board import Board
+from agent_board.board.model.entry_rows import entry_rows
+from agent_board.board.snapshot import Group, Snapshot, block_folder
+from agent_board.board.store.hook_log import hook_trouble
+from agent_board.board.store.inbox import read_inbox
+from agent_board.board.store.items import read_items
+from agent_board.board.store.journal import read_journal
+from agent_board.board.store.marks import read_marks
+from agent_board.board.store.progress_file import read_progress
+from agent_board.board.store.receipts import pending_messages
+from agent_board.board.store.sidecars import read_sessions, read_sidecar
+from agent_board.board.system.files import list_folder
+from agent_board.board.system.git import repository_of
+from agent_board.board.system.processes import is_alive
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import TypeVar
 
+    from agent_board.board.core.shapes import Evidence, Session
     from agent_board.board.language import Words
-    from agent_board.board.paths import Paths
-    from agent_board.board.progress import Progress
+    from agent_board.board.markdown.progress import Progress
+    from agent_board.board.model.rows import Row
     from agent_board.board.schema import Document
-    from agent_board.board.snapshot import Observer
+    from agent_board.board.store.records import RecordReader
+    from agent_board.board.system.paths import Paths
 
     T = TypeVar("T")
+
+    Observer = Callable[[Session], Evidence]
 
 
 class Reading:
@@ -33,7 +49,7 @@ class Reading:
     def __init__(
         self,
         paths: Paths,
-        s: Words,
+        words: Words,
         observe: Observer,
         now: float,
         project: str | None = None,
@@ -41,32 +57,79 @@ class Reading:
     ) -> None:
         self._paths = paths
         self._snapshot = snapshot = read_snapshot(paths, now, progress)
-        inbox, unreadable = read_inbox(paths)
-        snapshot.unreadable += unreadable
-        self.board = Board(snapshot, inbox, look_around(snapshot, observe), s, now)
-        self.writer = DocumentWriter(self.board, s, os.path.expanduser("~"), project)
+        self.board = Board(snapshot, snapshot.inbox, look_around(snapshot, observe), words, now)
+        self.writer = DocumentWriter(self.board, words, os.path.expanduser("~"), project)
 
     def document(self, days: int | None = None) -> Document:
-        now, s = self.board.now, self.writer.s
-        since = date_before(now, (days or 1) - 1)
+        since = date_before(self.board.now, (days or 1) - 1)
         journal = self._read_months("journal", since, lambda path: read_journal(path, since))
         for session in self._snapshot.sessions:
             if session["unjournaled"]:
                 journal += parse_journal(session["unjournaled"], since)
         if not days:
             return self.writer.document(journal)
-        from agent_board.board.archive import read_archive
-
-        archived = self._read_months("archive", since, lambda path: read_archive(path, s, now))
+        archived = self._read_months("archive", since, self._read_archive)
         document = self.writer.document(journal)
         document["finished"] = self.writer.finished(journal, archived, days)
         return document
 
     def _read_months(self, kind: str, since: str, read: Callable[[str], list[T]]) -> list[T]:
+        """The files of that month and later, with continuations such as `-2026-03-2.md`."""
+        folder, prefix = os.path.split(f"{self._paths.stem}-{kind}-")
         found = []
-        for path in monthly.files_since(self._paths, kind, since):
+        for name in list_folder(folder, ".md"):
             try:
-                found += read(path)
+                if name.startswith(prefix) and since[:7] <= name[len(prefix) :] < ":":
+                    found += read(f"{folder}/{name}")
             except (BoardError, OSError) as error:
                 self.board.notices.append(reason_of(error))
         return found
+
+    def _read_archive(self, path: str) -> list[Row]:
+        from agent_board.board.store.archive import Month
+        from agent_board.board.store.unfinished import Unfinished
+
+        month, filings = Month(path), Unfinished(self._paths).filings
+        rows = entry_rows(month.archive.every_entry, Group(), self.writer.words, self.board.now)
+        # A sync tool's conflict copy has more in its name than a month and a continuation's number.
+        is_copy = not path.rpartition("-archive-")[2][:-3].replace("-", "").isdecimal()
+        seen: dict[str, int] = {}
+        for row in rows:
+            row.archived, row.copied_in = True, path if is_copy else ""
+            if row.entry and row.shelf == "done":
+                row.finished_at = row.finished_at or month.filed_on.get(row.entry)
+            if row.entry and filings and (task := month.fingerprint_of(row.entry)) in filings:
+                seen[task] = seen.get(task, 0) + 1
+                row.archived = seen[task] <= filings[task][1]
+        return rows
+
+
+def read_snapshot(
+    paths: Paths, now: float, progress: Progress | None = None, read: RecordReader = read_sidecar
+) -> Snapshot:
+    """A writer passes the `progress` that it is about to change; a live view, one that it kept."""
+    sessions, unreadable = read_sessions(paths, read)
+    known = {block_key(name_of(s), task["number"]) for s in sessions for task in s["tasks"]}
+    snapshot = Snapshot(progress or read_progress(paths, known))
+    snapshot.sessions, snapshot.unreadable = sessions, unreadable
+    snapshot.items, unreadable_items = read_items(paths)
+    snapshot.inbox, unreadable_questions = read_inbox(paths)
+    snapshot.unreadable += unreadable_items + unreadable_questions
+    snapshot.marked = read_marks(paths)
+    snapshot.replies = pending_messages(paths)
+    snapshot.hook_failure = hook_trouble(paths, sessions, now)
+    return snapshot
+
+
+def look_around(snapshot: Snapshot, observe: Observer | None = None) -> Group:
+    group = Group()
+    for session in snapshot.sessions:
+        if session["tasks"] and (not session["endedAt"] or session["turn"] == "running"):
+            evidence = observe(session) if observe else {}
+            if (alive := is_alive(session["process"])) is not None:
+                evidence["alive"] = alive
+            group.evidence[name_of(session)] = evidence
+    folders = {item["workspace"] for item in snapshot.items}
+    folders.update(block_folder(entry.marker) for entry in snapshot.progress.entries)
+    group.repositories = {name: repository_of(name) for name in folders if os.path.isabs(name)}
+    return group

@@ -1,0 +1,1 @@
+"""The command line and the MCP server. They wire the rest together, and hold no rules."""

@@ -11,23 +11,23 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NoReturn
 
-from agent_board.board.errors import BoardError
-from agent_board.board.follower import Surroundings
-from agent_board.board.hand_kept import add_task
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.sessions import name_of
+from agent_board.board.core.shapes import Request, Session
+from agent_board.board.core.times import DAY, MINUTE, local_date
+from agent_board.board.editing.hand_kept import add_task
 from agent_board.board.language import Words
-from agent_board.board.live import LiveBoard
-from agent_board.board.marks import change_marks
-from agent_board.board.paths import Paths
+from agent_board.board.live.actions import LiveBoard
+from agent_board.board.live.updates import Services
 from agent_board.board.reader import Reading
-from agent_board.board.receipts import acknowledge
-from agent_board.board.replies import Replies
-from agent_board.board.routes import Answer, Dialog, Route
-from agent_board.board.sessions import name_of
-from agent_board.board.shapes import Request, Session
-from agent_board.board.times import DAY, MINUTE, local_date
-from agent_board.hooks.agents import resume_command
-from agent_board.hooks.event import Event
-from agent_board.hooks.recorder import record
+from agent_board.board.replies.routes import Dialog, DialogAnswer, Route
+from agent_board.board.replies.sending import Replies
+from agent_board.board.store.marks import change_marks
+from agent_board.board.store.receipts import acknowledge
+from agent_board.board.system.paths import Paths
+from agent_board.hooks.agents.shared.registry import resume_command
+from agent_board.hooks.recording.event import Event
+from agent_board.hooks.recording.recorder import record
 from agent_board.templates import read_template
 
 _TURN_SECONDS = 6
@@ -47,7 +47,7 @@ class _SampleAgent(Route):
     def can_tell(self, session: Session) -> bool:
         return True
 
-    def answer(self, dialog: Dialog, answer: Answer, label: str) -> bool:
+    def answer(self, dialog: Dialog, answer: DialogAnswer, label: str) -> bool:
         self._carry_on(dialog.session, {"kind": "tool", "refused": not answer.allow})
         return True
 
@@ -69,22 +69,22 @@ class _SampleAgent(Route):
 
 
 @contextmanager
-def demo_board(s: Words) -> Iterator[LiveBoard]:
+def demo_board(words: Words) -> Iterator[LiveBoard]:
     """It lives in a temporary folder, which goes with it, and has no alert channels."""
-    words = json.loads(read_template(f"demo/{s.lang}.json"))
-    sample = _translated(json.loads(read_template("demo/board.json")), words)
+    texts = json.loads(read_template(f"demo/{words.lang}.json"))
+    sample = _translated(json.loads(read_template("demo/board.json")), texts)
 
     def no_pane(_: Session) -> NoReturn:
-        raise BoardError(words["noPane"])
+        raise BoardError(texts["noPane"])
 
     with TemporaryDirectory(prefix="demo-") as folder:
         paths = Paths(folder, folder, f"{folder}/progress.md")
-        _fill(paths, sample, s, time.time())
-        agent = _SampleAgent(paths, words["afterAnswer"])
+        _fill(paths, sample, words, time.time())
+        agent = _SampleAgent(paths, texts["afterAnswer"])
         routes = {session["agent"]: agent for session in sample["sessions"]}
-        around = Surroundings(Replies(paths, routes, s), lambda _: {}, resume_command, no_pane)
+        services = Services(Replies(paths, routes, words), lambda _: {}, resume_command, no_pane)
         try:
-            yield LiveBoard(paths, s, around)
+            yield LiveBoard(paths, words, services)
         finally:
             agent.stop()
 
@@ -98,13 +98,13 @@ def _translated(value: Any, words: dict[str, str]) -> Any:
     return words[value[1:]] if isinstance(value, str) and value.startswith("$") else value
 
 
-def _fill(paths: Paths, sample: dict[str, Any], s: Words, now: float) -> None:
+def _fill(paths: Paths, sample: dict[str, Any], words: Words, now: float) -> None:
     for session in reversed(sample["sessions"]):
         _play(paths, session, now - session["minutesAgo"] * MINUTE)
     for task in sample["tasks"]:
         due = local_date(now + task["dueInDays"] * DAY)
         add_task(paths, task["project"], task["title"], now, steps=task["steps"], due=due)
-    done = Reading(paths, s, lambda _: {}, now).board.shelves["done"]
+    done = Reading(paths, words, lambda _: {}, now).board.shelves["done"]
     change_marks(paths, add=[row.review_id for row in done[1:]])
 
 

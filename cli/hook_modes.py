@@ -3,9 +3,10 @@
 import os
 import sys
 
-from agent_board.board.errors import BoardError, reason_of
-from agent_board.board.paths import locate
+from agent_board.board.core.errors import BoardError, reason_of
+from agent_board.board.store.settings import locate
 from agent_board.hooks import entry
+from agent_board.hooks.agents.shared.call import Call, option
 
 _REPORT_FLAGS = ("--codex-report", "--agent", "--session", "--progress-file", "--lang")
 
@@ -17,7 +18,7 @@ def run_hook_mode(argv: list[str]) -> int:
     try:
         if sys.stdin.isatty():
             raise BoardError("a hook mode reads one JSON object on standard input")
-        call = entry.Call(locate(entry.option(argv, "--progress-file")), argv, os.getppid())
+        call = Call(locate(option(argv, "--progress-file")), argv, os.getppid())
     except (BoardError, OSError) as error:
         print(f"agent-board: {reason_of(error)}", file=sys.stderr)
         return int("--codex-report" in argv)

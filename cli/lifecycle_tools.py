@@ -6,14 +6,14 @@ from typing import Annotated, Any
 from mcp.server.mcpserver import Context, MCPServer
 from pydantic import Field
 
-from agent_board.board.errors import BoardError
-from agent_board.board.paths import Paths
-from agent_board.board.shapes import Session
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.shapes import Session
+from agent_board.board.system.paths import Paths
 from agent_board.cli.mcp_tools import tool
 from agent_board.lifecycle.beads import Beads
 from agent_board.lifecycle.engine import Engine
 from agent_board.lifecycle.posting import Driver
-from agent_board.lifecycle.targets import Intent
+from agent_board.lifecycle.rules.targets import Intent
 
 
 def register(

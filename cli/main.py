@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from agent_board.board.errors import BoardError, reason_of
+from agent_board.board.core.errors import BoardError, reason_of
 
 HOOK_MODES = ("--codex-event", "--codex-report", "--agent-status")
 _MAX_MESSAGE = 4000
@@ -28,7 +28,7 @@ def main() -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _CLOSED_PIPE
     except (BoardError, OSError) as error:
-        from agent_board.board.cleaning import clean
+        from agent_board.board.core.cleaning import clean
 
         lines = (clean(line, limit=_MAX_MESSAGE) for line in reason_of(error).splitlines())
         print("agent-board:", "\n".join(lines), file=sys.stderr)
@@ -52,6 +52,6 @@ def _dispatch(argv: list[str]) -> int:
         from agent_board.cli.hook_modes import run_hook_mode
 
         return run_hook_mode(argv)
-    from agent_board.cli.commands import run_command
+    from agent_board.cli.parser import run_command
 
     return run_command(argv)

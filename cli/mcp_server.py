@@ -1,29 +1,25 @@
 """The MCP server. No tool here answers or approves anything: that is the person's alone."""
 
-import signal
 import sys
-import time
 from importlib.metadata import version
 from typing import Annotated, Any, Literal
 
 from mcp.server.mcpserver import Context, MCPServer
 from pydantic import Field
 
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.shapes import Session
 from agent_board.board.document import MAX_DAYS
-from agent_board.board.errors import BoardError
-from agent_board.board.inbox import checked_question, put_question
-from agent_board.board.paths import Paths
-from agent_board.board.repository import current_project
-from agent_board.board.shapes import Session
-from agent_board.board.steps import summarise
+from agent_board.board.markdown.steps import summarise
+from agent_board.board.system.paths import Paths
+from agent_board.board.system.signals import die_on_ctrl_c
 from agent_board.cli import lifecycle_tools
 from agent_board.cli.mcp_tools import tool
 from agent_board.cli.show import Query, read_document
+from agent_board.hooks.agents.shared.call import option
 from agent_board.hooks.caller import Caller
-from agent_board.hooks.entry import is_disabled, option
-from agent_board.hooks.event import Event
-from agent_board.hooks.recorder import record
-from agent_board.hooks.reports import record_report
+from agent_board.hooks.entry import is_disabled
+from agent_board.hooks.recording.reports import record_question, record_report
 
 _OFF = "This run is kept off the board; nothing was recorded."
 
@@ -105,21 +101,11 @@ def serve(paths: Paths, agent: str | None, lang: str | None) -> None:
         """
         if is_disabled():
             return _OFF
-        asked, session = checked_question(question, note, options or []), calling_session(ctx)
-        if session["hooked"]:
-            event: Event = {
-                "kind": "ask",
-                "request": "async",
-                "questions": [asked],
-                "session": session["id"],
-            }
-            record(paths, session["agent"], event)
+        if record_question(paths, calling_session(ctx), question, note, options or []):
             return "The question is on the board. An answer comes as a later message."
-        # Without hooks, nothing would tell the board that the person has replied.
-        put_question(paths, asked, session["agent"], current_project(), time.time())
         return "The question is on the board. The person will answer in this conversation."
 
     lifecycle_tools.register(server, paths, calling_session)
     # The SDK reads its input in a thread, which KeyboardInterrupt would wait for.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    die_on_ctrl_c()
     server.run()

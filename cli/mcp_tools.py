@@ -8,7 +8,7 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from agent_board.board.errors import BoardError, reason_of
+from agent_board.board.core.errors import BoardError, reason_of
 
 P = ParamSpec("P")
 R = TypeVar("R")

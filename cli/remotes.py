@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from agent_board.board.settings import read_settings
+from agent_board.board.store.settings import read_settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from agent_board.board.language import Words
-    from agent_board.board.paths import Paths
-    from agent_board.board.remote import Remote
-    from agent_board.board.views.listing import Listing
+    from agent_board.board.listing import Listing
+    from agent_board.board.live.remote import Remote
+    from agent_board.board.system.paths import Paths
 
 
 def hosts_of(paths: Paths, flags: list[str] | None) -> list[str]:
     return list(dict.fromkeys([*read_settings(paths.settings).get("remotes", ()), *(flags or ())]))
 
 
-def remotes_for(paths: Paths, hosts: list[str], s: Words, project: str | None) -> list[Remote]:
-    from agent_board.board.remote import Remote  # Slow to import, and most boards have none.
+def remotes_for(paths: Paths, hosts: list[str], words: Words, project: str | None) -> list[Remote]:
+    from agent_board.board.live.remote import Remote  # Slow to import, and most boards have none.
 
-    return [Remote(paths, host, s, project) for host in hosts]
+    return [Remote(paths, host, words, project) for host in hosts]
 
 
 def read_each(remotes: list[Remote], show: Callable[[str, Listing], None]) -> None:

@@ -1,26 +1,19 @@
 """Connects the board, which names no agent, to each agent's routes and evidence."""
 
 from collections.abc import Callable
+from functools import partial
 
+from agent_board.board.core.shapes import Evidence, Session
 from agent_board.board.language import Words
-from agent_board.board.paths import Paths
-from agent_board.board.replies import Replies
-from agent_board.board.shapes import Evidence, Session
-from agent_board.cli.jump import jump_to as jump_to
-from agent_board.hooks import agents
+from agent_board.board.replies.sending import Replies
+from agent_board.board.system.paths import Paths
+from agent_board.hooks.agents.shared import registry
 
 
-def replies_for(paths: Paths, s: Words) -> Replies:
-    routes = {agent: part.ROUTE(paths) for agent, part in agents.parts("replies").items()}
-    return Replies(paths, routes, s, live_observer())
+def replies_for(paths: Paths, words: Words) -> Replies:
+    routes = {agent: part.ROUTE(paths) for agent, part in registry.replying().items()}
+    return Replies(paths, routes, words, live_observer(paths))
 
 
-def live_observer() -> Callable[[Session], Evidence]:
-    """Adds what an agent's server says, which is too slow to ask for a single reading."""
-    sources = agents.parts("live_evidence")
-
-    def observe(session: Session) -> Evidence:
-        evidence, source = agents.observe(session), sources.get(session["agent"])
-        return source.improve(session, evidence) if source else evidence
-
-    return observe
+def live_observer(paths: Paths) -> Callable[[Session], Evidence]:
+    return partial(registry.observe, live=True, log_in=paths)

@@ -3,11 +3,12 @@
 import os
 import time
 
-from agent_board.board.paths import Paths
-from agent_board.board.processes import is_alive
-from agent_board.board.sessions import Sidecar, new_session, read_sessions, session_name
-from agent_board.board.shapes import Session
-from agent_board.hooks import agents
+from agent_board.board.core.sessions import session_name
+from agent_board.board.core.shapes import Session
+from agent_board.board.store.sidecars import Sidecar, new_session, read_sessions
+from agent_board.board.system.paths import Paths
+from agent_board.board.system.processes import is_alive
+from agent_board.hooks.agents.shared import registry
 
 
 class Caller:
@@ -21,12 +22,12 @@ class Caller:
 
     def session(self, meta: dict[str, object]) -> Session:
         """By what the call carries, else the parent process, an announcement or the environment."""
-        for agent, identity in agents.parts("identity").items():
+        for agent, identity in registry.identities().items():
             if self._agent in (None, agent) and (session_id := identity.session_of_mcp_call(meta)):
                 return self._named(agent, session_id)
         if session := self._of_parent() or self._announced():
             return session
-        found = agents.session_from_environment(self._agent)
+        found = registry.session_from_environment(self._agent)
         return self._named(*found or (self._agent or "mcp", self._own_id))
 
     def _of_parent(self) -> Session | None:

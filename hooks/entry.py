@@ -6,43 +6,21 @@ import os
 import sys
 import time
 
-from agent_board.board.errors import BoardError
-from agent_board.board.paths import Paths
-from agent_board.board.records import parse_json
-from agent_board.board.sessions import session_name
-from agent_board.hooks import agents
-from agent_board.hooks.recorder import record
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.parsing import parse_json
+from agent_board.board.core.sessions import session_name
+from agent_board.board.system.paths import Paths
+from agent_board.hooks.agents.shared import registry
+from agent_board.hooks.agents.shared.call import Call, option
+from agent_board.hooks.recording.recorder import record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import ModuleType
-
-    from agent_board.board.shapes import Session
-    from agent_board.hooks.event import Event, Payload
+    from agent_board.board.core.shapes import Session
+    from agent_board.hooks.recording.event import Event, Payload
 
 MAX_PAYLOAD = 32 * 1024 * 1024
 WAKE = 42  # The launcher turns this, and nothing else, into the exit 2 that wakes an agent.
-
-
-class Call:
-    """One run of a hook. argparse is no use here: it is slow, and its exit 2 denies a tool."""
-
-    def __init__(self, paths: Paths, args: list[str], parent_pid: int) -> None:
-        self.paths = paths
-        self.args = args
-        self.parent_pid = parent_pid
-        self.agent = (option(args, "--agent") or "").lower()
-        if not self.agent:
-            self.agent = "script" if "--agent-status" in args else "codex"
-
-
-def option(args: list[str], name: str) -> str | None:
-    for index, word in enumerate(args):
-        if word == name and index + 1 < len(args):
-            return args[index + 1]
-        if word.startswith(f"{name}="):
-            return word.partition("=")[2]
-    return None
 
 
 def launch() -> None:
@@ -89,11 +67,11 @@ def is_explicit_report(call: Call, payload: Payload) -> bool:
 
 
 def record_explicit_report(call: Call, payload: Payload) -> None:
-    from agent_board.hooks.reports import record_report
+    from agent_board.hooks.recording.reports import record_report
 
     session_id = option(call.args, "--session")
     named = call.agent if option(call.args, "--agent") else None
-    found = (call.agent, session_id) if session_id else agents.session_from_environment(named)
+    found = (call.agent, session_id) if session_id else registry.session_from_environment(named)
     if not found:
         raise BoardError("session: none is named in the environment; pass --session ID")
     record_report(call.paths, *found, payload)
@@ -103,36 +81,30 @@ def _handle(call: Call, payload: Payload) -> int:
     if is_explicit_report(call, payload):
         record_explicit_report(call, payload)
         return 0
-    adapter = agents.adapter_for(call, payload)
+    adapter = registry.adapter_for(call, payload)
     event = adapter.translate(payload, call)
     if not event:
         return 0
     if not event.get("session") or not isinstance(event["session"], str):
         raise BoardError("the input has no session id")
     if "--await-reply" in call.args:
-        waiting = _waiting_part(call, adapter)
+        waiting = registry.waiting_part(call, adapter)
         message = waiting.await_reply(call, payload, event) if waiting else ""
         sys.stdout.write(message)
         return WAKE if message else 0
     if event["kind"] == "prompt":
         _receive_replies(call, event, event.get("text") or payload.get("prompt", ""))
     session = record(call.paths, call.agent, event)
-    if event["kind"] == "ask" and (waiting := _waiting_part(call, adapter)):
+    if event["kind"] == "ask" and (waiting := registry.waiting_part(call, adapter)):
         sys.stdout.write(waiting.after_ask(call, payload, event, session))
     if context := _context(call.paths, session, event):
         sys.stdout.write(adapter.context_output(payload, context))
     return 0
 
 
-def _waiting_part(call: Call, adapter: ModuleType) -> ModuleType | None:
-    """None for a script, even one that goes by an agent's name."""
-    own = adapter is agents.part(call.agent, "events")
-    return agents.part(call.agent, "waiting") if own else None
-
-
 def _receive_replies(call: Call, event: Event, prompt: str) -> None:
     """A prompt that the board sent is that reply's receipt, and has none of the person's say."""
-    from agent_board.board.receipts import LABEL, acknowledge
+    from agent_board.board.store.receipts import LABEL, acknowledge
 
     if LABEL in prompt:
         event["relayed"] = True
@@ -157,7 +129,7 @@ def _context(paths: Paths, session: Session, event: Event) -> str:
 
 
 def _log(call: Call, error: Exception) -> None:
-    from agent_board.board.hook_log import record_failure
+    from agent_board.board.store.hook_log import record_failure
 
     reason = str(error) if isinstance(error, BoardError) else f"{type(error).__name__}: {error}"
     try:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from agent_board.hooks.agents import part
+from agent_board.hooks.agents.shared.registry import identity_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.board.lifecycle_items import Item
-    from agent_board.board.paths import Paths
-    from agent_board.board.shapes import Session
+    from agent_board.board.core.shapes import Item, Session
+    from agent_board.board.system.paths import Paths
 
 CONTEXT_LIMIT = 8000
 _SKILLS = {
@@ -33,7 +32,8 @@ def on_prompt(paths: Paths, session: Session, prompt: str) -> str:
     if not skill:
         return ""
     parts = []
-    if first != getattr(part(session["agent"], "identity"), "SKILL_PREFIX", "") + skill:
+    identity = identity_of(session["agent"])
+    if not identity or first != identity.SKILL_PREFIX + skill:
         # The agent does not load a skill that is named this way.
         parts.append(_template(f"skills/{skill}/SKILL.md").split("---\n", 2)[2])
     named = {word.strip(".,:;!?()`'\"") for word in prompt.split()}
@@ -47,7 +47,7 @@ def on_resume(paths: Paths, session: Session) -> str:
 
 
 def _answer(paths: Paths, session: Session, item_id: str, approve: bool, reason: str) -> str:
-    from agent_board.board.lifecycle_items import answer_gate
+    from agent_board.board.store.items import answer_gate
 
     gates = [
         item
@@ -69,7 +69,7 @@ def _answer(paths: Paths, session: Session, item_id: str, approve: bool, reason:
 
 
 def _open_items(paths: Paths) -> list[Item]:
-    from agent_board.board.lifecycle_items import read_items
+    from agent_board.board.store.items import read_items
 
     items = [item for item in read_items(paths)[0] if item["state"] != "closed"]
     return sorted(items, key=lambda item: item["updated"], reverse=True)

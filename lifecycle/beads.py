@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import subprocess
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,12 +10,13 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from agent_board.board.errors import BoardError
-from agent_board.board.files import Lock
-from agent_board.lifecycle.changes import Close, Create, Edit, Link, Write
-from agent_board.lifecycle.issues import Issue, Tracker, note_key
-from agent_board.lifecycle.positions import RefusalError
-from agent_board.lifecycle.programs import release_of, run_program
+from agent_board.board.core.errors import BoardError
+from agent_board.board.system import programs
+from agent_board.board.system.locks import Lock
+from agent_board.board.system.programs import release_of
+from agent_board.lifecycle.rules.changes import Close, Create, Edit, Link, Write
+from agent_board.lifecycle.rules.issues import Issue, Tracker, note_key
+from agent_board.lifecycle.rules.positions import RefusalError
 
 # The first with the `story` type, `create --graph`, and no closing of an Epic with its last Story.
 OLDEST = (1, 0, 3)
@@ -106,10 +106,10 @@ class Beads:
     def run(self, *arguments: str) -> str:
         try:
             # `--sandbox` turns automatic pushes off.
-            done = run_program(
-                ["bd", "--sandbox", *arguments], self.folder, _SETTINGS, CALL_SECONDS
+            done = programs.run(
+                ["bd", "--sandbox", *arguments], CALL_SECONDS, folder=self.folder, env=_SETTINGS
             )
-        except subprocess.TimeoutExpired:
+        except programs.TimedOutError:
             raise BeadsError(f"bd {arguments[0]} took over {CALL_SECONDS} s") from None
         except OSError as error:
             raise RefusalError(

@@ -9,21 +9,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from agent_board.board.paths import Paths
-from agent_board.lifecycle.approval import approval_request, plan_digest
+from agent_board.board.system.paths import Paths
 from agent_board.lifecycle.beads import Beads
-from agent_board.lifecycle.changes import Change, Create, NewIssue
-from agent_board.lifecycle.issues import Issue
-from agent_board.lifecycle.ledger import BATCH_PREFIX, take_snapshot
-from agent_board.lifecycle.phases import GRAPHS, Graph
-from agent_board.lifecycle.plans import starting_labels
-from agent_board.lifecycle.positions import Position, RefusalError, at
 from agent_board.lifecycle.posting import Driver, Poster
 from agent_board.lifecycle.reports import Report, Status, outline, report_on, steps_of
-from agent_board.lifecycle.results import TEXT_LIMIT
-from agent_board.lifecycle.selection import Deliver
-from agent_board.lifecycle.submissions import stamp
-from agent_board.lifecycle.targets import (
+from agent_board.lifecycle.rules.approval import approval_request, plan_digest
+from agent_board.lifecycle.rules.changes import Change, Create, NewIssue
+from agent_board.lifecycle.rules.issues import Issue
+from agent_board.lifecycle.rules.ledger import BATCH_PREFIX, take_snapshot
+from agent_board.lifecycle.rules.phases import GRAPHS, Graph
+from agent_board.lifecycle.rules.plans import starting_labels
+from agent_board.lifecycle.rules.positions import Position, RefusalError, at
+from agent_board.lifecycle.rules.results import TEXT_LIMIT
+from agent_board.lifecycle.rules.selection import Deliver
+from agent_board.lifecycle.rules.submissions import stamp
+from agent_board.lifecycle.rules.targets import (
     AllEpics,
     Intent,
     NewItem,
@@ -32,7 +32,7 @@ from agent_board.lifecycle.targets import (
     resolve,
     without_skill_name,
 )
-from agent_board.lifecycle.visit import Visit
+from agent_board.lifecycle.workspace import LockedWorkspace
 
 _TITLE_WIDTH = 80
 _KEPT_BATCHES = 10
@@ -65,18 +65,18 @@ class Engine:
         _check_text(request + title + reply)
         request = without_skill_name(request)
         self.beads.check_prerequisites()
-        with self._visit() as (visit, poster):
-            if item in visit.memory.batches:
-                return _continue(visit, poster, item)
-            target = resolve(visit.tracker, self.beads.location.prefix, request, intent, item)
+        with self._open_workspace() as (workspace, poster):
+            if item in workspace.memory.batches:
+                return _continue(workspace, poster, item)
+            target = resolve(workspace.tracker, self.beads.location.prefix, request, intent, item)
             if isinstance(target, AllEpics):
-                return _continue(visit, poster, _open_batch(visit))
+                return _continue(workspace, poster, _open_batch(workspace))
             if isinstance(target, NewItem):
-                target = _create(visit, target.graph, request.strip(), title)
+                target = _create(workspace, target.graph, request.strip(), title)
             if intent != "resume" and not is_bare_resume(request.replace(target.id, "")):
-                visit.memory.requests[target.id] = request.strip()
-                visit.save()
-            return _continue(visit, poster, target.id, _reply(visit, target.id, reply))
+                workspace.memory.requests[target.id] = request.strip()
+                workspace.save()
+            return _continue(workspace, poster, target.id, _reply(workspace, target.id, reply))
 
     def batch(self) -> Report:
         return self.start("all open Epics", "batch")
@@ -84,9 +84,9 @@ class Engine:
     def next(self, run: str = "", reply: str = "") -> Report:
         """Go on with a run; with none named, with the only open item."""
         _check_text(reply)
-        with self._visit() as (visit, poster):
-            run = _find_run(visit, run)
-            return _continue(visit, poster, run, _reply(visit, run, reply))
+        with self._open_workspace() as (workspace, poster):
+            run = _find_run(workspace, run)
+            return _continue(workspace, poster, run, _reply(workspace, run, reply))
 
     def submit(self, ticket: str, result: object) -> Report:
         """Persist a phase's result and go on. A result that is refused changes nothing."""
@@ -95,38 +95,40 @@ class Engine:
             raise RefusalError(
                 f"{ticket!r} is no ticket.", "Give the ticket that came with the work."
             )
-        with self._visit() as (visit, poster):
-            run = _find_run(visit, run)
-            root = _root(visit, run)
-            position = visit.settle(root) if root else None
-            if position and position.step and stamp(visit.tracker, position) == given:
-                return _continue(visit, poster, run, visit.submit(position, result))
-            visit.progress.append("That ticket is used or out of date; its result was not stored.")
-            return _continue(visit, poster, run)
+        with self._open_workspace() as (workspace, poster):
+            run = _find_run(workspace, run)
+            root = _root(workspace, run)
+            position = workspace.settle(root) if root else None
+            if position and position.step and stamp(workspace.tracker, position) == given:
+                return _continue(workspace, poster, run, workspace.submit(position, result))
+            workspace.progress.append(
+                "That ticket is used or out of date; its result was not stored."
+            )
+            return _continue(workspace, poster, run)
 
     def open_gate(self, item_id: str) -> Gate:
         """The approval request as it stands now, ready to be answered."""
-        with self._visit() as (visit, poster):
-            item = item_named(visit.tracker, item_id)
+        with self._open_workspace() as (workspace, poster):
+            item = item_named(workspace.tracker, item_id)
             if item.closed or item.phase != item.graph.gate:
                 raise RefusalError("It is not at its gate.", "See its status.", item)
-            position = visit.settle(item.id, take_answers=False)
-            tracker, item = visit.tracker, visit.tracker[item.id]
+            position = workspace.settle(item.id, take_answers=False)
+            tracker, item = workspace.tracker, workspace.tracker[item.id]
             if position.state != "gate":
                 raise RefusalError(position.message, position.next_action, item)
             poster.post(item.id, position, item.id)
             request, digest = approval_request(tracker, item), plan_digest(tracker, item)
-            return Gate(item.id, item.phase, visit.key(item.id), digest, request)
+            return Gate(item.id, item.phase, workspace.key(item.id), digest, request)
 
     def status(self, item_id: str = "", *, acceptance: bool = False) -> list[Status]:
         """One item, or every open one. Changes nothing."""
         with self.beads.lock():
-            visit = Visit(self.paths, self.beads)
-            tracker = visit.tracker
+            workspace = LockedWorkspace(self.paths, self.beads)
+            tracker = workspace.tracker
             items = [item_named(tracker, item_id)] if item_id else tracker.open_members(*GRAPHS)
             return [
                 Status(
-                    **outline(tracker, _standing(visit, item)),
+                    **outline(tracker, _position_of(workspace, item)),
                     steps=[(step["status"], step["text"]) for step in steps_of(tracker, item)],
                     acceptance=item.acceptance_criteria if acceptance else "",
                 )
@@ -134,69 +136,71 @@ class Engine:
             ]
 
     @contextmanager
-    def _visit(self) -> Iterator[tuple[Visit, Poster]]:
+    def _open_workspace(self) -> Iterator[tuple[LockedWorkspace, Poster]]:
         with self.beads.lock():
-            visit = Visit(self.paths, self.beads)
-            visit.recover()
-            poster = Poster(visit, self.driver)
+            workspace = LockedWorkspace(self.paths, self.beads)
+            workspace.recover()
+            poster = Poster(workspace, self.driver)
             try:
-                yield visit, poster
+                yield workspace, poster
             finally:
                 poster.sweep()
-                visit.forget_closed()
+                workspace.forget_closed()
 
 
-def _continue(visit: Visit, poster: Poster, run: str, stopped: Position | None = None) -> Report:
+def _continue(
+    workspace: LockedWorkspace, poster: Poster, run: str, stopped: Position | None = None
+) -> Report:
     """`stopped` is where a submission or a reply has already left the current item."""
-    ledger = visit.memory.batches.get(run)
-    while root := _root(visit, run):
-        position, stopped = stopped or visit.settle(root), None
+    ledger = workspace.memory.batches.get(run)
+    while root := _root(workspace, run):
+        position, stopped = stopped or workspace.settle(root), None
         if not ledger or position.state == "work":
             poster.post(root, position, run)
-            request = visit.memory.requests.get(position.item, "")
-            return report_on(visit.tracker, position, run, request, visit.progress)
+            request = workspace.memory.requests.get(position.item, "")
+            return report_on(workspace.tracker, position, run, request, workspace.progress)
         poster.post(root, position, root, shown=False)
-        ledger.record(visit.tracker, position)
-        visit.save()
+        ledger.record(workspace.tracker, position)
+        workspace.save()
     assert ledger
     return Report(
         state="finished",
         run=run,
-        progress=visit.progress,
+        progress=workspace.progress,
         ledger=ledger.rows,
         message=f"Epics visited: {len(ledger.rows)}." if ledger.rows else "No Epic is open.",
         next_action="Continue any of them by its ID." if ledger.rows else "None.",
     )
 
 
-def _reply(visit: Visit, run: str, text: str) -> Position | None:
-    root = _root(visit, run)
-    return visit.reply(visit.settle(root), text.strip()) if root and text.strip() else None
+def _reply(workspace: LockedWorkspace, run: str, text: str) -> Position | None:
+    root = _root(workspace, run)
+    return workspace.reply(workspace.settle(root), text.strip()) if root and text.strip() else None
 
 
-def _root(visit: Visit, run: str) -> str | None:
+def _root(workspace: LockedWorkspace, run: str) -> str | None:
     """The Story or Epic that a run is on now; none when a batch is through."""
-    ledger = visit.memory.batches.get(run)
+    ledger = workspace.memory.batches.get(run)
     return ledger.current if ledger else run
 
 
-def _find_run(visit: Visit, run: str) -> str:
-    if run in visit.memory.batches:
+def _find_run(workspace: LockedWorkspace, run: str) -> str:
+    if run in workspace.memory.batches:
         return run
-    target = resolve(visit.tracker, "", "", "resume", run)
+    target = resolve(workspace.tracker, "", "", "resume", run)
     assert isinstance(target, Issue)
     return target.id
 
 
-def _open_batch(visit: Visit) -> str:
+def _open_batch(workspace: LockedWorkspace) -> str:
     run = BATCH_PREFIX + secrets.token_hex(3)
-    batches = [*visit.memory.batches.items(), (run, take_snapshot(visit.tracker))]
-    visit.memory.batches = dict(batches[-_KEPT_BATCHES:])
-    visit.save()
+    batches = [*workspace.memory.batches.items(), (run, take_snapshot(workspace.tracker))]
+    workspace.memory.batches = dict(batches[-_KEPT_BATCHES:])
+    workspace.save()
     return run
 
 
-def _create(visit: Visit, graph: Graph, request: str, title: str) -> Issue:
+def _create(workspace: LockedWorkspace, graph: Graph, request: str, title: str) -> Issue:
     line = " ".join((title.strip() or request.splitlines()[0]).split())
     new = NewIssue(
         key="item",
@@ -206,18 +210,18 @@ def _create(visit: Visit, graph: Graph, request: str, title: str) -> Issue:
         labels=starting_labels(graph.kind),
     )
     create = Create(plan=secrets.token_hex(6), issues=[new])
-    visit.write(create)
-    [item] = create.made(visit.tracker)
-    visit.progress.append(f"{item.name}: created.")
+    workspace.write(create)
+    [item] = create.made(workspace.tracker)
+    workspace.progress.append(f"{item.name}: created.")
     return item
 
 
-def _standing(visit: Visit, item: Issue) -> Position:
+def _position_of(workspace: LockedWorkspace, item: Issue) -> Position:
     go_on = f"Continue {item.id}."
-    if item.id in visit.memory.pending:
+    if item.id in workspace.memory.pending:
         return at(item, "work", "A transition was interrupted, and will be completed.", go_on)
     try:
-        upcoming = visit.look(item.id)
+        upcoming = workspace.look(item.id)
     except RefusalError as refusal:
         return refusal.position
     if isinstance(upcoming, Change):

@@ -2,13 +2,13 @@
 
 from pydantic import BaseModel, ValidationError
 
-from agent_board.board import records
-from agent_board.board.errors import BoardError
-from agent_board.board.lifecycle_items import lifecycle_file
-from agent_board.board.paths import Paths
-from agent_board.lifecycle.approval import fingerprint
-from agent_board.lifecycle.changes import Change
-from agent_board.lifecycle.ledger import Ledger
+from agent_board.board.core.errors import BoardError
+from agent_board.board.store import records
+from agent_board.board.store.items import lifecycle_file
+from agent_board.board.system.paths import Paths
+from agent_board.lifecycle.rules.approval import fingerprint
+from agent_board.lifecycle.rules.changes import Change
+from agent_board.lifecycle.rules.ledger import Ledger
 
 
 class Memory(BaseModel):
@@ -23,7 +23,7 @@ class Memory(BaseModel):
 def load_memory(paths: Paths, database: str) -> Memory:
     path = _path(paths, database)
     try:
-        return Memory.model_validate(records.read_record(path) or {})
+        return Memory.model_validate(records.read_record("workspace", path) or {})
     except records.NewerRecordError:
         raise
     except (BoardError, ValidationError):
@@ -31,7 +31,7 @@ def load_memory(paths: Paths, database: str) -> Memory:
 
 
 def save_memory(paths: Paths, database: str, memory: Memory) -> None:
-    records.write_record(_path(paths, database), memory.model_dump(mode="json"))
+    records.write_record("workspace", _path(paths, database), memory.model_dump(mode="json"))
 
 
 def item_key(database: str, item_id: str) -> str:

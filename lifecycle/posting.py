@@ -6,21 +6,21 @@ import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from agent_board.board.lifecycle_items import post_item, read_items, remove_answer, remove_item
-from agent_board.board.model import DONE_SHELF
-from agent_board.board.paths import Paths
-from agent_board.lifecycle.approval import approval_request, plan_digest, question_digest
-from agent_board.lifecycle.issues import Issue
-from agent_board.lifecycle.phases import EPIC, GRAPHS
-from agent_board.lifecycle.positions import Position, State, at
+from agent_board.board.model.board import DONE_SHELF
+from agent_board.board.store.items import post_item, read_items, remove_answer, remove_item
+from agent_board.board.system.paths import Paths
 from agent_board.lifecycle.prompts import phase_prompt
 from agent_board.lifecycle.reports import Report, outline, steps_of
-from agent_board.lifecycle.visit import Visit
+from agent_board.lifecycle.rules.approval import approval_request, plan_digest, question_digest
+from agent_board.lifecycle.rules.issues import Issue
+from agent_board.lifecycle.rules.phases import EPIC, GRAPHS
+from agent_board.lifecycle.rules.positions import Position, RunState, at
+from agent_board.lifecycle.workspace import LockedWorkspace
 
 if TYPE_CHECKING:
-    from agent_board.board.lifecycle_items import Item
+    from agent_board.board.core.shapes import Item
 
-_SHOWN_AS: dict[State, Literal["active", "gate", "input", "failed", "closed"]] = {
+_SHOWN_AS: dict[RunState, Literal["active", "gate", "input", "failed", "closed"]] = {
     "work": "active",
     "gate": "gate",
     "input": "input",
@@ -40,16 +40,18 @@ class Driver:
 
 
 class Poster:
-    def __init__(self, visit: Visit, driver: Driver | None) -> None:
+    def __init__(self, workspace: LockedWorkspace, driver: Driver | None) -> None:
         """Without a driver, each item keeps the one that it has."""
-        self._visit = visit
+        self._workspace = workspace
         self._driver = driver
-        items = read_items(visit.paths)[0]
-        self._posted = {item["id"]: item for item in items if item["database"] == visit.database}
+        items = read_items(workspace.paths)[0]
+        self._posted = {
+            item["id"]: item for item in items if item["database"] == workspace.database
+        }
 
     def post(self, root: str, position: Position, run: str, *, shown: bool = True) -> None:
         """Post where `root` rests. In Delivery, that is at one of its Stories."""
-        issues = self._visit.tracker.issues
+        issues = self._workspace.tracker.issues
         if position.item not in ("", root) and root in issues:
             delivering = f"It is delivering Story {position.item}."
             epic = at(issues[root], "work", delivering, "", step=EPIC.build)
@@ -59,9 +61,9 @@ class Poster:
 
     def sweep(self) -> None:
         """Follow what closed, reopened or vanished, by the engine's hand or anyone's."""
-        visit, now = self._visit, time.time()
+        workspace, now = self._workspace, time.time()
         for posted in self._posted.values():
-            item = visit.tracker.issues.get(posted["id"])
+            item = workspace.tracker.issues.get(posted["id"])
             was_closed = posted["state"] == "closed"
             old = now - posted["updated"] > DONE_SHELF
             if (
@@ -69,21 +71,21 @@ class Poster:
                 or item.issue_type not in GRAPHS
                 or (was_closed and (old or not item.closed))
             ):
-                remove_item(visit.paths, posted["key"])
-                remove_answer(visit.paths, posted["key"])
+                remove_item(workspace.paths, posted["key"])
+                remove_answer(workspace.paths, posted["key"])
             elif item.closed and not was_closed:
                 self._close(posted, item, now)
-            elif (steps := steps_of(visit.tracker, item)) != posted["steps"]:
-                post_item(visit.paths, {**posted, "steps": steps})
+            elif (steps := steps_of(workspace.tracker, item)) != posted["steps"]:
+                post_item(workspace.paths, {**posted, "steps": steps})
 
     def _close(self, posted: Item, item: Issue, now: float) -> None:
-        steps = steps_of(self._visit.tracker, item)
+        steps = steps_of(self._workspace.tracker, item)
         posted.update({"note": "", "request": "", "digest": "", "brief": "", "updated": now})
-        post_item(self._visit.paths, {**posted, "state": "closed", "steps": steps})
-        remove_answer(self._visit.paths, posted["key"])
+        post_item(self._workspace.paths, {**posted, "state": "closed", "steps": steps})
+        remove_answer(self._workspace.paths, posted["key"])
 
     def _post(self, position: Position, run: str, shown: bool, *, paused: bool = False) -> None:
-        visit, tracker = self._visit, self._visit.tracker
+        workspace, tracker = self._workspace, self._workspace.tracker
         item, state = tracker[position.item], position.state
         if item.issue_type not in GRAPHS:
             return
@@ -91,11 +93,11 @@ class Poster:
         digest = question_digest(item) if state == "input" else plan_digest(tracker, item)
         driver = self._driver or Driver("")
         posted: Item = {
-            "key": visit.key(item.id),
+            "key": workspace.key(item.id),
             "id": item.id,
             "title": report.title,
-            "workspace": visit.beads.folder,
-            "database": visit.database,
+            "workspace": workspace.beads.folder,
+            "database": workspace.database,
             "run": run,
             "state": "paused" if paused else _SHOWN_AS[state],
             "steps": steps_of(tracker, item),
@@ -116,7 +118,7 @@ class Poster:
             posted["workspace"], posted["run"] = before["workspace"], before["run"]
         if posted["state"] == "active" and not posted["agent"]:
             posted["state"] = "paused"  # asked for at a terminal, with nobody known to do it
-        post_item(visit.paths, posted)
+        post_item(workspace.paths, posted)
         self._posted[item.id] = posted
 
 

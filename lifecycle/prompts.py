@@ -1,6 +1,6 @@
 """The phase prompts, which both runners take from the same templates."""
 
-from agent_board.lifecycle.phases import EPIC, STORY
+from agent_board.lifecycle.rules.phases import EPIC, STORY
 from agent_board.templates import read_template
 
 _PLAN_RULES = "skills/agent-board-lifecycle/references/breakdown.md"

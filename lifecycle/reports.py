@@ -5,24 +5,26 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel
 
-from agent_board.board.shapes import Step
-from agent_board.board.steps import step_line
-from agent_board.lifecycle.approval import approval_request
-from agent_board.lifecycle.boundary import without_acceptance_heading
-from agent_board.lifecycle.envelope import envelope
-from agent_board.lifecycle.issues import Issue, Tracker
-from agent_board.lifecycle.ledger import Row
-from agent_board.lifecycle.phases import EPIC
-from agent_board.lifecycle.positions import Position, State
+from agent_board.board.core.shapes import Step
+from agent_board.board.markdown.steps import step_line
 from agent_board.lifecycle.prompts import phase_prompt
-from agent_board.lifecycle.results import result_schema
-from agent_board.lifecycle.submissions import stamp
+from agent_board.lifecycle.rules.approval import approval_request
+from agent_board.lifecycle.rules.boundary import without_acceptance_heading
+from agent_board.lifecycle.rules.envelope import envelope
+from agent_board.lifecycle.rules.issues import Issue, Tracker
+from agent_board.lifecycle.rules.ledger import LedgerRow
+from agent_board.lifecycle.rules.phases import EPIC
+from agent_board.lifecycle.rules.positions import Position, RunState
+from agent_board.lifecycle.rules.results import result_schema
+from agent_board.lifecycle.rules.submissions import stamp
 
 Prose = Annotated[str, AfterValidator(without_acceptance_heading)]
 
 
 class Report(BaseModel):
-    state: State | Literal["finished", "answered"]  # the end of a batch; of `approve` or `refine`
+    state: (
+        RunState | Literal["finished", "answered"]
+    )  # the end of a batch; of `approve` or `refine`
     run: str = ""  # what to continue
     ticket: str = ""
     item: str = ""
@@ -34,7 +36,7 @@ class Report(BaseModel):
     message: Prose
     next_action: Prose
     approval_request: str = ""
-    ledger: list[Row] | None = None
+    ledger: list[LedgerRow] | None = None
     step: str = ""
     instructions: str = ""
     envelope: str = ""
@@ -132,7 +134,7 @@ def _child_step(child: Issue, parent_closed: bool) -> Step:
     return {"status": status, "text": f"{child.name}: {text}"}
 
 
-def _row_line(row: Row) -> str:
+def _row_line(row: LedgerRow) -> str:
     where = "" if row.item == row.epic else f" at {row.item}"
     message = " ".join(row.message.split())
     return without_acceptance_heading(

@@ -1,0 +1,1 @@
+"""Connecting agents to the board: plan, apply and doctor."""

@@ -8,10 +8,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from agent_board.board import files
-from agent_board.board.errors import BoardError, BusyError
-from agent_board.board.paths import Paths
-from agent_board.setup_cmds.draft import Change, on_disk
+from agent_board.board.core.errors import BoardError, BusyError
+from agent_board.board.system import files
+from agent_board.board.system.locks import Lock
+from agent_board.board.system.paths import Paths
+from agent_board.setup_cmds.editing.draft import FileChange, on_disk
 from agent_board.setup_cmds.plan import Plan
 
 _ATTEMPTS = 10
@@ -27,7 +28,7 @@ def backup_folder(paths: Paths) -> Path:
     return Path(paths.data, "backups")
 
 
-def read_only_obstacle(change: Change) -> Path | None:
+def read_only_obstacle(change: FileChange) -> Path | None:
     """The file or folder that keeps setup from making this change, if any."""
     folder = next(parent for parent in change.path.parents if parent.exists())
     # Replacing a file needs only its folder's permission, but the file's own is a wish.
@@ -54,7 +55,7 @@ def apply(make_plan: Callable[[], Plan], paths: Paths) -> Plan:
         if not plan.changes and not _leftovers(plan):
             return plan
         try:
-            with files.Lock(f"{paths.data}/setup.lock", _LOCK_SECONDS):
+            with Lock(f"{paths.data}/setup.lock", _LOCK_SECONDS):
                 for leftover in _leftovers(plan):
                     leftover.unlink()
                 overtaken = _write_all(plan, paths)
@@ -82,13 +83,13 @@ def _write_all(plan: Plan, paths: Paths) -> Path | None:
     new_folders = {
         each for change in plan.changes for each in change.path.parents if not each.exists()
     }
-    done: list[Change] = []
+    done: list[FileChange] = []
     try:
         for change in plan.changes:
             if change.needs_backup and change.before:
                 _back_up(change.path, change.before, paths)
             if change is plan.changes[-1]:
-                # A removal ends with the receipt, and nothing else remembers these folders.
+                # A removal ends with the record, and nothing else remembers these folders.
                 _drop_empty(plan.spare_folders)
             if not _swap(change.path, change.before, change.after, change.mode):
                 return change.path
@@ -100,7 +101,7 @@ def _write_all(plan: Plan, paths: Paths) -> Path | None:
             _drop_empty(sorted(new_folders, reverse=True))
 
 
-def _undo(done: list[Change]) -> None:
+def _undo(done: list[FileChange]) -> None:
     for change in reversed(done):
         try:
             _swap(change.path, change.after, change.before, change.mode)

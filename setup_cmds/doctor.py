@@ -4,16 +4,18 @@ import os
 import shlex
 from dataclasses import dataclass, replace
 
-from agent_board.board import hook_log
-from agent_board.board.errors import BoardError, reason_of
-from agent_board.board.paths import Paths
-from agent_board.board.sessions import read_sessions
-from agent_board.setup_cmds.draft import Draft, Problem
-from agent_board.setup_cmds.launcher import is_up_to_date, launcher_values, read_launcher
+from agent_board.board.core.errors import BoardError, reason_of
+from agent_board.board.store import hook_log
+from agent_board.board.store.sidecars import read_sessions
+from agent_board.board.system.disks import is_read_only_mount
+from agent_board.board.system.paths import Paths
+from agent_board.board.system.programs import output_of
+from agent_board.hooks.agents.shared.registry import observe
+from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.ownership import ownership_problems
+from agent_board.setup_cmds.parts.launcher import is_up_to_date, launcher_values, read_launcher
 from agent_board.setup_cmds.plan import choose, find_install, install
 from agent_board.setup_cmds.planner import Planner
-from agent_board.setup_cmds.probing import output_of
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,9 @@ def _examine(paths: Paths, now: float) -> Health:
     board_problems = _board_problems(paths)
     sessions = [] if board_problems else read_sessions(paths)[0]
     sessions.sort(key=lambda session: session["updated"])
+    for session in sessions:
+        if not session["endedAt"]:
+            observe(session, log_in=paths)  # `--json` writes nothing, so it logged no fault.
     last_events = {session["agent"]: session["updated"] for session in sessions}
     agents = [
         _examine_agent(planner, last_events.get(planner.name))
@@ -71,7 +76,7 @@ def _examine(paths: Paths, now: float) -> Health:
 def _examine_agent(planner: Planner, last_event: float | None) -> AgentHealth:
     """An agent is in order when setup would change nothing and have nothing to add."""
     draft = Draft(planner.paths)
-    if not find_install(draft.receipt, planner):
+    if not find_install(draft.record, planner):
         return AgentHealth(planner, False, last_event, [])
     try:
         outcome = install(draft, planner)
@@ -86,7 +91,7 @@ def _examine_agent(planner: Planner, last_event: float | None) -> AgentHealth:
 
 
 def _launcher_works(paths: Paths) -> bool:
-    return output_of([paths.launcher, "--check"], 60).strip() == b"ok"
+    return output_of([paths.launcher, "--check"], 60).strip() == "ok"
 
 
 def _launcher_problems(paths: Paths, works: bool, mend: str) -> list[Problem]:
@@ -119,6 +124,6 @@ def _board_problems(paths: Paths) -> list[Problem]:
     if not folder:
         return []
     mend = f"Free some disk space, or run: chmod u+w {shlex.quote(folder)}"
-    if os.statvfs(folder).f_flag & os.ST_RDONLY:
+    if is_read_only_mount(folder):
         mend = "Mount it writable. If this shell is in an agent's sandbox, run doctor outside it."
     return [Problem("board_read_only", f"Hooks cannot write in {folder}.", mend)]

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from agent_board.board.errors import BoardError
-from agent_board.board.paths import Paths
-from agent_board.setup_cmds.draft import Draft, Problem
+from agent_board.board.core.errors import BoardError
+from agent_board.board.system.paths import Paths
+from agent_board.setup_cmds.editing.draft import Draft, Problem
 
 _BESIDE_THE_BOARD = ("marks.json", "alerts.json", "journal-*.md", "archive-*.md")
 
@@ -41,7 +41,7 @@ def _ours(paths: Paths, home: Path) -> set[Path]:
         names += glob.glob(f"{glob.escape(paths.stem)}-{pattern}")
     with suppress(BoardError):
         # A config outside the home may well be another's, as in the Nix store.
-        names += [name for name in Draft(paths).receipt.files if home in Path(name).parents]
+        names += [name for name in Draft(paths).record.files if home in Path(name).parents]
     return {Path(os.path.realpath(name)) for name in names}
 
 

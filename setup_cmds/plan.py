@@ -5,21 +5,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from agent_board.board.errors import BoardError
-from agent_board.board.installs import count_hooks, cut_off, removal_file
-from agent_board.board.paths import Paths
-from agent_board.board.records import record_bytes
-from agent_board.board.sessions import name_of, read_sessions
-from agent_board.board.shapes import Session
-from agent_board.setup_cmds.draft import Change, Draft, Problem
-from agent_board.setup_cmds.launcher import has_our_entries, launcher_values, render_launcher
-from agent_board.setup_cmds.pieces import Piece
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.sessions import name_of
+from agent_board.board.core.shapes import Session
+from agent_board.board.store.installs import count_hooks, cut_off, removal_file
+from agent_board.board.store.records import record_bytes
+from agent_board.board.store.sidecars import read_sessions
+from agent_board.board.system.paths import Paths
+from agent_board.setup_cmds.editing.draft import Draft, FileChange, Problem
+from agent_board.setup_cmds.editing.install_record import Install, InstallRecord
+from agent_board.setup_cmds.parts.launcher import has_our_entries, launcher_values, render_launcher
+from agent_board.setup_cmds.parts.pieces import Piece
 from agent_board.setup_cmds.planner import Planner, planners
-from agent_board.setup_cmds.receipt import Install, Receipt
 
 
 @dataclass(frozen=True)
-class Outcome:
+class AgentResult:
     planner: Planner
     changed: list[Path]
     problems: list[Problem]
@@ -28,8 +29,8 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Plan:
-    outcomes: list[Outcome]
-    changes: list[Change]
+    outcomes: list[AgentResult]
+    changes: list[FileChange]
     # Folders that setup once created; each goes if it is empty.
     spare_folders: list[Path]
     files: list[Path]
@@ -43,18 +44,18 @@ def choose(names: Sequence[str], paths: Paths, *, recorded: bool) -> list[Planne
             raise BoardError(f"unknown agent {name!r}; setup knows {', '.join(known)}")
     if names:
         return [known[name](paths, os.environ) for name in dict.fromkeys(names)]
-    receipt = Draft(paths).receipt
-    installs = [each for each in receipt.installs if recorded and each.agent in known]
+    record = Draft(paths).record
+    installs = [each for each in record.installs if recorded and each.agent in known]
     found = [planner for kind in known.values() if (planner := kind(paths, os.environ)).is_found()]
     return [
         *(known[install.agent](paths, install.env) for install in installs),
-        *(planner for planner in found if find_install(receipt, planner) not in installs),
+        *(planner for planner in found if find_install(record, planner) not in installs),
     ]
 
 
-def find_install(receipt: Receipt, planner: Planner) -> Install | None:
+def find_install(record: InstallRecord, planner: Planner) -> Install | None:
     key = planner.name, os.path.realpath(planner.folder)
-    return next((each for each in receipt.installs if (each.agent, each.folder) == key), None)
+    return next((each for each in record.installs if (each.agent, each.folder) == key), None)
 
 
 def plan_setup(chosen: Sequence[Planner], paths: Paths, settings: dict[str, str]) -> Plan:
@@ -66,25 +67,25 @@ def plan_setup(chosen: Sequence[Planner], paths: Paths, settings: dict[str, str]
         document.update((), settings)
     outcomes = [install(draft, planner) for planner in chosen]
     _note_cut_off(draft, paths, connected=chosen)
-    spare_folders = _close_receipt(draft, paths)
-    # The receipt goes first, so that a setup cut short can still be removed.
-    receipt = Path(paths.receipt).resolve()
-    changes = sorted(draft.changes(), key=lambda change: change.path != receipt)
+    spare_folders = _close_record(draft, paths)
+    # The record goes first, so that a setup cut short can still be removed.
+    record = Path(paths.install_record).resolve()
+    changes = sorted(draft.changes(), key=lambda change: change.path != record)
     return Plan(outcomes, changes, spare_folders, draft.files())
 
 
 def plan_removal(chosen: Sequence[Planner], paths: Paths) -> Plan:
     draft = Draft(paths)
     outcomes = [_remove(draft, planner) for planner in chosen]
-    others_need_it = any(each.uses_launcher for each in draft.receipt.installs)
+    others_need_it = any(each.uses_launcher for each in draft.record.installs)
     if not others_need_it and any(planner.is_agent for planner in chosen):
         draft.write(paths.launcher, None, executable=True)
     _note_cut_off(draft, paths, removed=[each.planner for each in outcomes if each.changed])
-    spare_folders = _close_receipt(draft, paths)
+    spare_folders = _close_record(draft, paths)
     return Plan(outcomes, draft.changes(), spare_folders, draft.files())
 
 
-def install(draft: Draft, planner: Planner) -> Outcome:
+def install(draft: Draft, planner: Planner) -> AgentResult:
     earlier = _begin(draft, planner)
     planner.version = planner.find_version() or (earlier.version if earlier else None)
     for piece in planner.pieces():
@@ -101,12 +102,12 @@ def install(draft: Draft, planner: Planner) -> Outcome:
     )
     former = set(earlier.files if earlier else ())
     _disown(draft, former - draft.used)
-    draft.receipt.installs.append(current)
-    draft.receipt.installs.sort(key=lambda each: (each.agent, each.folder))
+    draft.record.installs.append(current)
+    draft.record.installs.sort(key=lambda each: (each.agent, each.folder))
     return _outcome(draft, planner, former | draft.used)
 
 
-def _remove(draft: Draft, planner: Planner) -> Outcome:
+def _remove(draft: Draft, planner: Planner) -> AgentResult:
     earlier = _begin(draft, planner)
     if earlier:
         # Naming the default folder in a variable can move an agent's other files.
@@ -154,8 +155,8 @@ def _note_cut_off(
             planner.name == session["agent"]
             and not any(
                 other.agent == planner.name and transcript.is_relative_to(other.folder)
-                for other in draft.receipt.installs
-                if other != find_install(draft.receipt, planner)
+                for other in draft.record.installs
+                if other != find_install(draft.record, planner)
             )
             for planner in planners
         )
@@ -163,38 +164,40 @@ def _note_cut_off(
     silent = [each for each in cut_off(paths, sessions) if not is_among(connected, each)]
     silent += [each for each in sessions if each["tasks"] and is_among(removed, each)]
     last_heard = {name_of(each): each["updated"] for each in silent}
-    draft.write(removal_file(paths), record_bytes({"sessions": last_heard}) if silent else None)
+    draft.write(
+        removal_file(paths), record_bytes("removal", {"sessions": last_heard}) if silent else None
+    )
 
 
 def _begin(draft: Draft, planner: Planner) -> Install | None:
-    """Take this install out of the receipt, which leaves there the others that may share files."""
+    """Take this install out of the record, which leaves there the others that may share files."""
     draft.used, draft.problems, draft.notes = set(), [], []
-    if earlier := find_install(draft.receipt, planner):
-        draft.receipt.installs.remove(earlier)
+    if earlier := find_install(draft.record, planner):
+        draft.record.installs.remove(earlier)
     return earlier
 
 
 def _disown(draft: Draft, files: set[str]) -> None:
     for path in sorted(files):
-        note = draft.receipt.files.get(path)
+        note = draft.record.files.get(path)
         if note and note.digests and not draft.is_shared(path):
             draft.disown(Path(path))
 
 
-def _outcome(draft: Draft, planner: Planner, files: set[str]) -> Outcome:
+def _outcome(draft: Draft, planner: Planner, files: set[str]) -> AgentResult:
     changed = [change.path for change in draft.changes() if str(change.path) in files]
-    return Outcome(planner, changed, draft.problems, draft.notes)
+    return AgentResult(planner, changed, draft.problems, draft.notes)
 
 
-def _close_receipt(draft: Draft, paths: Paths) -> list[Path]:
-    """Write the receipt, without what no install needs. Returns the folders that it forgot."""
-    receipt = draft.receipt
-    used = {path for each in receipt.installs for path in each.files}
-    receipt.files = {path: note for path, note in sorted(receipt.files.items()) if path in used}
+def _close_record(draft: Draft, paths: Paths) -> list[Path]:
+    """Write the record, without what no install needs. Returns the folders that it forgot."""
+    record = draft.record
+    used = {path for each in record.installs for path in each.files}
+    record.files = {path: note for path, note in sorted(record.files.items()) if path in used}
     needed = {
         folder for path in used if draft.read(path) is not None for folder in Path(path).parents
     }
-    created = {*map(Path, receipt.created_folders), *(each for each in needed if not each.exists())}
-    receipt.created_folders = sorted(map(str, created & needed))
-    draft.write(paths.receipt, receipt.dump())
+    created = {*map(Path, record.created_folders), *(each for each in needed if not each.exists())}
+    record.created_folders = sorted(map(str, created & needed))
+    draft.write(paths.install_record, record.dump())
     return sorted(created - needed, reverse=True)

@@ -10,10 +10,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar
 
-from agent_board.board.paths import Paths
-from agent_board.setup_cmds import agents
-from agent_board.setup_cmds.draft import Draft, Problem
-from agent_board.setup_cmds.pieces import Piece
+from agent_board.board.system.paths import Paths
+from agent_board.setup_cmds.editing.draft import Draft, Problem
+from agent_board.setup_cmds.parts.pieces import Piece
 
 # The code of the one problem that `--trust`, or a yes at the terminal, mends.
 UNTRUSTED = "untrusted"
@@ -72,6 +71,7 @@ class Planner(ABC):
 
 
 def planners() -> dict[str, type[Planner]]:
+    agents = importlib.import_module("agent_board.setup_cmds.agents")
     modules = pkgutil.iter_modules(agents.__path__)
     return {
         name: importlib.import_module(f"{agents.__name__}.{name}").PLANNER

@@ -4,10 +4,11 @@ import json
 import time
 from pathlib import Path
 
+from agent_board.board.core.sessions import session_name
 from agent_board.board.language import Words
 from agent_board.board.reader import Reading
-from agent_board.board.sessions import Sidecar, session_name
-from agent_board.hooks.agents import observe
+from agent_board.board.store.sidecars import Sidecar
+from agent_board.hooks.agents.shared.registry import observe
 
 MODES = {"codex": ["--codex-event"], "claude": ["--agent-status", "--agent", "claude"]}
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from agent_board.board.paths import Paths
+from agent_board.board.system.paths import Paths
 
 CHECKOUT = Path(__file__).parent.parent
 TOOLS = Path(os.environ.get("AGENT_BOARD_TEST_TOOLS") or CHECKOUT / ".tools")

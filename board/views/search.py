@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from agent_board.board.spelling import folded
+from agent_board.board.core.spelling import folded
 
 _SEARCHED = (
     *("project", "agent", "host", "branch", "title", "task"),

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from agent_board.board.views.listing import calm_line
+from agent_board.board.listing import calm_line, place_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from agent_board.board.language import Words
+    from agent_board.board.listing import Cell, ListedCard, ListedRow, Listing
     from agent_board.board.schema import Counts, FinishedTask
-    from agent_board.board.views.listing import Details, ListedCard, ListedRow, Listing
-
-    Cell = tuple[str, str]  # text and style
 
 _STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
 _SHELVES = {
@@ -24,10 +22,10 @@ _NAME_WIDTH = 24
 _HINTS = {"setup": "hintSetup", "doctor": "hintDoctor", 'add "…"': "hintAdd"}
 
 
-def status_line(counts: Counts, blocked: int, has_notices: bool, s: Words) -> str:
+def status_line(counts: Counts, blocked: int, has_notices: bool, words: Words) -> str:
     """`blocked` of the waiting rows are held by a dialog whose card was dismissed."""
     parts = [
-        s.say(key, n=count)
+        words.say(key, n=count)
         for key, count in (
             ("statusQuestions", counts["questions"]),
             ("statusStuck", counts["stuck"]),
@@ -37,43 +35,14 @@ def status_line(counts: Counts, blocked: int, has_notices: bool, s: Words) -> st
         )
         if count
     ]
-    return " · ".join(parts + [s["statusNotice"]] * has_notices) or s["statusQuiet"]
-
-
-def remarks(details: Details, s: Words) -> list[Cell]:
-    """Short facts about a task that every view shows beside it."""
-    found = [
-        (s.say("stillBlocked", request=each["gist"]), "red")
-        if each["blocks"]
-        else (s.say("wasDismissed", request=each["gist"]), "dim")
-        for each in details["dismissed"]
-    ]
-    if details["due"]:
-        key, style = ("overdue", "red") if details["overdue"] else ("due", "yellow")
-        found.append((s.say(key, date=details["due"]), style))
-    if details["unread"]:
-        found.append((s["readyToReview"], "green"))
-    if details["subagents"]:
-        found.append((s.say("subagents", n=details["subagents"]), "cyan"))
-    if details["background"]:
-        found.append((s.say("background", n=details["background"]), "cyan"))
-    return found + [(s.say("denied", action=action), "red") for action in details["denied"][-1:]]
-
-
-def place_of(listed: ListedRow | ListedCard) -> str:
-    return f"{listed['host']}:{listed['project']}" if listed["host"] else listed["project"]
-
-
-def gist_of(card: ListedCard) -> str:
-    """What a card says where there is room for one line."""
-    return (card["kind"] == "stuck" and card["note"]) or card["text"]
+    return " · ".join(parts + [words["statusNotice"]] * has_notices) or words["statusQuiet"]
 
 
 class TextBoard:
     """`width` is the terminal's; without one, as in a pipe, no line is cut."""
 
-    def __init__(self, s: Words, *, width: int | None, colour: bool) -> None:
-        self._s = s
+    def __init__(self, words: Words, *, width: int | None, colour: bool) -> None:
+        self._words = words
         self._width = width
         self._colour = colour
         self._lines: list[str] = []
@@ -98,11 +67,11 @@ class TextBoard:
         self._lines += [self._paint(f"⚠ {notice}", "yellow") for notice in listing["notices"]]
 
     def _add_lists(self, listing: Listing) -> None:
-        s = self._s
+        words = self._words
         self._lines.append("")
         if listing["needs"]:
-            self._add([(f"{s['needs']} ({len(listing['needs'])})", "bold yellow")])
-        elif (calm := calm_line(listing, s))[0]:
+            self._add([(f"{words['needs']} ({len(listing['needs'])})", "bold yellow")])
+        elif (calm := calm_line(listing, words))[0]:
             self._add([calm])
         for card in listing["needs"]:
             self._add_card(card)
@@ -116,7 +85,7 @@ class TextBoard:
 
     def add_finished(self, tasks: list[FinishedTask], days: int) -> None:
         self._lines.append("")
-        self._add([(f"{self._s.say('finished', n=days)} ({len(tasks)})", "bold")])
+        self._add([(f"{self._words.say('finished', n=days)} ({len(tasks)})", "bold")])
         width = min(_NAME_WIDTH, max((_cells(task["project"]) for task in tasks), default=0))
         for task in tasks:
             date, project = f"  {task['finishedDate']}  ", _fit(task["project"], width)
@@ -124,11 +93,11 @@ class TextBoard:
 
     def _add_empty_state(self, project: str | None) -> None:
         if project:
-            self._add([(self._s.say("emptyProject", project=project), "")])
+            self._add([(self._words.say("emptyProject", project=project), "")])
             return
-        self._lines += [self._s["empty"], ""]
+        self._lines += [self._words["empty"], ""]
         for command, hint in _HINTS.items():
-            self._add([(f"  agent-board {command:8}", "bold"), (f"  {self._s[hint]}", "")])
+            self._add([(f"  agent-board {command:8}", "bold"), (f"  {self._words[hint]}", "")])
 
     def _add_card(self, card: ListedCard) -> None:
         stuck = card["kind"] == "stuck"
@@ -148,17 +117,16 @@ class TextBoard:
             return
         heading, mark, style = _SHELVES[name]
         self._lines.append("")
-        self._add([(f"{self._s[heading]} ({count})", f"bold {style}")])
+        self._add([(f"{self._words[heading]} ({count})", f"bold {style}")])
         for row in rows:
             cells = zip(_columns(row), widths, ("", "dim", "bold", "", "dim"), strict=True)
             padded = [(f"{_fit(text, width)}  ", look) for text, width, look in cells if width]
             self._add([(f"  {mark} ", style), *padded])
-            said = row["offer"] or row["step"] or ("" if name == "working" else row["message"])
-            extra = [*remarks(row, self._s), (said if said != row["title"] else "", "dim")]
+            extra = [*row["remarks"], *((text, "dim") for text, _ in row["lines"][:1])]
             if extra := [(f"{text}  ", style) for text, style in extra if text]:
                 self._add([("    ", ""), *extra])
         if count > len(rows):
-            self._add([(f"    {self._s.say('more', n=count - len(rows))}", "dim")])
+            self._add([(f"    {self._words.say('more', n=count - len(rows))}", "dim")])
 
     def _column_widths(self, rows: list[ListedRow]) -> list[int]:
         columns = list(zip(*map(_columns, rows), strict=True)) or [("",)] * 5
@@ -190,9 +158,7 @@ class TextBoard:
 
 def _columns(row: ListedRow) -> tuple[str, ...]:
     progress = f"{row['done']}/{row['total']}" if row["total"] else ""
-    undated = row["handKept"] and not row["updatedAt"]  # That is usual, and no news.
-    age = "" if undated else row["age"]
-    return _place_and_branch(row), row["agent"], row["title"], progress, age
+    return _place_and_branch(row), row["agent"], row["title"], progress, row["age"]
 
 
 def _place_and_branch(listed: ListedRow | ListedCard) -> str:

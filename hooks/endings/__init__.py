@@ -3,7 +3,7 @@
 from agent_board.hooks.endings.markdown import Block, read_blocks
 from agent_board.hooks.endings.prose import plain
 from agent_board.hooks.endings.sentences import Sentence, read_sentences
-from agent_board.hooks.endings.verdict import Reading
+from agent_board.hooks.endings.verdict import Ending
 
 MOST_ASKS = 5
 PLAN_QUESTION = "Implement this plan?"
@@ -16,7 +16,7 @@ def read_ending(message: str) -> tuple[str, str, list[str]]:
         return "blocking", PLAN_QUESTION, []
     blocks = read_blocks(message)
     sentences = read_sentences(blocks)
-    kind, asks = Reading(sentences).verdict()
+    kind, asks = Ending(sentences).verdict()
     if not asks:
         return "none", "", []
 

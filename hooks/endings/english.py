@@ -46,7 +46,7 @@ def _done(words: str) -> bool:
 def _inline_choices(text: str) -> list[str]:
     from agent_board.hooks.endings.inline_choices import english_choices
 
-    return english_choices(text)
+    return english_choices(text, english)
 
 
 ENGLISH = english = Language()

@@ -3,7 +3,7 @@
 # Word lists stay split strings: as literals they would take a line a word.
 # ruff: noqa: SIM905
 
-from agent_board.hooks.endings.english import ENGLISH
+from agent_board.hooks.endings.cues import Language
 from agent_board.hooks.endings.prose import hide_borrowed
 
 MOST_WORDS = 9
@@ -31,12 +31,12 @@ _LINKS = frozenset(
 _NOT_A_CHOICE = ("not", "is ", "are ", "was ", "does ", "something", "anything", "can ", "will ")
 
 
-def english_choices(text: str) -> list[str]:
+def english_choices(text: str, english: Language) -> list[str]:
     body = _after_last(text, (": ", " — ", " – ", "—")).rstrip("?.) ")
     parts = _split(body, (", or ", " or "))
     if len(parts) != 2 or parts[1].lower().startswith(_NOT_A_CHOICE):
         return []
-    if ENGLISH.declines(ENGLISH.normalise(body)):
+    if english.declines(english.normalise(body)):
         return []  # "Shall I, or not?" lists no choices.
     start, last = _without_opener(parts[0]), _without_opener(parts[1])
     has_opener = start != parts[0]

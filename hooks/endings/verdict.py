@@ -5,7 +5,7 @@ from agent_board.hooks.endings.sentences import Sentence, lead_in
 BLOCKING, OFFER, NONE = "blocking", "offer", "none"
 
 
-class Reading:
+class Ending:
     def __init__(self, sentences: list[Sentence]) -> None:
         self._sentences = sentences
         self._state: tuple[bool, bool] | None = None

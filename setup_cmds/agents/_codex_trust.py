@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from agent_board.setup_cmds.draft import Draft
-from agent_board.setup_cmds.hook_groups import Hook, HookGroups, read_hooks
-from agent_board.setup_cmds.toml_text import TomlText
+from agent_board.setup_cmds.editing.draft import Draft
+from agent_board.setup_cmds.editing.toml_text import TomlText
+from agent_board.setup_cmds.parts.hook_groups import Hook, HookGroups, read_hooks
 
 STATE = ("hooks", "state")
 # Codex allows these events three seconds at most, and warns about a longer timeout.

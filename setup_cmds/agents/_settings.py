@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from agent_board.setup_cmds.draft import Draft
+from agent_board.setup_cmds.editing.draft import Draft
 
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 

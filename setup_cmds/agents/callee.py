@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from agent_board.lifecycle.pack import catalog_folder, chosen_provider, pack_files
-from agent_board.setup_cmds.pieces import OwnedFiles, Piece
+from agent_board.lifecycle.callee.pack import catalog_folder, chosen_provider, pack_files
+from agent_board.setup_cmds.parts.pieces import OwnedFiles, Piece
 from agent_board.setup_cmds.planner import Planner
 
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from agent_board.hooks.waiting import LONGEST_WAIT
-from agent_board.setup_cmds.draft import Draft, Problem
-from agent_board.setup_cmds.hook_groups import Hook, HookGroups, read_hooks
-from agent_board.setup_cmds.launcher import hook_command, server_entry
-from agent_board.setup_cmds.pieces import (
+from agent_board.board.system.programs import output_of
+from agent_board.hooks.agents.shared.waiter import LONGEST_WAIT
+from agent_board.setup_cmds.editing.draft import Draft, Problem
+from agent_board.setup_cmds.parts.hook_groups import Hook, HookGroups, read_hooks
+from agent_board.setup_cmds.parts.launcher import hook_command, server_entry
+from agent_board.setup_cmds.parts.pieces import (
     SERVER,
     TOOLS,
     JsonItems,
@@ -18,7 +19,6 @@ from agent_board.setup_cmds.pieces import (
     skills,
 )
 from agent_board.setup_cmds.planner import Planner
-from agent_board.setup_cmds.probing import output_of
 
 # Old releases run no hook at all if one event is unknown to them. Each event is listed with the
 # earliest release in which it was found.
@@ -73,8 +73,8 @@ class Claude(Planner):
 
     def find_version(self) -> str | None:
         printed = output_of(["claude", "--version"], 30)
-        found = re.search(rb"(\d+\.\d+\.\d+)\S* \(Claude Code\)", printed)
-        return found[1].decode() if found else None
+        found = re.search(r"(\d+\.\d+\.\d+)\S* \(Claude Code\)", printed)
+        return found[1] if found else None
 
     def problems(self, draft: Draft) -> list[Problem]:
         if not self.version:

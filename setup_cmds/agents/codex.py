@@ -12,10 +12,10 @@ from agent_board.setup_cmds.agents._codex_trust import (
     stored_hash,
     trust_hash,
 )
-from agent_board.setup_cmds.draft import Draft, Problem
-from agent_board.setup_cmds.hook_groups import Hook, HookGroups, read_hooks
-from agent_board.setup_cmds.launcher import hook_command, server_entry
-from agent_board.setup_cmds.pieces import Piece, TomlServer, skills
+from agent_board.setup_cmds.editing.draft import Draft, Problem
+from agent_board.setup_cmds.parts.hook_groups import Hook, HookGroups, read_hooks
+from agent_board.setup_cmds.parts.launcher import hook_command, server_entry
+from agent_board.setup_cmds.parts.pieces import Piece, TomlServer, skills
 from agent_board.setup_cmds.planner import UNTRUSTED, Planner
 
 _EVENTS = (

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from agent_board.hooks.agents.copilot.folders import HOOKS_FILE
+from agent_board.hooks.agents.copilot.names import HOOKS_FILE
 from agent_board.setup_cmds.agents._settings import json_file, setting
-from agent_board.setup_cmds.draft import Draft, Problem
-from agent_board.setup_cmds.launcher import hook_command, server_entry
-from agent_board.setup_cmds.pieces import SERVER, TOOLS, JsonServer, OwnedFiles, Piece, skills
+from agent_board.setup_cmds.editing.draft import Draft, Problem
+from agent_board.setup_cmds.parts.launcher import hook_command, server_entry
+from agent_board.setup_cmds.parts.pieces import SERVER, TOOLS, JsonServer, OwnedFiles, Piece, skills
 from agent_board.setup_cmds.planner import Planner
 
 # Not errorOccurred, which fires for each retry; the transcript has the error that is final.

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from agent_board.setup_cmds.draft import Draft, Problem
-from agent_board.setup_cmds.json_text import JsonText
-from agent_board.setup_cmds.launcher import hook_arguments, hook_command, server_entry
-from agent_board.setup_cmds.pieces import SERVER, TOOLS, JsonItems, JsonServer, Piece, skills
+from agent_board.setup_cmds.editing.draft import Draft, Problem
+from agent_board.setup_cmds.editing.json_text import JsonText
+from agent_board.setup_cmds.parts.launcher import hook_arguments, hook_command, server_entry
+from agent_board.setup_cmds.parts.pieces import SERVER, TOOLS, JsonItems, JsonServer, Piece, skills
 from agent_board.setup_cmds.planner import Planner
 
 _MATCHERS = {

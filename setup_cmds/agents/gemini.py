@@ -6,9 +6,9 @@ from pathlib import Path
 import tomli_w
 
 from agent_board.setup_cmds.agents._settings import json_file, setting
-from agent_board.setup_cmds.draft import Draft, Problem
-from agent_board.setup_cmds.launcher import hook_command, server_entry
-from agent_board.setup_cmds.pieces import (
+from agent_board.setup_cmds.editing.draft import Draft, Problem
+from agent_board.setup_cmds.parts.launcher import hook_command, server_entry
+from agent_board.setup_cmds.parts.pieces import (
     SERVER,
     TOOLS,
     OwnedFiles,

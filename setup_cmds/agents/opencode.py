@@ -1,17 +1,16 @@
 """OpenCode 1 and 2: one plugin file, which also registers the MCP server. No config is edited."""
 
 import json
-import os
 import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from agent_board.setup_cmds.draft import Draft, Problem
-from agent_board.setup_cmds.launcher import server_entry
-from agent_board.setup_cmds.pieces import SERVER, OwnedFiles, Piece, lifecycle_command, skills
+from agent_board.board.system.programs import output_of
+from agent_board.setup_cmds.editing.draft import Draft, Problem
+from agent_board.setup_cmds.parts.launcher import server_entry
+from agent_board.setup_cmds.parts.pieces import SERVER, OwnedFiles, Piece, lifecycle_command, skills
 from agent_board.setup_cmds.planner import Planner
-from agent_board.setup_cmds.probing import output_of
 from agent_board.templates import read_template
 
 _PLUGIN = "agent-board.js"
@@ -41,11 +40,11 @@ class OpenCode(Planner):
         # Even `--version` makes OpenCode create its folders, which a dry run must not.
         with tempfile.TemporaryDirectory() as scratch:
             folders = {f"XDG_{kind}_HOME": scratch for kind in ("CONFIG", "DATA", "STATE", "CACHE")}
-            env = {**os.environ, **folders, "OPENCODE_CONFIG_DIR": scratch, "TMPDIR": scratch}
+            env = {**folders, "OPENCODE_CONFIG_DIR": scratch, "TMPDIR": scratch}
             printed = output_of(["opencode", "--version"], 30, env)
         # Previews are numbered 0.0.0, which says nothing.
-        found = re.search(rb"(?<![\d.])(?!0\.0\.0)\d+\.\d+\.\d+", printed)
-        return found[0].decode() if found else None
+        found = re.search(r"(?<![\d.])(?!0\.0\.0)\d+\.\d+\.\d+", printed)
+        return found[0] if found else None
 
     def problems(self, draft: Draft) -> list[Problem]:
         if self.version and _numbers(self.version) < _numbers(_OLDEST):

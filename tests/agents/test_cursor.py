@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from agent_board.board.sessions import read_sessions
+from agent_board.board.store.sidecars import read_sessions
 from tests.agents.configured import Configured
 from tests.cli.test_mcp import with_client
 from tests.drive import titles

@@ -9,8 +9,8 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from agent_board.board.sessions import read_sessions
-from agent_board.hooks.agents import resume_command
+from agent_board.board.store.sidecars import read_sessions
+from agent_board.hooks.agents.shared.registry import resume_command
 from tests.harness.processes import family, is_alive
 from tests.harness.steps import Call, Fail, Hold, McpCall, Say, Shell
 from tests.real.reading import expect_board, expect_only

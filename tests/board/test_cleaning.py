@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent_board.board.cleaning import clean, redact
+from agent_board.board.core.cleaning import clean, redact
 
 quick = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 

@@ -6,8 +6,8 @@ import unicodedata
 
 import pytest
 
-from agent_board.board.tidy import tidy
-from agent_board.board.times import DAY, date_before, utc_text
+from agent_board.board.core.times import DAY, date_before, utc_text
+from agent_board.board.editing.tidy import tidy
 from agent_board.board.views.search import matches
 from tests.board.editing import archives, as_released, edit, listed
 from tests.drive import Session, journal, titles

@@ -11,12 +11,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agent_board.board.core.times import DAY, HOUR, MINUTE, utc_text
 from agent_board.board.document import board_document
 from agent_board.board.language import LANGUAGES, Words
-from agent_board.board.progress import Progress
+from agent_board.board.markdown.progress import Progress
 from agent_board.board.schema import json_schema
 from agent_board.board.snapshot import Group, Snapshot
-from agent_board.board.times import DAY, HOUR, MINUTE, utc_text
 from tests.board.generated import progress_files
 from tests.drive import Session, board_at, titles
 from tests.installed import DATA
@@ -336,11 +336,11 @@ def test_the_pure_function_resolves_repositories_only_through_its_group():
 
 
 def test_the_pure_function_reads_no_clock_environment_or_file(monkeypatch):
-    view, s = (
+    view, words = (
         Snapshot(Progress((DATA / "boards/06-every-state/progress.md").read_text())),
         Words("en"),
     )
-    expected = board_document(view, [], [], s, "", False, NOW)
+    expected = board_document(view, [], [], words, "", False, NOW)
     calls = []
     with monkeypatch.context() as patch:
         patch.setattr("os.environ", None)
@@ -348,7 +348,7 @@ def test_the_pure_function_reads_no_clock_environment_or_file(monkeypatch):
             lambda frame, event, function: event == "c_call" and calls.append(function.__name__)
         )
         try:
-            again = board_document(view, [], [], s, "", False, NOW)
+            again = board_document(view, [], [], words, "", False, NOW)
         finally:
             sys.setprofile(None)
     assert again == expected

@@ -2,9 +2,9 @@ import time
 
 import pytest
 
-from agent_board.board.errors import BoardError
-from agent_board.board.hand_kept import tick_by_words
-from agent_board.board.times import DAY, date_before
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.times import DAY, date_before
+from agent_board.board.editing.hand_kept import tick_by_words
 from tests.drive import board_after, journal, titles
 
 

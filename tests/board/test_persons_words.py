@@ -6,16 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent_board.board.blocks import render_session
-from agent_board.board.hand_kept import tick_row
+from agent_board.board.core.times import DAY
+from agent_board.board.editing.hand_kept import tick_row
+from agent_board.board.editing.tidy import tidy
 from agent_board.board.language import Words
-from agent_board.board.progress import Progress
+from agent_board.board.markdown.blocks import render_session
+from agent_board.board.markdown.progress import Progress
 from agent_board.board.reader import Reading
-from agent_board.board.sessions import new_session
-from agent_board.board.tidy import tidy
-from agent_board.board.times import DAY
-from agent_board.hooks.agents import observe
-from agent_board.hooks.reducer import reduce
+from agent_board.board.store.sidecars import new_session
+from agent_board.hooks.agents.shared.registry import observe
+from agent_board.hooks.recording.reducer import reduce
 from tests.board.editing import archives, as_released, edit, listed
 from tests.drive import Session, journal, titles
 

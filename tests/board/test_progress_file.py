@@ -6,11 +6,11 @@ import os
 import pytest
 from hypothesis import given
 
-from agent_board.board.blocks import render_session
-from agent_board.board.progress import Progress
-from agent_board.board.progress_file import edit_progress
-from agent_board.board.sessions import new_session
-from agent_board.hooks.reducer import reduce
+from agent_board.board.markdown.blocks import render_session
+from agent_board.board.markdown.progress import Progress
+from agent_board.board.store.progress_file import edit_progress
+from agent_board.board.store.sidecars import new_session
+from agent_board.hooks.recording.reducer import reduce
 from tests.board.generated import progress_files
 from tests.drive import Session, titles
 from tests.installed import DATA

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from agent_board.board.cleaning import clean, redact
+from agent_board.board.core.cleaning import clean, redact
 from benchmarks.redaction import altered, invent, leaks, masked
 from tests.drive import Session, journal
 

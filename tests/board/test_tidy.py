@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from agent_board.board.errors import BoardError
-from agent_board.board.marks import change_marks, read_marks
-from agent_board.board.rows import mark_id
-from agent_board.board.tidy import archive_task, tidy
-from agent_board.board.times import DAY, date_before, utc_text
-from agent_board.hooks.recorder import record
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.times import DAY, date_before, utc_text
+from agent_board.board.editing.tidy import archive_task, tidy
+from agent_board.board.model.rows import mark_id
+from agent_board.board.store.marks import change_marks, read_marks
+from agent_board.hooks.recording.recorder import record
 from tests.board.editing import archives, edit, listed, rows
 from tests.drive import Session, journal, titles
 from tests.killing import survives

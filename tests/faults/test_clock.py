@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from agent_board.board.times import DAY, HOUR
-from agent_board.hooks.recorder import record
+from agent_board.board.core.times import DAY, HOUR
+from agent_board.hooks.recording.recorder import record
 from tests.drive import Session, board_at, journal, titles
 from tests.installed import outline
 

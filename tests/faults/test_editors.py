@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from agent_board.hooks.recorder import record
+from agent_board.hooks.recording.recorder import record
 from tests.drive import board_after, titles
 from tests.sandbox import Home
 

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from agent_board.board.times import HOUR
+from agent_board.board.core.times import HOUR
 from tests.drive import Session, board_after
 from tests.installed import outline
 from tests.sandbox import PROGRAM

@@ -6,18 +6,19 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent_board.board import hook_log
+from agent_board.board.core.times import DAY, HOUR
+from agent_board.board.editing.tidy import tidy
 from agent_board.board.language import Words
-from agent_board.board.progress_file import read_progress
+from agent_board.board.listing import listing_of
+from agent_board.board.markdown.steps import MARKS
 from agent_board.board.reader import Reading
-from agent_board.board.sessions import read_sessions
-from agent_board.board.steps import MARKS
-from agent_board.board.tidy import tidy
-from agent_board.board.times import DAY, HOUR
-from agent_board.board.views.listing import listing_of
-from agent_board.hooks.agents import observe
-from agent_board.hooks.entry import Call, run_hook
-from agent_board.hooks.recorder import record
+from agent_board.board.store import hook_log
+from agent_board.board.store.progress_file import read_progress
+from agent_board.board.store.sidecars import read_sessions
+from agent_board.hooks.agents.shared.call import Call
+from agent_board.hooks.agents.shared.registry import observe
+from agent_board.hooks.entry import run_hook
+from agent_board.hooks.recording.recorder import record
 from tests.drive import MODES, board_after, board_at
 from tests.faults.mutations import TEXTS, fresh_home, mutated_json
 from tests.hooks.test_captures import CAPTURES

@@ -9,20 +9,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent_board.board.errors import BoardError
-from agent_board.board.inbox import put_question
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.times import DAY
+from agent_board.board.editing.tidy import tidy
 from agent_board.board.language import Words
-from agent_board.board.marks import change_marks
+from agent_board.board.listing import listing_of
 from agent_board.board.reader import Reading
-from agent_board.board.settings import read_settings
-from agent_board.board.tidy import tidy
-from agent_board.board.times import DAY
-from agent_board.board.views.listing import listing_of
+from agent_board.board.store.inbox import put_question
+from agent_board.board.store.marks import change_marks
+from agent_board.board.store.settings import read_settings
 from agent_board.board.views.text import TextBoard
-from agent_board.hooks.agents import observe
-from agent_board.hooks.recorder import record
-from agent_board.setup_cmds.json_text import JsonText
-from agent_board.setup_cmds.toml_text import TomlText
+from agent_board.hooks.agents.shared.registry import observe
+from agent_board.hooks.recording.recorder import record
+from agent_board.setup_cmds.editing.json_text import JsonText
+from agent_board.setup_cmds.editing.toml_text import TomlText
 from tests.drive import titles
 from tests.faults.mutations import fresh_home, mutated_bytes, mutated_json
 

@@ -13,8 +13,8 @@ from random import Random
 
 import pytest
 
-from agent_board.board.times import DAY
-from agent_board.hooks.recorder import record
+from agent_board.board.core.times import DAY
+from agent_board.hooks.recording.recorder import record
 from tests.drive import board_after, journal, titles
 from tests.faults.injection import DISK_FULL, KILL, Saboteur
 from tests.installed import Installed

@@ -9,8 +9,8 @@ import subprocess
 
 import pytest
 
-from agent_board.board import files
-from agent_board.board.errors import BoardError, reason_of
+from agent_board.board.core.errors import BoardError, reason_of
+from agent_board.board.system import files
 from tests.installed import Installed
 from tests.sandbox import PROGRAM, need
 from tests.setup_cmds.support import CLAUDE_STATE, save

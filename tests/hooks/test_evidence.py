@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from agent_board.board.times import HOUR
-from agent_board.hooks.agents.transcripts import rows_with
+from agent_board.board.core.times import HOUR
+from agent_board.hooks.agents.shared.transcripts import rows_with
 from tests.drive import Session, board_after, titles
 from tests.installed import DATA, capture, outline
 

@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from agent_board.board.progress_file import board_lock
-from agent_board.board.times import DAY
+from agent_board.board.core.times import DAY
+from agent_board.board.store.progress_file import board_lock
 from tests.drive import Session, board_after, journal, titles
 from tests.installed import Installed, outline
 from tests.sandbox import need
@@ -129,8 +129,10 @@ def test_an_ordinary_tool_call_leaves_the_progress_file_alone_and_imports_nothin
         text=True,
         check=True,
     ).stdout.split()
-    assert "agent_board.hooks.reducer" in loaded
-    assert not {"re", "json", "typing", "collections", "agent_board.board.progress"} & set(loaded)
+    assert "agent_board.hooks.recording.reducer" in loaded
+    assert not {"re", "json", "typing", "collections", "agent_board.board.markdown.progress"} & set(
+        loaded
+    )
 
 
 def test_a_busy_board_delays_only_the_rendering_which_the_next_writer_finishes(home):

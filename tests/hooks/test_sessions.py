@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from agent_board.board.times import DAY, HOUR, MINUTE
+from agent_board.board.core.times import DAY, HOUR, MINUTE
 from tests.drive import Session, board_after, journal, titles
 from tests.installed import outline
 from tests.sandbox import PROGRAM, need

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from agent_board.board import hook_log
-from agent_board.board.times import DAY, utc_text
+from agent_board.board.core.times import DAY, utc_text
+from agent_board.board.store import hook_log
 from tests.drive import Session, board_after
 from tests.installed import CONFIGS, Installed
 from tests.setup_cmds.support import load, problem_codes, save, setup
@@ -123,10 +123,10 @@ def test_a_board_that_only_scripts_feed_has_no_notice(home):
 @pytest.mark.parametrize("has_counts", [True, False])
 def test_hooks_deleted_from_any_agents_files_are_a_notice(home, has_counts):
     setup(home, *AGENTS, "--trust")
-    receipt = load(home, home.paths.receipt)
+    receipt = load(home, home.paths.install_record)
     hook_files = {each["agent"]: each.pop("hooks") for each in receipt["installs"]}
     if not has_counts:
-        save(home, home.paths.receipt, receipt)
+        save(home, home.paths.install_record, receipt)
     assert notice(home) == ""
     for agent in AGENTS:
         [path] = map(Path, hook_files[agent])

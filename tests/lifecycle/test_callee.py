@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from agent_board.cli.commands import run_command
-from agent_board.lifecycle.callee import Callee
-from agent_board.lifecycle.pack import pack_files
-from agent_board.lifecycle.runner import MAX_VISITS
+from agent_board.cli.parser import run_command
+from agent_board.lifecycle.callee.pack import pack_files
+from agent_board.lifecycle.callee.program import Callee
+from agent_board.lifecycle.callee.runner import MAX_VISITS
 from agent_board.templates import read_template
 from tests.lifecycle.callee_contract import CalleeContract, read_resource, route_key
 from tests.lifecycle.workspace import APPROVED, children, context_of, epic, story, task
@@ -39,7 +39,7 @@ def callee(beads, home, fp, monkeypatch):
     home.run("setup", "callee")
     monkeypatch.chdir(home.project)
     monkeypatch.setattr("signal.signal", lambda *_: None)  # this process is pytest's
-    monkeypatch.setattr("agent_board.cli.lifecycle_command._has_terminal", lambda: False)
+    monkeypatch.setattr("agent_board.cli.commands.lifecycle._has_terminal", lambda: False)
     return contract
 
 
@@ -238,7 +238,7 @@ def test_at_a_terminal_the_run_asks_for_input_and_approval_and_goes_on(
 ):
     beads.seed(story("t-s", "breakdown"))
     callee.script["breakdown"] = [{"outcome": "needs_input", "questions": ["Which format?"]}]
-    monkeypatch.setattr("agent_board.cli.lifecycle_person.is_present", lambda: True)
+    monkeypatch.setattr("agent_board.cli.commands.lifecycle_person.is_present", lambda: True)
     monkeypatch.setattr("sys.stdin", io.StringIO("CSV\napprove\n"))
 
     assert run_command(["lifecycle", "run", "--permissions=allow", "t-s"]) == 0

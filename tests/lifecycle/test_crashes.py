@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from agent_board.lifecycle.beads import BeadsError
-from agent_board.lifecycle.positions import RefusalError
+from agent_board.lifecycle.rules.positions import RefusalError
 from tests.lifecycle.workspace import (
     APPROVED,
     CHECKS_FAILED,

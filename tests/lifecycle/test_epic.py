@@ -3,8 +3,8 @@
 import pytest
 
 from agent_board.lifecycle.beads import BeadsError
-from agent_board.lifecycle.positions import RefusalError
-from agent_board.lifecycle.selection import MAX_ROUNDS
+from agent_board.lifecycle.rules.positions import RefusalError
+from agent_board.lifecycle.rules.selection import MAX_ROUNDS
 from tests.lifecycle.workspace import (
     APPROVED,
     CHECKS_FAILED,

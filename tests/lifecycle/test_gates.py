@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from agent_board.board.errors import BoardError
-from agent_board.board.lifecycle_items import answer_gate
-from agent_board.board.sessions import new_session
+from agent_board.board.core.errors import BoardError
+from agent_board.board.store.items import answer_gate
+from agent_board.board.store.sidecars import new_session
 from agent_board.hooks.lifecycle_context import on_prompt
-from agent_board.lifecycle.positions import RefusalError
+from agent_board.lifecycle.rules.positions import RefusalError
 from tests.harness.terminal import Terminal
 from tests.lifecycle.workspace import (
     APPROVED,

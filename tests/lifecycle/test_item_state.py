@@ -2,7 +2,7 @@
 
 import pytest
 
-from agent_board.lifecycle.positions import RefusalError
+from agent_board.lifecycle.rules.positions import RefusalError
 from tests.lifecycle.workspace import APPROVED, DESIGN, epic, issue, story, task
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from agent_board import templates
-from agent_board.board.lifecycle_items import read_items
-from agent_board.board.sessions import new_session
+from agent_board.board.store.items import read_items
+from agent_board.board.store.sidecars import new_session
 from agent_board.hooks.lifecycle_context import on_prompt, on_resume
-from agent_board.lifecycle.boundary import without_acceptance_heading
-from agent_board.lifecycle.results import parse_result
+from agent_board.lifecycle.rules.boundary import without_acceptance_heading
+from agent_board.lifecycle.rules.results import parse_result
 from tests.lifecycle.workspace import DESIGN, REQUIREMENTS, epic, planned, story, task_plan
 
 HEADING = "### Acceptance criteria"

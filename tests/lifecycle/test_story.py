@@ -2,9 +2,9 @@
 
 import pytest
 
-from agent_board.board.lifecycle_items import read_answer
-from agent_board.lifecycle.positions import RefusalError
-from agent_board.lifecycle.selection import MAX_ROUNDS
+from agent_board.board.store.items import read_answer
+from agent_board.lifecycle.rules.positions import RefusalError
+from agent_board.lifecycle.rules.selection import MAX_ROUNDS
 from tests.lifecycle.workspace import (
     APPROVED,
     CHECKS_FAILED,

@@ -2,9 +2,9 @@
 
 import pytest
 
-from agent_board.lifecycle.issues import Issue, Tracker, queue_order
-from agent_board.lifecycle.positions import RefusalError
-from agent_board.lifecycle.targets import AllEpics, NewItem, resolve
+from agent_board.lifecycle.rules.issues import Issue, Tracker, queue_order
+from agent_board.lifecycle.rules.positions import RefusalError
+from agent_board.lifecycle.rules.targets import AllEpics, NewItem, resolve
 from tests.lifecycle.workspace import epic, issue, story, task
 
 

@@ -4,7 +4,7 @@ import json
 import shutil
 import subprocess
 
-from agent_board.board.lifecycle_items import answer_gate, read_items
+from agent_board.board.store.items import answer_gate, read_items
 from agent_board.lifecycle.beads import Beads
 from agent_board.lifecycle.engine import Engine
 from agent_board.lifecycle.posting import Driver

@@ -4,13 +4,13 @@ import argparse
 import asyncio
 from pathlib import Path
 
-from agent_board.board.follower import Surroundings
 from agent_board.board.language import Words
-from agent_board.board.live import LiveBoard
-from agent_board.board.replies import Replies
+from agent_board.board.live.actions import LiveBoard
+from agent_board.board.live.updates import Services
+from agent_board.board.replies.sending import Replies
 from agent_board.cli.live_board import live_board
-from agent_board.hooks.agents.common import permission
-from agent_board.hooks.recorder import record
+from agent_board.hooks.agents.shared.payloads import permission
+from agent_board.hooks.recording.recorder import record
 
 
 def board_on(home, *catalogues, lang="en", project=None, paths=None):
@@ -19,9 +19,9 @@ def board_on(home, *catalogues, lang="en", project=None, paths=None):
 
 
 def board_fed_by(home, feed):
-    s = Words("en", "live", "terminal")
-    around = Surroundings(Replies(home.paths, {}, s), lambda _: {}, str, print, feeds=[feed])
-    return LiveBoard(home.paths, s, around)
+    words = Words("en", "live", "terminal")
+    services = Services(Replies(home.paths, {}, words), lambda _: {}, str, print, feeds=[feed])
+    return LiveBoard(home.paths, words, services)
 
 
 async def until(condition):

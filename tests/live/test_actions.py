@@ -2,8 +2,8 @@
 
 import pytest
 
-from agent_board.board.errors import BoardError
-from agent_board.board.replies import Reply
+from agent_board.board.core.errors import BoardError
+from agent_board.board.replies.deliveries import Reply
 from tests.live.support import Recorded, board_on, titles
 
 pytestmark = pytest.mark.anyio

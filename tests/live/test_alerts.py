@@ -8,10 +8,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from agent_board.board import alerts
-from agent_board.board.alerts import Alert
-from agent_board.board.channels import desktop_command
-from agent_board.board.errors import BoardError
+from agent_board.board.core.errors import BoardError
+from agent_board.board.live import alerts
+from agent_board.board.live.alerts import Alert
+from agent_board.board.system.desktop import notify_command
 from tests.live.support import Recorded, board_on, titles, until, write_settings
 from tests.sandbox import PROGRAM, wait_until
 
@@ -27,7 +27,7 @@ def hasty(monkeypatch):
 @pytest.fixture(autouse=True)
 def desktop(home, monkeypatch):
     """Returns the title and body of each notification so far."""
-    log, program = home.path / "notified", home.path / "bin" / desktop_command(Alert("", ""))[0]
+    log, program = home.path / "notified", home.path / "bin" / notify_command("", "")[0]
     program.parent.mkdir()
     program.write_text(
         f"#!{sys.executable} -IS\nimport json, sys\n"
@@ -118,14 +118,14 @@ async def test_the_setting_turns_off_the_desktop_and_nothing_else(home, service)
 
 def test_an_agents_words_are_no_option_markup_or_script():
     alert = Alert("--icon=x", '-u <b>&</b> \\074i> " & (do shell script "id")')
-    assert desktop_command(alert, "linux")[-3:] == [
+    assert notify_command(alert.title, alert.body, "linux")[-3:] == [
         "--",
         "--icon=x",
         '-u &lt;b&gt;&amp;&lt;/b&gt; \\\\074i&gt; " &amp; (do shell script "id")',
     ]
-    *script, separator, title, body = desktop_command(alert, "darwin")
+    *script, separator, title, body = notify_command(alert.title, alert.body, "darwin")
     assert (separator, title, body) == ("--", alert.title, alert.body)
-    assert script == desktop_command(Alert("", ""), "darwin")[:-3]
+    assert script == notify_command("", "", "darwin")[:-3]
 
 
 @pytest.mark.parametrize(

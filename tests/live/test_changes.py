@@ -10,11 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from agent_board.board import follower, rereading
-from agent_board.board.paths import Paths
-from agent_board.board.replies import Reply
-from agent_board.board.sessions import read_sidecar
-from agent_board.board.times import HOUR
+from agent_board.board.core.times import HOUR
+from agent_board.board.live import rereading
+from agent_board.board.live import updates as follower
+from agent_board.board.replies.deliveries import Reply
+from agent_board.board.store.sidecars import read_sidecar
+from agent_board.board.system.paths import Paths
 from tests.drive import Session
 from tests.live.support import Recorded, board_fed_by, board_on, titles, until
 from tests.sandbox import Home
@@ -91,7 +92,7 @@ async def test_changes_still_arrive_when_the_system_will_not_watch(home, monkeyp
     def refuse(*_, **__):
         raise OSError("OS file watch limit reached")
 
-    monkeypatch.setattr("agent_board.board.watching.awatch", refuse)
+    monkeypatch.setattr("agent_board.board.live.watching.awatch", refuse)
     monkeypatch.setattr(follower, "_AGEING_SHARE", 1e-9)
     async with board_on(home) as board:
         Recorded(home, "Unwatched")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from agent_board.board.replies import Reply
+from agent_board.board.replies.deliveries import Reply
 from tests.installed import DATA, capture, outline
 from tests.replies.person import live_cards, live_replies
 from tests.sandbox import PROGRAM, need, wait_until

@@ -1,6 +1,6 @@
 """`opencode run`, in both major versions."""
 
-from agent_board.board.sessions import read_sessions
+from agent_board.board.store.sidecars import read_sessions
 from tests.harness.steps import Fail, Hold, McpCall, Say, Shell
 from tests.harness.wire import GENERATED_TITLE
 from tests.real.reading import expect_board, expect_only

@@ -2,8 +2,8 @@
 
 import pytest
 
-from agent_board.board.replies import Reply
-from agent_board.board.sessions import read_sessions
+from agent_board.board.replies.deliveries import Reply
+from agent_board.board.store.sidecars import read_sessions
 from tests.harness.agents.opencode import OpenCode2
 from tests.harness.steps import Fail, Hold, Say, Shell
 from tests.real.reading import expect_only

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from agent_board.board.sessions import read_sessions
+from agent_board.board.store.sidecars import read_sessions
 from tests.harness.agents.opencode import OpenCode1, OpenCode2
 from tests.harness.processes import is_alive
 from tests.harness.steps import Call, Fail, Hold, McpCall, Say, Shell

@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.serving import PATIENCE_MS, Server, chromium
+from tests.page.serving import TIMEOUT_MS, Server, chromium
 
-expect.set_options(timeout=PATIENCE_MS)
+expect.set_options(timeout=TIMEOUT_MS)
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def visit(browser):
     profile = browser.new_context(
         viewport={"width": 1280, "height": 900}, permissions=["clipboard-read", "clipboard-write"]
     )
-    profile.set_default_timeout(PATIENCE_MS)
+    profile.set_default_timeout(TIMEOUT_MS)
     faults = []
     profile.on("weberror", lambda fault: faults.append(fault.error))
     profile.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))

@@ -18,7 +18,7 @@ from websockets.sync.client import connect
 
 from tests.sandbox import PROGRAM, need
 
-PATIENCE_MS = 60_000
+TIMEOUT_MS = 60_000
 
 
 class Server:

@@ -6,8 +6,8 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from agent_board.board.lifecycle_items import read_answer
-from agent_board.hooks.recorder import record
+from agent_board.board.store.items import read_answer
+from agent_board.hooks.recording.recorder import record
 from tests.drive import Session
 from tests.page.looking import button, card, expect_copied, middle, outcome, row
 from tests.replies import items

@@ -2,8 +2,8 @@
 
 import time
 
-from agent_board.board.lifecycle_items import post_item
-from agent_board.board.sessions import read_sessions
+from agent_board.board.store.items import post_item
+from agent_board.board.store.sidecars import read_sessions
 
 KEY = "0123456789abcdef"
 

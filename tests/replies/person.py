@@ -56,7 +56,7 @@ class Person:
 
 def live_cards(home):
     """The cards as a live view holds them."""
-    return Reading(home.paths, Words("en"), live_observer(), time.time()).board.cards
+    return Reading(home.paths, Words("en"), live_observer(home.paths), time.time()).board.cards
 
 
 def live_replies(home):

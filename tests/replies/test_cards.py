@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from agent_board.board.language import LANGUAGES, Words
-from agent_board.board.lifecycle_items import read_answer
-from agent_board.board.replies import MAX_TEXT, Reply
+from agent_board.board.replies.deliveries import Reply
+from agent_board.board.replies.sending import MAX_TEXT
+from agent_board.board.store.items import read_answer
 from tests.harness.terminal import Terminal
 from tests.replies import items
 from tests.replies.person import live_cards, live_replies

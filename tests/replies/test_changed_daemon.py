@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from websockets.sync.server import unix_serve
 
-from agent_board.hooks.agents.common import permission
-from agent_board.hooks.recorder import record
+from agent_board.hooks.agents.shared.payloads import permission
+from agent_board.hooks.recording.recorder import record
 
 WAITING = {"thread": {"status": {"type": "active", "activeFlags": ["waitingOnApproval"]}}}
 

@@ -5,10 +5,10 @@ import sys
 import psutil
 import pytest
 
-from agent_board.board.errors import BoardError
-from agent_board.board.processes import describe
-from agent_board.board.sessions import new_session
-from agent_board.cli.wiring import jump_to
+from agent_board.board.core.errors import BoardError
+from agent_board.board.store.sidecars import new_session
+from agent_board.board.system.processes import describe
+from agent_board.board.system.tmux import jump_to
 from tests.harness.terminal import Terminal
 from tests.sandbox import wait_until
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from agent_board.board import inbox_answers
-from agent_board.board.tidy import tidy
-from agent_board.board.times import DAY, HOUR
+from agent_board.board.core.times import DAY, HOUR
+from agent_board.board.editing.tidy import tidy
+from agent_board.board.replies import inbox_answers
 from tests.drive import board_after
 from tests.replies.stand_in import decision, ending
 from tests.sandbox import PROGRAM, wait_until

@@ -1,8 +1,9 @@
 """What holds for both agents, in their real terminals."""
 
-from agent_board.board.lifecycle_items import read_answer
-from agent_board.board.replies import MAX_TEXT, Reply
-from agent_board.board.sessions import read_sessions
+from agent_board.board.replies.deliveries import Reply
+from agent_board.board.replies.sending import MAX_TEXT
+from agent_board.board.store.items import read_answer
+from agent_board.board.store.sidecars import read_sessions
 from tests.harness.steps import Fail, Hold, McpCall, Say, Shell
 from tests.replies import items
 from tests.replies.person import live_cards, live_replies

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from agent_board.board.replies import Reply
+from agent_board.board.replies.deliveries import Reply
 from tests.harness.steps import Call, Hold, Say, Shell
 from tests.replies.person import live_cards, live_replies
 from tests.sandbox import wait_until

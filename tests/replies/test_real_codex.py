@@ -1,6 +1,6 @@
 """Codex's daemon and its queue."""
 
-from agent_board.board.sessions import read_sessions
+from agent_board.board.store.sidecars import read_sessions
 from agent_board.hooks.agents.codex.live_evidence import improve
 from tests.harness.steps import Call, Hold, McpCall, Say, Shell
 from tests.sandbox import wait_until

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from agent_board.board.replies import Reply
-from agent_board.board.sessions import read_sessions
-from agent_board.hooks import waiting
+from agent_board.board.replies.deliveries import Reply
+from agent_board.board.store.sidecars import read_sessions
+from agent_board.hooks.agents.shared import waiter as waiting
 from tests.replies.person import Person, live_cards, live_replies
 from tests.replies.stand_in import StandIn, decision, ending
 from tests.sandbox import Home, wait_until

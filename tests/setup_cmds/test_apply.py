@@ -6,9 +6,9 @@ import os
 
 import pytest
 
-from agent_board.board.errors import BoardError
+from agent_board.board.core.errors import BoardError
 from agent_board.setup_cmds.apply import apply, backup_folder
-from agent_board.setup_cmds.pieces import JsonItems, OwnedFiles
+from agent_board.setup_cmds.parts.pieces import JsonItems, OwnedFiles
 from agent_board.setup_cmds.plan import plan_removal, plan_setup
 from agent_board.setup_cmds.planner import Planner
 from tests.setup_cmds.support import save, users_files

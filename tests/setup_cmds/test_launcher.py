@@ -7,8 +7,8 @@ import pytest
 from mcp import ClientSession, StdioServerParameters, stdio_client
 
 from agent_board import templates
-from agent_board.board import hook_log
-from agent_board.setup_cmds.launcher import launcher_values, render_launcher
+from agent_board.board.store import hook_log
+from agent_board.setup_cmds.parts.launcher import launcher_values, render_launcher
 from tests.sandbox import Home
 from tests.setup_cmds.support import (
     CLAUDE_SETTINGS,

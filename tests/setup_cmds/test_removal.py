@@ -96,7 +96,7 @@ def test_removal_names_an_unparsable_config_that_has_our_entries_but_no_receipt(
 def test_an_empty_inline_table_comes_back_without_a_receipt_too(home):
     config = save(home, CODEX_CONFIG, "hooks = {}\n")
     setup(home, "codex", "--trust")
-    os.unlink(home.paths.receipt)
+    os.unlink(home.paths.install_record)
     setup(home, "--remove")
     assert config.read_text() == "hooks = {}\n"
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent_board.board.errors import BoardError
-from agent_board.setup_cmds.json_text import JsonText
-from agent_board.setup_cmds.toml_text import TomlText
+from agent_board.board.core.errors import BoardError
+from agent_board.setup_cmds.editing.json_text import JsonText
+from agent_board.setup_cmds.editing.toml_text import TomlText
 
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text('a"\\]},: 中\n', max_size=4),

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from textual.events import Paste
 
-from agent_board.board.lifecycle_items import read_answer
+from agent_board.board.store.items import read_answer
 from tests.drive import MODES, Session
 from tests.harness.steps import Say, Shell
 from tests.live.support import Recorded, until
@@ -178,7 +178,7 @@ async def test_a_late_key_is_refused_visibly_and_never_lands_on_the_next_card(ho
 async def test_an_answer_that_the_screen_has_not_caught_up_with_is_refused(
     home, session, monkeypatch
 ):
-    monkeypatch.setattr("agent_board.board.follower._TICK", 3600)
+    monkeypatch.setattr("agent_board.board.live.updates._TICK", 3600)
     hook = session.asks_which("A", "B")
     async with watch(home) as person:
         await person.sees("1-2 answer")
@@ -251,7 +251,7 @@ async def test_a_gate_is_approved_only_once_its_end_has_been_seen(home):
     async with watch(home) as person:
         await person.sees("Task 0", "Approve")
         await person.press("1")
-        await person.sees(person.board.s["readFirst"][:30])
+        await person.sees(person.board.words["readFirst"][:30])
         assert read_answer(home.paths, items.KEY) is None
         await person.press("G")
         await person.allow()

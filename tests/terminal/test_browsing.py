@@ -183,15 +183,15 @@ async def test_an_unreadable_board_is_never_shown_as_a_quiet_one(home):
 @pytest.mark.parametrize("lang", LANGUAGES)
 async def test_long_chinese_text_keeps_every_line_within_the_screen(home, lang):
     Filler(home, chinese=True).sessions(20)
-    s = Words(lang, "terminal")
+    words = Words(lang, "terminal")
     async with watch(home, lang=lang) as person:
         for size in ((80, 24), (121, 41)):
             await person.pilot.resize_terminal(*size)
             await person.press("T", "down")
-            await person.sees(s["needs"], s["hint.help"])
+            await person.sees(words["needs"], words["hint.help"])
             assert max(map(cell_len, person.lines())) == size[0]
         await person.press("?")
-        await person.sees(s["key.next_card"])
+        await person.sees(words["key.next_card"])
 
 
 async def test_the_end_of_two_thousand_tasks_is_one_key_away(home):

@@ -93,11 +93,11 @@ def test_keys_prints_every_binding_without_loading_textual(home, lang):
     done = home.run("--keys", "--lang", lang, env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "agent_board" in done.stderr
     assert "textual" not in done.stderr
-    s = Words(lang, "terminal")
+    words = Words(lang, "terminal")
     for binding in BoardScreen.BINDINGS:
         action = binding.action.partition("(")[0]
         assert hasattr(BoardScreen, f"action_{action}")
-        assert f"{BY_ACTION[action].shown:10}{s[f'key.{action}']}\n" in done.stdout
+        assert f"{BY_ACTION[action].shown:10}{words[f'key.{action}']}\n" in done.stdout
 
 
 def test_the_demo_touches_nothing_of_the_users_and_leaves_nothing(home, start, tmp_path):
@@ -134,18 +134,18 @@ def test_the_demo_serves_its_page_on_a_free_port_and_cleans_up_when_ended(home, 
 @pytest.mark.anyio
 @pytest.mark.parametrize("lang", LANGUAGES)
 async def test_every_card_of_the_demo_can_be_answered_and_its_agent_carries_on(lang):
-    s = Words(lang, "live", "terminal")
-    with demo_board(s) as board:
+    words = Words(lang, "live", "terminal")
+    with demo_board(words) as board:
         async with watching(board, size=(140, 40)) as person:
             assert (len(board.state["needs"]), board.state["notices"]) == (6, [])
             assert "$" not in json.dumps(board.state)
             await person.allow()
             answers = (["3"], ["1", "2", "enter"], ["r", "y", "enter"], ["r", "enter"], ["x"])
             for left, keys in zip(range(5, 0, -1), answers, strict=True):
-                await person.sees(f"{s['needs']} {left}")
-                await person.sees_no(s["example.reply"])
+                await person.sees(f"{words['needs']} {left}")
+                await person.sees_no(words["example.reply"])
                 await person.press("tab", *(["enter"] if left == 2 else []), *keys)
-            await person.sees(s["nothingNeedsYou"])
+            await person.sees(words["nothingNeedsYou"])
             await person.sees(json.loads(read_template(f"demo/{lang}.json"))["afterAnswer"][:6])
 
 

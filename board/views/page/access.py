@@ -15,11 +15,12 @@ from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 from websockets.typing import Origin
 
-from agent_board.board import files
-from agent_board.board.digest import digest
-from agent_board.board.errors import BoardError
-from agent_board.board.paths import Paths
-from agent_board.board.records import read_record, write_record
+from agent_board.board.core.digest import digest
+from agent_board.board.core.errors import BoardError
+from agent_board.board.store.records import read_record, write_record
+from agent_board.board.system import files
+from agent_board.board.system.locks import Lock
+from agent_board.board.system.paths import Paths
 
 LOOPBACK = "127.0.0.1"
 HANDSHAKE_SECONDS = 10
@@ -50,7 +51,7 @@ class Access:
 
     def publish(self) -> None:
         """Browsers are sent to the opener, because other users can read a command line."""
-        write_record(f"{_stem(self._paths)}.json", {"port": self.port})
+        write_record("page", f"{_stem(self._paths)}.json", {"port": self.port})
         page = f'<!doctype html><meta http-equiv="refresh" content="0;url={self.link}">\n'
         files.replace(str(self.opener), page.encode(), mode=0o600)
 
@@ -77,7 +78,7 @@ class Access:
 
 def last_port(paths: Paths) -> int | None:
     try:
-        port = (read_record(f"{_stem(paths)}.json") or {}).get("port")
+        port = (read_record("page", f"{_stem(paths)}.json") or {}).get("port")
     except BoardError:
         return None
     return port if isinstance(port, int) and 0 < port < 65536 else None
@@ -89,7 +90,7 @@ def _stem(paths: Paths) -> str:
 
 def _secret(paths: Paths) -> bytes:
     path = f"{paths.data}/page/secret"
-    with files.Lock(f"{path}.lock", HANDSHAKE_SECONDS):
+    with Lock(f"{path}.lock", HANDSHAKE_SECONDS):
         secret = files.read_bytes(path)
         if len(secret) < _SECRET_BYTES:
             secret = secrets.token_bytes(_SECRET_BYTES)

@@ -4,13 +4,12 @@ from typing import Any
 
 from pydantic import BaseModel, NonNegativeInt
 
+from agent_board.board.core.times import date_before
 from agent_board.board.language import Words
-from agent_board.board.live_state import State
+from agent_board.board.listing import calm_line
+from agent_board.board.live.state import LiveState
 from agent_board.board.schema import FinishedTask
-from agent_board.board.times import date_before
-from agent_board.board.views.listing import calm_line
 from agent_board.board.views.search import matches
-from agent_board.board.views.text import remarks
 
 _FIRST_SHOWN = {"needs": 50, "working": 50, "waiting": 30, "stopped": 8, "done": 8}
 _SHOWN_OF_A_DAY = 100
@@ -33,7 +32,7 @@ class View(BaseModel):
         return listed
 
 
-def frame_of(state: State, view: View, s: Words) -> dict[str, Any]:
+def frame_of(state: LiveState, view: View, words: Words) -> dict[str, Any]:
     whole: dict[str, list[Any]] = {"needs": state["needs"], **state["shelves"]}
     lists = {}
     for name, listed in whole.items():
@@ -44,7 +43,7 @@ def frame_of(state: State, view: View, s: Words) -> dict[str, Any]:
         lists[name] = {
             "total": len(listed),
             "matching": len(matching),
-            "shown": [{**each, "remarks": remarks(each, s)} for each in shown],
+            "shown": shown,
         }
     return {
         "lists": lists,
@@ -52,7 +51,7 @@ def frame_of(state: State, view: View, s: Words) -> dict[str, Any]:
         "unread": sum(row["unread"] for rows in state["shelves"].values() for row in rows),
         "projects": _values("project", whole),
         "agents": _values("agent", whole),
-        "calm": calm_line(state, s),
+        "calm": calm_line(state, words),
         "notices": state["notices"],
         "error": state["error"],
     }

@@ -13,7 +13,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
 
-from agent_board.board.live import LiveBoard
+from agent_board.board.live.actions import LiveBoard
 from agent_board.board.views.page.access import Access
 from agent_board.board.views.page.guards import Guards
 from agent_board.board.views.page.tab import Tab
@@ -45,7 +45,7 @@ async def serve_page(
 
 def _application(board: LiveBoard, access: Access) -> ASGIApp:
     async def words(_: Request) -> JSONResponse:
-        return JSONResponse({"lang": board.s.lang, "words": board.s})
+        return JSONResponse({"lang": board.words.lang, "words": board.words})
 
     async def live(connection: WebSocket) -> None:
         await Tab(connection, board, access).serve()

@@ -14,10 +14,10 @@ from pydantic import BaseModel, Field, ValidationError, validate_call
 from pydantic_core import to_json
 from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 
+from agent_board.board.core.errors import BoardError
 from agent_board.board.document import MAX_DAYS
-from agent_board.board.errors import BoardError
-from agent_board.board.live import LiveBoard
-from agent_board.board.replies import Outcome, Reply
+from agent_board.board.live.actions import LiveBoard
+from agent_board.board.replies.deliveries import Outcome, Reply
 from agent_board.board.views.page.access import HANDSHAKE_SECONDS, Access
 from agent_board.board.views.page.frames import View, days_of, frame_of
 
@@ -85,7 +85,7 @@ class Tab:
 
     async def _push(self) -> None:
         if self._view is not None:
-            frame = frame_of(self._board.state, self._view, self._board.s)
+            frame = frame_of(self._board.state, self._view, self._board.words)
             frame["onlyProject"] = self._board.project
             if frame != self._sent:
                 self._sent = frame

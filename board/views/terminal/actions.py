@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
 
-from agent_board.board.errors import BoardError
-from agent_board.board.live import LiveBoard
-from agent_board.board.replies import Reply
-from agent_board.board.steps import CLOSED
+from agent_board.board.core.errors import BoardError
+from agent_board.board.live.actions import LiveBoard
+from agent_board.board.markdown.steps import CLOSED
+from agent_board.board.replies.deliveries import Reply
 from agent_board.board.views.terminal.dialogs import AddTask, Pick
-from agent_board.board.views.terminal.entries import Entry
+from agent_board.board.views.terminal.entries import ListEntry
 from agent_board.board.views.terminal.keys import BY_ACTION, DIGITS
 from agent_board.board.views.terminal.screen import BoardView
 from agent_board.board.views.terminal.summary import STATE_STYLES
 
 if TYPE_CHECKING:
-    from agent_board.board.live_state import LiveCard
+    from agent_board.board.live.state import LiveCard
 
 _TAKEN = ("kept", "sent", "delivered")
 _RECEIPT_PAUSES = (0.2,) * 10 + (1,) * 10 + (5,) * 24
@@ -48,7 +48,7 @@ class BoardScreen(BoardView):
                 self.add_class("zoomed")
             else:
                 self.reload_whole()
-            self.say(self.s["readFirst"], "yellow")
+            self.say(self.words["readFirst"], "yellow")
         else:
             self._send(card, (index,), "")
 
@@ -60,12 +60,12 @@ class BoardScreen(BoardView):
                 self.action_pick(index)
 
         if card and card["options"]:
-            self.app.push_screen(Pick(self.s, card["text"], card["options"]), pick)
+            self.app.push_screen(Pick(self.words, card["text"], card["options"]), pick)
 
     def action_write(self) -> None:
         if card := self._answerable():
             self.writing_to = card
-            example = self.s["example.retry" if card["kind"] == "stuck" else "example.reply"]
+            example = self.words["example.retry" if card["kind"] == "stuck" else "example.reply"]
             self.begin_typing(self.drafts.get(card["id"]) or card["reply"]["text"], example)
 
     def on_input_submitted(
@@ -93,13 +93,13 @@ class BoardScreen(BoardView):
         self.redraw()
 
     def action_dismiss_card(self) -> None:
-        async def dismiss(entry: Entry) -> None:
+        async def dismiss(entry: ListEntry) -> None:
             for card in entry.cards:
                 await self.board.dismiss(card["id"])
             self._last_dismissed = [card["id"] for card in entry.cards]
 
-        if entry := self._ours(lambda entry: bool(entry.cards)):
-            self._do(lambda: dismiss(entry), self.s["dismissed"])
+        if entry := self._allowing("dismiss"):
+            self._do(lambda: dismiss(entry), self.words["dismissed"])
 
     def action_undo(self) -> None:
         """Bring back the selected task's dismissed cards, or else the last ones dismissed here."""
@@ -111,13 +111,13 @@ class BoardScreen(BoardView):
 
         entry = self.entries.selected
         own = entry.listed["dismissed"] if entry and not entry.gone else []
-        if card_ids := [each["id"] for each in own] or self._last_dismissed:
-            self._do(lambda: restore(card_ids), self.s["restored"])
+        if card_ids := own or self._last_dismissed:
+            self._do(lambda: restore(card_ids), self.words["restored"])
         else:
-            self.say(self.s["notHere"], "yellow")
+            self.say(self.words["notHere"], "yellow")
 
     def action_mark(self) -> None:
-        if entry := self._ours(lambda entry: bool(entry.row and entry.row["reviewId"])):
+        if entry := self._allowing("mark"):
             review_id, read = entry.listed["reviewId"], entry.listed["unread"]
             self._do(lambda: self.board.mark_read(review_id, read=read), "")
 
@@ -126,14 +126,14 @@ class BoardScreen(BoardView):
             command = await self.board.resume_command(key)
             self.app.copy_to_clipboard(command)
             # Some terminals ignore the request to copy, so the command is shown too.
-            self.say(self.s.say("copied", command="".join(filter(str.isprintable, command))))
+            self.say(self.words.say("copied", command="".join(filter(str.isprintable, command))))
 
-        if entry := self._ours(lambda entry: not entry.is_group):
+        if entry := self._allowing("copy"):
             self._do(lambda: copy(entry.listed["key"]), "")
 
     def action_jump(self) -> None:
-        if entry := self._ours(lambda entry: not entry.is_group):
-            self._do(lambda: self.board.jump(entry.listed["key"]), self.s["jumped"])
+        if entry := self._allowing("jump"):
+            self._do(lambda: self.board.jump(entry.listed["key"]), self.words["jumped"])
 
     def action_add(self) -> None:
         def report(message: str | None) -> None:
@@ -144,7 +144,7 @@ class BoardScreen(BoardView):
         self.app.push_screen(AddTask(self.board, project), report)
 
     def action_tick(self) -> None:
-        entry = self._ours(lambda entry: entry.listed["handKept"] and entry.section != "done")
+        entry = self._allowing("tick")
         if not entry:
             return
         key, listed = entry.listed["key"], enumerate(entry.listed["steps"])
@@ -154,28 +154,34 @@ class BoardScreen(BoardView):
         def tick(choice: int | None) -> None:
             if choice is not None:
                 step = steps[choice] if choice < len(steps) else None
-                done = self.s.say("ticked", text=step[1] if step else title)
+                done = self.words.say("ticked", text=step[1] if step else title)
                 self._do(lambda: self.board.tick(key, step), done)
 
         if len(steps) > 1:
-            choices = [*(text for _, text in steps), self.s["allSteps"]]
-            self.app.push_screen(Pick(self.s, title, choices), tick)
+            choices = [*(text for _, text in steps), self.words["allSteps"]]
+            self.app.push_screen(Pick(self.words, title, choices), tick)
         else:
             tick(0)
 
     def action_archive(self) -> None:
-        if entry := self._ours(lambda entry: entry.section in ("stopped", "done")):
-            self._do(lambda: self.board.archive(entry.listed["key"]), self.s["archived"])
+        if entry := self._allowing("archive"):
+            self._do(lambda: self.board.archive(entry.listed["key"]), self.words["archived"])
 
-    def _ours(self, applies: Callable[[Entry], bool]) -> Entry | None:
+    def _allowing(self, action: str) -> ListEntry | None:
+        """Of a group of cards, only all can be dismissed."""
+        return self._ours(
+            lambda entry: action in (["dismiss"] if entry.is_group else entry.listed["actions"])
+        )
+
+    def _ours(self, applies: Callable[[ListEntry], bool]) -> ListEntry | None:
         """The selected entry if a key can act on it; if not, the person is told why."""
         entry = self.entries.selected
         if entry and entry.gone:
-            self.say(self.s["cardGone" if entry.cards else "rowGone"], "red")
+            self.say(self.words["cardGone" if entry.cards else "rowGone"], "red")
         elif entry and entry.listed["host"]:
-            self.say(self.s.say("readOnly", host=entry.listed["host"]), "yellow")
+            self.say(self.words.say("readOnly", host=entry.listed["host"]), "yellow")
         elif entry and not applies(entry):
-            self.say(self.s["notHere"], "yellow")
+            self.say(self.words["notHere"], "yellow")
         else:
             return entry
         return None
@@ -184,7 +190,7 @@ class BoardScreen(BoardView):
         entry = self._ours(lambda entry: entry.card is not None)
         card = entry.card if entry else None
         if card and not card["reply"]["open"]:
-            self.say(card["reply"]["hint"] or self.s["notHere"], "yellow")
+            self.say(card["reply"]["hint"] or self.words["notHere"], "yellow")
             return None
         return card
 
@@ -230,6 +236,6 @@ class BoardScreen(BoardView):
             if outcome.state != "sent":
                 if outcome.state != "delivered":
                     self.drafts[card["id"]] = self.drafts.get(card["id"]) or reply.text
-                said = self.s.get(f"receipt.{outcome.state}", outcome.message)
+                said = self.words.get(f"receipt.{outcome.state}", outcome.message)
                 return self.say(f"{card['project']}: {said}", STATE_STYLES[outcome.state])
         return None

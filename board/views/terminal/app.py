@@ -8,8 +8,8 @@ from textual.app import App
 from textual.color import Color
 from textual.theme import Theme
 
-from agent_board.board.alerts import Alert
-from agent_board.board.live import LiveBoard
+from agent_board.board.live.actions import LiveBoard
+from agent_board.board.live.alerts import Alert
 from agent_board.board.views.terminal.actions import BoardScreen
 
 # The lines name the terminal's colours, which Textual maps to these. Black is for faint rules.

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from agent_board.board.times import date_before
+from agent_board.board.core.times import date_before
+from agent_board.board.listing import place_of
 from agent_board.board.views.terminal.keys import BY_ACTION, DIGITS
 from agent_board.board.views.terminal.lines import (
     MUTED,
@@ -19,18 +20,17 @@ from agent_board.board.views.terminal.lines import (
     width_of,
     wrapped,
 )
-from agent_board.board.views.terminal.summary import STATE_STYLES, age_of
-from agent_board.board.views.text import place_of, remarks
+from agent_board.board.views.terminal.summary import STATE_STYLES
 
 if TYPE_CHECKING:
     from collections.abc import Collection
 
     from agent_board.board.language import Words
-    from agent_board.board.live_state import LiveCard
+    from agent_board.board.listing import ListedRow
+    from agent_board.board.live.state import LiveCard
+    from agent_board.board.replies.whole_request import WholeRequest
     from agent_board.board.schema import FinishedTask
-    from agent_board.board.views.listing import ListedRow
-    from agent_board.board.views.terminal.entries import Entry
-    from agent_board.board.whole_request import WholeRequest
+    from agent_board.board.views.terminal.entries import ListEntry
 
 _STEP_MARKS = {
     "done": ("✓", "green"),
@@ -45,18 +45,17 @@ _BARS = " ▁▂▃▄▅▆▇█"
 _CHART_HEIGHT = 4
 
 
-def subject(entry: Entry, whole: WholeRequest | None, s: Words, width: int) -> list[Line]:
+def subject(entry: ListEntry, whole: WholeRequest | None, width: int) -> list[Line]:
     """What the entry is, or asks. An Allow waits until all of this has been on screen."""
     listed, card = entry.listed, entry.card
     if entry.is_group:
-        members = [[*_origin(each, s), (f"  {each['task']}", "")] for each in entry.cards]
+        members = [[*_origin(each), (f"  {each['task']}", "")] for each in entry.cards]
         error = wrapped(entry.cards[0]["note"] or "", "bold red", width)
         return [*error, [], *(fit(member, width) for member in members)]
     lines = wrapped(entry.title, "bold", width) if entry.title else []
-    lines.append(fit(_origin(listed, s), width))
-    for text, style in remarks(listed, s):
-        if not (card and text == s["readyToReview"]):
-            lines += wrapped(text, style, width)
+    lines.append(fit(_origin(listed), width))
+    for text, style in listed["remarks"]:
+        lines += wrapped(text, style, width)
     if card and whole:
         lines += [[], *verbatim(whole.text, width)]
     elif card and card["kind"] == "stuck":
@@ -68,28 +67,30 @@ def subject(entry: Entry, whole: WholeRequest | None, s: Words, width: int) -> l
     return lines
 
 
-def background(entry: Entry, s: Words, width: int) -> list[Line]:
+def background(entry: ListEntry, words: Words, width: int) -> list[Line]:
     if entry.is_group:
         return []
     listed, lines = entry.listed, list[Line]()
     if listed["steps"]:
-        lines += [[], [(s["steps"], f"bold {MUTED}")]]
+        lines += [[], [(words["steps"], f"bold {MUTED}")]]
     for status, text in listed["steps"]:
         mark, style = _STEP_MARKS.get(status, _STEP_MARKS["todo"])
         look = MUTED if status in ("done", "cancelled") else ""
         lines += wrapped(text, look, width, [(f"{mark} ", style)])
+    for action in listed["denied"][-1:] if entry.card else ():
+        lines += wrapped(words.say("denied", action=action), "red", width)
     for key, text in (("latestPrompt", listed["prompt"]), ("lastMessage", listed["message"])):
         if text:
-            lines += [[], [(s[key], f"bold {MUTED}")], *wrapped(text, "", width)]
+            lines += [[], [(words[key], f"bold {MUTED}")], *wrapped(text, "", width)]
     return lines
 
 
 def answers(
-    card: LiveCard, whole: WholeRequest | None, picks: Collection[int], s: Words, width: int
+    card: LiveCard, whole: WholeRequest | None, picks: Collection[int], words: Words, width: int
 ) -> list[Line]:
     status, lines = card["reply"], list[Line]()
     if whole and whole.folder:
-        lines += wrapped(whole.folder, "", width, [(f"{s['folder']} ", MUTED)])
+        lines += wrapped(whole.folder, "", width, [(f"{words['folder']} ", MUTED)])
     options: list[Line] = []
     for index, option in enumerate(card["options"]):
         cap = f" {DIGITS[index]} " if index < len(DIGITS) else "   "
@@ -108,7 +109,7 @@ def answers(
     return lines
 
 
-def hints(entry: Entry | None, s: Words, width: int, *, zoomed: bool) -> Line:
+def hints(entry: ListEntry | None, words: Words, width: int, *, zoomed: bool) -> Line:
     """The keys that apply to the entry, as many as fit."""
     wanted = [
         *(["back", "read_on"] if zoomed else []),
@@ -119,31 +120,33 @@ def hints(entry: Entry | None, s: Words, width: int, *, zoomed: bool) -> Line:
         "quit",
     ]
     caps = [
-        key_cap(_key_of(name.partition(".")[0], entry), s[f"hint.{name}"])
+        key_cap(_key_of(name.partition(".")[0], entry), words[f"hint.{name}"])
         for name in ("help", *wanted)
     ]
     last = [("  ", ""), *caps.pop(0)]
     return flowed(caps, width - width_of(last), "  ")[0] + last
 
 
-def empty_board(project: str | None, s: Words, width: int) -> list[Line]:
+def empty_board(project: str | None, words: Words, width: int) -> list[Line]:
     if project:
-        return [[], *wrapped(s.say("emptyProject", project=project), "", width, [(" ", "")])]
-    lines: list[Line] = [[], [(f" {s['empty']}", "bold")], []]
+        return [[], *wrapped(words.say("emptyProject", project=project), "", width, [(" ", "")])]
+    lines: list[Line] = [[], [(f" {words['empty']}", "bold")], []]
     for command, hint in (
         ("agent-board setup", "hintSetup"),
         ("agent-board doctor", "hintDoctor"),
         ("agent-board add", "hintAdd"),
     ):
-        lines += wrapped(s[hint], MUTED, width, [(f" {command:20}", "bold blue")])
+        lines += wrapped(words[hint], MUTED, width, [(f" {command:20}", "bold blue")])
     return lines
 
 
-def history(tasks: list[FinishedTask], days: int, now: float, s: Words, width: int) -> list[Line]:
+def history(
+    tasks: list[FinishedTask], days: int, now: float, words: Words, width: int
+) -> list[Line]:
     per_day = Counter(task["finishedDate"] for task in tasks)
-    lines: list[Line] = [[(s.say("finished", n=days), "bold"), (f"  {len(tasks)}", MUTED)], []]
+    lines: list[Line] = [[(words.say("finished", n=days), "bold"), (f"  {len(tasks)}", MUTED)], []]
     if not tasks:
-        return [*lines, [(s["nothingFinished"], MUTED)]]
+        return [*lines, [(words["nothingFinished"], MUTED)]]
     dates = [date_before(now, back) for back in reversed(range(min(days, width)))]
     lines += _chart([per_day[date] for date in dates], dates, width)
     day = ""
@@ -177,24 +180,24 @@ def _chart(counts: list[int], dates: list[str], width: int) -> list[Line]:
     return [*lines, [(labels, MUTED)]]
 
 
-def _origin(listed: LiveCard | ListedRow, s: Words) -> Line:
+def _origin(listed: LiveCard | ListedRow) -> Line:
     return joined(
         [
             (place_of(listed), "blue"),
             (listed["branch"], "magenta"),
             (listed["agent"], MUTED),
-            (age_of(listed, s), MUTED),
+            (listed["age"], MUTED),
         ]
     )
 
 
-def _key_of(action: str, entry: Entry | None) -> str:
+def _key_of(action: str, entry: ListEntry | None) -> str:
     if action == "pick" and entry:
         return f"1-{min(len(DIGITS), len(entry.cards[0]['options']))}".removesuffix("-1")
     return BY_ACTION[action].shown.split()[0]
 
 
-def _actions(entry: Entry | None) -> list[str]:
+def _actions(entry: ListEntry | None) -> list[str]:
     if not entry or entry.gone or entry.listed["host"]:
         return ["next_card"] if entry else []
     if entry.is_group:
@@ -207,15 +210,9 @@ def _actions(entry: Entry | None) -> list[str]:
         "open.send": is_open and card and card["multiple"],
         "write": is_open and card and not card["reply"]["mustRead"],
         "write.reason": is_open and card and card["reply"]["mustRead"],
-        "dismiss_card": card,
-        "undo": listed["dismissed"],
         "next_card": card,
         "open": not (card and card["multiple"]),
-        "mark": not card and listed["unread"],
-        "mark.unread": not card and listed["reviewId"] and not listed["unread"],
-        "tick": listed["handKept"] and entry.section != "done",
-        "archive": entry.section in ("stopped", "done"),
-        "jump": listed["agent"] and entry.section not in ("stopped", "done"),
-        "copy": listed["agent"],
     }
-    return [name for name, wanted in applies.items() if wanted]
+    hints = {"dismiss": "dismiss_card", "mark": "mark" if listed["unread"] else "mark.unread"}
+    allowed = [hints.get(name, name) for name in listed["actions"]]
+    return [name for name, wanted in applies.items() if wanted] + allowed

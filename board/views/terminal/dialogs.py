@@ -12,9 +12,9 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Label, OptionList
 
-from agent_board.board.errors import BoardError
+from agent_board.board.core.errors import BoardError
 from agent_board.board.language import Words
-from agent_board.board.live import LiveBoard
+from agent_board.board.live.actions import LiveBoard
 from agent_board.board.views.terminal import details
 from agent_board.board.views.terminal.lines import Line, flowed, key_cap, wrapped
 from agent_board.board.views.terminal.widgets import Lines, WholeInput
@@ -30,12 +30,12 @@ _PERIODS = (7, 30, 90)
 class _Dialog(ModalScreen[T]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
 
-    def __init__(self, s: Words) -> None:
+    def __init__(self, words: Words) -> None:
         super().__init__(classes="dialog")
-        self.s = s
+        self.words = words
 
     def footer(self, *keys: tuple[str, str]) -> Lines:
-        caps = [key_cap(key, self.s[label]) for key, label in (*keys, ("Esc", "hint.back"))]
+        caps = [key_cap(key, self.words[label]) for key, label in (*keys, ("Esc", "hint.back"))]
         return Lines(lambda width: flowed(caps, width, "  "), "footer")
 
 
@@ -49,8 +49,8 @@ class Reader(_Dialog[None]):
     ]
     more_keys: ClassVar[tuple[tuple[str, str], ...]] = ()
 
-    def __init__(self, s: Words, draw: Callable[[int], list[Line]]) -> None:
-        super().__init__(s)
+    def __init__(self, words: Words, draw: Callable[[int], list[Line]]) -> None:
+        super().__init__(words)
         self.body = Lines(draw, "body")
         self.body.can_focus = True
 
@@ -68,7 +68,7 @@ class History(Reader):
     more_keys = (("d", "hint.period"),)
 
     def __init__(self, board: LiveBoard) -> None:
-        super().__init__(board.s, self._draw)
+        super().__init__(board.words, self._draw)
         self._board = board
         self._days = _PERIODS[0]
         self._found: list[FinishedTask] | str = ""  # or why they cannot be read
@@ -90,14 +90,14 @@ class History(Reader):
     def _draw(self, width: int) -> list[Line]:
         if isinstance(self._found, str):
             return wrapped(self._found, "red", width)
-        return details.history(self._found, self._days, time.time(), self.s, width)
+        return details.history(self._found, self._days, time.time(), self.words, width)
 
 
 class Pick(_Dialog[int]):
     """Returns the index of one of `choices`."""
 
-    def __init__(self, s: Words, title: str, choices: list[str]) -> None:
-        super().__init__(s)
+    def __init__(self, words: Words, title: str, choices: list[str]) -> None:
+        super().__init__(words)
         self._title = title
         self._choices = choices
 
@@ -120,19 +120,19 @@ class AddTask(_Dialog[str]):
     ]
 
     def __init__(self, board: LiveBoard, project: str) -> None:
-        super().__init__(board.s)
+        super().__init__(board.words)
         self._board = board
         self._fields = {
-            name: WholeInput(value, self.s[f"example.{name}"], compact=True)
+            name: WholeInput(value, self.words[f"example.{name}"], compact=True)
             for name, value in {"title": "", "project": project, "due": "", "steps": ""}.items()
         }
         self._refusal = Label(classes="refusal")
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
-            yield Label(Text(self.s["key.add"]), classes="title")
+            yield Label(Text(self.words["key.add"]), classes="title")
             for name, field in self._fields.items():
-                yield Horizontal(Label(Text(self.s[f"field.{name}"])), field, classes="field")
+                yield Horizontal(Label(Text(self.words[f"field.{name}"])), field, classes="field")
             yield self._refusal
             yield self.footer(("Enter", "hint.add"), ("Tab", "hint.field"))
 
@@ -146,4 +146,4 @@ class AddTask(_Dialog[str]):
         except BoardError as error:
             self._refusal.update(Text(str(error)))
         else:
-            self.dismiss(self.s.say("added", title=title, project=project))
+            self.dismiss(self.words.say("added", title=title, project=project))

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from agent_board.board.views.search import matches
 
 if TYPE_CHECKING:
-    from agent_board.board.live_state import LiveCard, State
-    from agent_board.board.views.listing import ListedRow
+    from agent_board.board.listing import ListedRow
+    from agent_board.board.live.state import LiveCard, LiveState
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListEntry:
     """A row, a card, or several cards that have the same error."""
 
     id: str
@@ -36,19 +36,19 @@ class Entry:
         return len(self.cards) > 1
 
 
-class Entries:
+class ListEntries:
     def __init__(self) -> None:
-        self.all: list[Entry] = []
+        self.all: list[ListEntry] = []
         self.index = 0
         self.query = ""
         self._ungrouped: set[str] = set()
-        self._state: State | None = None
+        self._state: LiveState | None = None
 
     @property
-    def selected(self) -> Entry | None:
+    def selected(self) -> ListEntry | None:
         return self.all[self.index] if self.all else None
 
-    def update(self, state: State) -> None:
+    def update(self, state: LiveState) -> None:
         self._state = state
         was, place = self.selected, self.index
         self.all = self._listed(state, was.id if was else "")
@@ -91,7 +91,7 @@ class Entries:
         self.query, was = query, self.selected
         self._start_over(was.id if was else "")
 
-    def ungroup(self, group: Entry) -> None:
+    def ungroup(self, group: ListEntry) -> None:
         self._ungrouped.add(group.id)
         self._start_over(group.cards[0]["id"])
 
@@ -106,7 +106,7 @@ class Entries:
                 return True
         return False
 
-    def _listed(self, state: State, selected: str) -> list[Entry]:
+    def _listed(self, state: LiveState, selected: str) -> list[ListEntry]:
         self._ungrouped &= set(map(_group_of, state["needs"]))
         groups: dict[str, list[LiveCard]] = {}
         for card in filter(self._matches, state["needs"]):
@@ -114,11 +114,11 @@ class Entries:
             alone = card["id"] == selected or group in self._ungrouped
             groups.setdefault(card["id"] if alone else group, []).append(card)
         entries = [
-            Entry(group if len(cards) > 1 else cards[0]["id"], "needs", cards[0], tuple(cards))
+            ListEntry(group if len(cards) > 1 else cards[0]["id"], "needs", cards[0], tuple(cards))
             for group, cards in groups.items()
         ]
         return entries + [
-            Entry(f"row {row['host']} {row['key']}", shelf, row, row=row)
+            ListEntry(f"row {row['host']} {row['key']}", shelf, row, row=row)
             for shelf, rows in state["shelves"].items()
             for row in filter(self._matches, rows)
         ]

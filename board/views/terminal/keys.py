@@ -51,12 +51,12 @@ KEYS = {
 BY_ACTION = {key.action: key for keys in KEYS.values() for key in keys}
 
 
-def key_list(s: Mapping[str, str]) -> list[list[tuple[str, str]]]:
+def key_list(words: Mapping[str, str]) -> list[list[tuple[str, str]]]:
     """Lines of text and style."""
     lines: list[list[tuple[str, str]]] = []
     for heading, keys in KEYS.items():
-        lines += [[], [(s[heading], "bold")]]
+        lines += [[], [(words[heading], "bold")]]
         lines += [
-            [(f"  {key.shown:10}", "bold blue"), (s[f"key.{key.action}"], "")] for key in keys
+            [(f"  {key.shown:10}", "bold blue"), (words[f"key.{key.action}"], "")] for key in keys
         ]
     return lines[1:]

@@ -9,20 +9,20 @@ from textual.containers import Container, Vertical
 from textual.screen import Screen
 from textual.widgets import Input
 
-from agent_board.board.errors import BoardError
-from agent_board.board.live import LiveBoard
-from agent_board.board.live_state import State
+from agent_board.board.core.errors import BoardError
+from agent_board.board.live.actions import LiveBoard
+from agent_board.board.live.state import LiveState
 from agent_board.board.views.terminal import details
 from agent_board.board.views.terminal.dialogs import History, Reader
-from agent_board.board.views.terminal.entries import Entries
+from agent_board.board.views.terminal.entries import ListEntries
 from agent_board.board.views.terminal.keys import key_list
 from agent_board.board.views.terminal.lines import MUTED, Line, fit, key_cap, one_line_of, wrapped
 from agent_board.board.views.terminal.summary import top_bar
 from agent_board.board.views.terminal.widgets import EntryList, Lines, SnugLines, WholeInput
 
 if TYPE_CHECKING:
-    from agent_board.board.live_state import LiveCard
-    from agent_board.board.whole_request import WholeRequest
+    from agent_board.board.live.state import LiveCard
+    from agent_board.board.replies.whole_request import WholeRequest
 
 _SIDE_BY_SIDE_FROM = 120
 _WHILE_TYPING = ("back", "quit")
@@ -35,8 +35,8 @@ class BoardView(Screen[None]):
     def __init__(self, board: LiveBoard) -> None:
         super().__init__()
         self.board = board
-        self.s = s = board.s
-        self.entries = Entries()
+        self.words = words = board.words
+        self.entries = ListEntries()
         self.whole: WholeRequest | None = None  # of the selected card
         self.picks: set[int] = set()  # among its options
         self.writing_to: LiveCard | None = None
@@ -49,10 +49,10 @@ class BoardView(Screen[None]):
         self._whole_is_drawn = False
         self._message = ("", "")
 
-        self.list = EntryList(self.entries, s, self._draw_empty)
+        self.list = EntryList(self.entries, words, self._draw_empty)
         self.details = SnugLines(self._draw_details, "details")
         self.input = WholeInput(compact=True, select_on_focus=False, disabled=True)
-        self._top = Lines(lambda width: [top_bar(self._state, board.project, s, width)], "top")
+        self._top = Lines(lambda width: [top_bar(self._state, board.project, words, width)], "top")
         self._notices = Lines(self._draw_notices, "notices")
         self._answers = Lines(self._draw_answers, "answers")
         self._status = Lines(self._draw_status, "status")
@@ -73,7 +73,7 @@ class BoardView(Screen[None]):
     def is_typing(self) -> bool:
         return self.searching or self.writing_to is not None
 
-    def show(self, state: State) -> None:
+    def show(self, state: LiveState) -> None:
         in_view = self.list.shows_selection()
         self._state = state
         self.entries.update(state)
@@ -181,14 +181,14 @@ class BoardView(Screen[None]):
     def action_search(self) -> None:
         self.searching = True
         self.remove_class("zoomed")
-        self.begin_typing(self.entries.query, self.s["example.search"])
+        self.begin_typing(self.entries.query, self.words["example.search"])
 
     def action_history(self) -> None:
         self.app.push_screen(History(self.board))
 
     def action_help(self) -> None:
-        lines = key_list(self.s)
-        self.app.push_screen(Reader(self.s, lambda width: [fit(line, width) for line in lines]))
+        lines = key_list(self.words)
+        self.app.push_screen(Reader(self.words, lambda width: [fit(line, width) for line in lines]))
 
     def action_theme(self) -> None:
         self.app.theme = "board-light" if self.app.current_theme.dark else "board-dark"
@@ -226,9 +226,11 @@ class BoardView(Screen[None]):
 
     def _draw_empty(self, width: int) -> list[Line]:
         if self.entries.query:
-            return [[], [(f" {self.s['noMatch']}", MUTED)]]
+            return [[], [(f" {self.words['noMatch']}", MUTED)]]
         return (
-            [] if self._state["error"] else details.empty_board(self.board.project, self.s, width)
+            []
+            if self._state["error"]
+            else details.empty_board(self.board.project, self.words, width)
         )
 
     def _draw_notices(self, width: int) -> list[Line]:
@@ -245,18 +247,18 @@ class BoardView(Screen[None]):
         entry = self.entries.selected
         if not entry:
             return []
-        subject = details.subject(entry, self.whole, self.s, width)
+        subject = details.subject(entry, self.whole, width)
         self._subject_lines = len(subject)
-        lines = subject + details.background(entry, self.s, width)
+        lines = subject + details.background(entry, self.words, width)
         return [[(text, MUTED) for text, _ in line] for line in lines] if entry.gone else lines
 
     def _draw_answers(self, width: int) -> list[Line]:
         entry = self.entries.selected
         if entry and entry.gone:
             key, style = ("asksNow", "yellow") if self.entries.successors() else ("left", MUTED)
-            return wrapped(self.s[key], style, width)
+            return wrapped(self.words[key], style, width)
         if entry and entry.card:
-            return details.answers(entry.card, self.whole, self.picks, self.s, width)
+            return details.answers(entry.card, self.whole, self.picks, self.words, width)
         return []
 
     def _draw_status(self, width: int) -> list[Line]:
@@ -265,19 +267,21 @@ class BoardView(Screen[None]):
         if card := self.writing_to:
             verdict = card["reply"]["mustRead"]
             about = (
-                self.s.say("reasonFor", option=card["options"][1]) if verdict else self.s["replyTo"]
+                self.words.say("reasonFor", option=card["options"][1])
+                if verdict
+                else self.words["replyTo"]
             )
             lines.append(
                 fit([(about, "bold"), (f"  {card['project']}: {card['text']}", MUTED)], width)
             )
         elif self.entries.query and not self.searching:
-            query = self.s.say("filtered", query=self.entries.query)
+            query = self.words.say("filtered", query=self.entries.query)
             lines.append(fit([(query, "blue")], width))
         return lines
 
     def _draw_hints(self, width: int) -> list[Line]:
-        s = self.s
+        words = self.words
         if self.is_typing:
-            enter = key_cap("Enter", s["hint.open.send" if self.writing_to else "hint.keep"])
-            return [[*enter, ("  ", ""), *key_cap("Esc", s["hint.back"])]]
-        return [details.hints(self.entries.selected, s, width, zoomed=self.has_class("zoomed"))]
+            enter = key_cap("Enter", words["hint.open.send" if self.writing_to else "hint.keep"])
+            return [[*enter, ("  ", ""), *key_cap("Esc", words["hint.back"])]]
+        return [details.hints(self.entries.selected, words, width, zoomed=self.has_class("zoomed"))]

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from agent_board.board.views.listing import calm_line
+from agent_board.board.listing import calm_line, gist_of, place_of
 from agent_board.board.views.terminal.lines import MUTED, Line, fit, joined, spread, width_of
-from agent_board.board.views.text import gist_of, place_of, remarks
 
 if TYPE_CHECKING:
     from agent_board.board.language import Words
-    from agent_board.board.live_state import LiveCard, State
-    from agent_board.board.views.listing import ListedRow
-    from agent_board.board.views.terminal.entries import Entry
+    from agent_board.board.listing import ListedRow
+    from agent_board.board.live.state import LiveState
+    from agent_board.board.views.terminal.entries import ListEntry
 
 SECTIONS = {
     "needs": ("needs", "?", "yellow"),
@@ -33,17 +32,17 @@ STATE_STYLES = {
 _METER = 5
 
 
-def top_bar(state: State, project: str | None, s: Words, width: int) -> Line:
+def top_bar(state: LiveState, project: str | None, words: Words, width: int) -> Line:
     sizes = {"needs": len(state["needs"])} | {k: len(rows) for k, rows in state["shelves"].items()}
     counts = [
         (
-            f"{mark} {s[heading]} {sizes[name]}",
+            f"{mark} {words[heading]} {sizes[name]}",
             f"bold {style}" if name == "needs" else style,
         )
         for name, (heading, mark, style) in SECTIONS.items()
         if sizes[name]
     ]
-    if (calm := calm_line(state, s))[0]:
+    if (calm := calm_line(state, words))[0]:
         counts.insert(0, calm)
     name = joined([("agent-board", "bold"), (project or "", "")])
     while counts and width_of(name) + width_of(joined(counts, "   ")) + 2 > width:
@@ -51,24 +50,24 @@ def top_bar(state: State, project: str | None, s: Words, width: int) -> Line:
     return spread(name, joined(counts, "   "), width)
 
 
-def heading(section: str, count: int, s: Words, width: int) -> Line:
+def heading(section: str, count: int, words: Words, width: int) -> Line:
     key, _, style = SECTIONS[section]
-    title = [(f" {s[key]}", f"bold {style}"), (f" {count} ", MUTED)]
+    title = [(f" {words[key]}", f"bold {style}"), (f" {count} ", MUTED)]
     return [*title, ("─" * (width - width_of(title) - 1), "black")]
 
 
-def entry_lines(entry: Entry, s: Words, width: int, *, roomy: bool) -> list[Line]:
+def entry_lines(entry: ListEntry, words: Words, width: int, *, roomy: bool) -> list[Line]:
     """Two lines if `roomy`, else one."""
     _, mark, style = SECTIONS[entry.section]
     if entry.row:
-        main, second, flags = _row(entry.row, entry.section, s)
+        main, second, flags = _row(entry.row, entry.section)
     else:
-        main, second, flags = _cards(entry, s)
+        main, second, flags = _cards(entry, words)
         mark, style = ("!", "red") if entry.cards[0]["kind"] == "stuck" else (mark, style)
     listed = entry.listed
-    where = s.say("sessions", n=len(entry.cards)) if entry.is_group else place_of(listed)
+    where = words.say("sessions", n=len(entry.cards)) if entry.is_group else place_of(listed)
     lead: Line = [(f"{mark} ", f"bold {style}")]
-    age = _right_aligned(age_of(listed, s), 12)
+    age = _right_aligned(listed["age"], 12)
     if roomy:
         agent = "" if entry.is_group else listed["agent"]
         branch = "" if entry.is_group else listed["branch"]
@@ -89,29 +88,21 @@ def _right_aligned(text: str, width: int) -> Line:
     return [(" " * max(1, width - width_of(cell)), ""), *cell]
 
 
-def age_of(listed: LiveCard | ListedRow, s: Words) -> str:
-    """Hand-kept tasks have none, which is not worth saying."""
-    return "" if listed["age"] == s["unknownTime"] else listed["age"]
-
-
-def _row(row: ListedRow, shelf: str, s: Words) -> tuple[Line, Line, Line]:
-    said = row["offer"] or row["step"] or (row["prompt"] if shelf == "working" else row["message"])
+def _row(row: ListedRow, shelf: str) -> tuple[Line, Line, Line]:
     is_past = shelf in ("stopped", "done") and not row["unread"]
     title = (row["title"], "bold" if row["unread"] else MUTED if is_past else "")
-    return [title], [(said if said != row["title"] else "", MUTED)], remarks(row, s)
+    return [title], [(text, MUTED) for text, _ in row["lines"][:1]], row["remarks"]
 
 
-def _cards(entry: Entry, s: Words) -> tuple[Line, Line, Line]:
+def _cards(entry: ListEntry, words: Words) -> tuple[Line, Line, Line]:
     card = entry.cards[0]
     text = gist_of(card)
     if entry.is_group:
-        projects = s["listSeparator"].join(dict.fromkeys(map(place_of, entry.cards)))
+        projects = words["listSeparator"].join(dict.fromkeys(map(place_of, entry.cards)))
         return [(text, "bold")], [(projects, MUTED)], []
-    plain = card.copy()  # The question matters more than what came before it.
-    plain["unread"], plain["denied"] = False, []
-    flags = remarks(plain, s)
+    flags = card["remarks"].copy()
     if state := card["reply"]["state"]:
-        flags.insert(0, (s[f"receipt.{state}"], STATE_STYLES[state]))
+        flags.insert(0, (words[f"receipt.{state}"], STATE_STYLES[state]))
     return (
         [(f"{card['part']}  " if card["part"] else "", "yellow"), (text, "bold")],
         [(card["task"], MUTED)],
@@ -119,7 +110,7 @@ def _cards(entry: Entry, s: Words) -> tuple[Line, Line, Line]:
     )
 
 
-def _meter(entry: Entry) -> Line:
+def _meter(entry: ListEntry) -> Line:
     if not entry.row or not entry.row["total"]:
         return []
     done, total = entry.row["done"], entry.row["total"]

@@ -14,7 +14,7 @@ from textual.strip import Strip
 from textual.widgets import Input
 
 from agent_board.board.language import Words
-from agent_board.board.views.terminal.entries import Entries
+from agent_board.board.views.terminal.entries import ListEntries
 from agent_board.board.views.terminal.lines import LINE_BREAK, Line, one_line_of
 from agent_board.board.views.terminal.summary import entry_lines, heading
 
@@ -81,10 +81,12 @@ class EntryList(Lines):
     class Clicked(Message):
         entry_id: str
 
-    def __init__(self, entries: Entries, s: Words, draw_empty: Callable[[int], list[Line]]) -> None:
+    def __init__(
+        self, entries: ListEntries, words: Words, draw_empty: Callable[[int], list[Line]]
+    ) -> None:
         super().__init__(draw_empty, "list")
         self._entries = entries
-        self._s = s
+        self._words = words
         self._height = 1
         self._slots: list[tuple[int, int] | str] = []  # an entry and its line, or a heading
         self._tops: list[int] = []
@@ -134,11 +136,11 @@ class EntryList(Lines):
             return super().render_line(y)
         slot = self._slot(y)
         if isinstance(slot, str):
-            line = heading(slot, self._counts[slot], self._s, self.room) if slot else []
+            line = heading(slot, self._counts[slot], self._words, self.room) if slot else []
             return self.strip(line, self.rich_style)
         index, part = slot
         entry, selected = self._entries.all[index], index == self._entries.index
-        line = entry_lines(entry, self._s, self.room - 3, roomy=self._height > 1)[part]
+        line = entry_lines(entry, self._words, self.room - 3, roomy=self._height > 1)[part]
         base = (
             self.get_component_rich_style("entry-list--selected") if selected else self.rich_style
         )

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 
-from agent_board.hooks.agents import common
-from agent_board.hooks.agents.common import context_output as context_output
+from agent_board.hooks.agents.shared import payloads
+from agent_board.hooks.agents.shared.payloads import context_output as context_output
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from agent_board.board.shapes import Step
-    from agent_board.hooks.entry import Call
-    from agent_board.hooks.event import Event, Payload
+    from agent_board.board.core.shapes import Step
+    from agent_board.hooks.agents.shared.call import Call
+    from agent_board.hooks.recording.event import Event, Payload
 
 # These run side by side, so several of their dialogs can be queued. Others ask one at a time.
 _PARALLEL_TOOLS = ("Read", "Glob", "Grep", "WebFetch", "WebSearch", "mcp__")
@@ -26,7 +26,7 @@ def translate(payload: Payload, call: Call) -> Event | None:
     event = read(payload) if read else None
     if not event:
         return None
-    common.with_origin(event, payload)
+    payloads.with_origin(event, payload)
     event["attended"] = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "1"
     # A background session or a teammate is unattended too, but its dialogs wait for the person.
     event["headless"] = (
@@ -34,7 +34,7 @@ def translate(payload: Payload, call: Call) -> Event | None:
         and os.environ.get("CLAUDE_CODE_ENTRYPOINT") != "cli"
     )
     if event["headless"] and event.get("request") == "permission":
-        common.deny_unasked(event)
+        payloads.deny_unasked(event)
     if pid := os.environ.get("CLAUDE_PID"):
         event["pid"] = int(pid)
     elif event["kind"] in ("start", "prompt"):
@@ -47,7 +47,7 @@ def translate(payload: Payload, call: Call) -> Event | None:
 
 
 def _is_claude(pid: int) -> bool:
-    from agent_board.board.processes import command_line
+    from agent_board.board.system.processes import command_line
 
     return any(os.path.basename(word) == "claude" for word in command_line(pid)[:2])
 
@@ -62,9 +62,12 @@ def _prompt(payload: Payload) -> Event:
 
 def _permission(payload: Payload) -> Event:
     tool, tool_input = payload["tool_name"], payload.get("tool_input") or {}
-    event = common.permission(tool, tool_input)
+    event = payloads.permission(tool, tool_input)
     if tool == "AskUserQuestion":
-        event["request"], event["questions"] = "question", common.questions(tool_input["questions"])
+        event["request"], event["questions"] = (
+            "question",
+            payloads.questions(tool_input["questions"]),
+        )
     elif tool == "ExitPlanMode":
         event["request"] = "plan"
         event["questions"] = [{"text": "", "note": tool_input.get("plan", ""), "options": []}]
@@ -82,13 +85,13 @@ def _batch(payload: Payload) -> Event:
 def _tool_result(payload: Payload) -> Event:
     tool, given = payload.get("tool_name"), payload.get("tool_input") or {}
     if tool == "TodoWrite" and not payload.get("agent_id"):
-        return {"kind": "plan", "steps": common.plan_steps(given["todos"], "content")}
+        return {"kind": "plan", "steps": payloads.plan_steps(given["todos"], "content")}
     if tool in ("TaskCreate", "TaskUpdate"):
         result = payload.get("tool_response")
         result = result if isinstance(result, dict) else {}
         task_id = result.get("task", {}).get("id") or given.get("taskId")
         if task_id and result.get("success", True):
-            status = common.step_status(given.get("status"))
+            status = payloads.step_status(given.get("status"))
             step: Step = {"id": str(task_id), "text": given.get("subject", ""), "status": status}
             return {"kind": "plan", "steps": [step], "partial": True}
     return {"kind": "tool"}
@@ -131,7 +134,7 @@ _READERS: dict[str, Callable[[Payload], Event | None]] = {
     "PermissionRequest": _permission,
     "PermissionDenied": lambda p: {
         "kind": "denied",
-        "text": common.subject(p.get("tool_input")) or p["tool_name"],
+        "text": payloads.subject(p.get("tool_input")) or p["tool_name"],
     },
     "PostToolBatch": _batch,
     "PostToolUse": _tool_result,

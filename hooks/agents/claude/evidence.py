@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 
-from agent_board.board.files import read_bytes
-from agent_board.board.records import parse_json
-from agent_board.board.times import parse_time
-from agent_board.hooks.agents.transcripts import rows_with
+from agent_board.board.core.parsing import parse_json
+from agent_board.board.core.times import parse_time
+from agent_board.board.system.files import read_bytes
+from agent_board.hooks.agents.shared.transcripts import rows_with
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.board.shapes import Evidence, Session
-    from agent_board.hooks.event import Payload
+    from agent_board.board.core.shapes import Evidence, Session
+    from agent_board.hooks.recording.event import Payload
 
 _DIALOG_WAITS = (
     "permission prompt",

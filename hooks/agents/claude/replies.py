@@ -2,15 +2,15 @@
 
 from typing import TYPE_CHECKING
 
-from agent_board.board.routes import HAND_OVER_SECONDS, WaiterRoute
-from agent_board.board.shapes import Session
-from agent_board.board.times import parse_time
-from agent_board.hooks import agents
-from agent_board.hooks.agents.transcripts import MIB, rows_with
-from agent_board.hooks.event import Payload
+from agent_board.board.core.shapes import Session
+from agent_board.board.core.times import parse_time
+from agent_board.board.replies.routes import HAND_OVER_SECONDS, WaiterRoute
+from agent_board.hooks.agents.shared import registry
+from agent_board.hooks.agents.shared.transcripts import MIB, rows_with
+from agent_board.hooks.recording.event import Payload
 
 if TYPE_CHECKING:
-    from agent_board.board.receipts import Delivery, Receipt
+    from agent_board.board.core.shapes import Delivery, Receipt
 
 _DECISION = "hook_permission_decision"
 _ROWS = (_DECISION.encode(), b'"type":"assistant"', b'"toolDenialKind"', b"[Request interrupted")
@@ -40,7 +40,7 @@ class ClaudeRoute(WaiterRoute):
 
     def waiter_will_come(self, session: Session) -> bool:
         in_turn = session["attended"] and session["turn"] == "running"
-        return in_turn and agents.observe(session).get("status") in ("busy", "waiting")
+        return in_turn and registry.observe(session).get("status") in ("busy", "waiting")
 
 
 def _rows_since(session: Session, at: float) -> list[tuple[float, Payload]]:

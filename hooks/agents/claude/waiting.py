@@ -10,16 +10,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from agent_board.board.shapes import Session
-    from agent_board.hooks.entry import Call
-    from agent_board.hooks.event import Event, Payload
+    from agent_board.board.core.shapes import Session
+    from agent_board.hooks.agents.shared.call import Call
+    from agent_board.hooks.recording.event import Event, Payload
 
 
 def after_ask(call: Call, payload: Payload, event: Event, session: Session) -> str:
     """The hook's output: the decision that the board gave, if it came first."""
     if payload["hook_event_name"] != "PermissionRequest" or not _may_wait(call, event):
         return ""
-    from agent_board.hooks.waiting import note_answered, wait_for_answer
+    from agent_board.hooks.agents.shared.waiter import note_answered, wait_for_answer
 
     answer = wait_for_answer(call.paths, session, event["id"])
     if not answer:
@@ -37,9 +37,9 @@ def await_reply(call: Call, payload: Payload, event: Event) -> str:
     """The text to wake the session with."""
     if not _may_wait(call, event):
         return ""
-    from agent_board.board.processes import describe
-    from agent_board.board.sessions import session_name
-    from agent_board.hooks.waiting import wait_for_message
+    from agent_board.board.core.sessions import session_name
+    from agent_board.board.system.processes import describe
+    from agent_board.hooks.agents.shared.waiter import wait_for_message
 
     name = session_name(call.agent, event["session"])
     return wait_for_message(call.paths, name, describe(event["pid"]))
@@ -74,7 +74,7 @@ def _decision(kind: str, tool_input: Payload, answer: dict[str, Any]) -> Payload
     if kind == "plan":
         mode = {"type": "setMode", "mode": "default", "destination": "session"}
         return {"behavior": "allow", "updatedInput": tool_input, "updatedPermissions": [mode]}
-    from agent_board.hooks.waiting import picked_words
+    from agent_board.hooks.agents.shared.waiter import picked_words
 
     answers = {
         question["question"]: ", ".join(picked_words(question, pick))

@@ -9,8 +9,9 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from agent_board.board.routes import UndeliverableError
-from agent_board.board.shapes import Request, Session
+from agent_board.board.core.shapes import Request, Session
+from agent_board.board.replies.routes import UndeliverableError
+from agent_board.board.system.processes import host_name
 from agent_board.hooks.agents.codex.evidence import codex_home
 
 if TYPE_CHECKING:
@@ -64,7 +65,7 @@ def thread_of(session: Session, request: Request) -> str:
 
 def is_hosted(session: Session) -> bool:
     """Whether the session runs in a terminal's daemon on this machine."""
-    here = session["host"] == os.uname().nodename
+    here = session["host"] == host_name()
     return here and session["attended"] and not session["process"] and bool(home_of(session))
 
 

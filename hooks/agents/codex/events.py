@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 
-from agent_board.board.records import parse_json
-from agent_board.hooks.agents import common
-from agent_board.hooks.agents.common import context_output as context_output
+from agent_board.board.core.parsing import parse_json
+from agent_board.hooks.agents.shared import payloads
+from agent_board.hooks.agents.shared.payloads import context_output as context_output
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from agent_board.hooks.entry import Call
-    from agent_board.hooks.event import Event, Payload
+    from agent_board.hooks.agents.shared.call import Call
+    from agent_board.hooks.recording.event import Event, Payload
 
 _REPLY_TAG = "send_user_message_question_reply"
 _VALUED = (
@@ -35,7 +35,7 @@ def translate(payload: Payload, call: Call) -> Event | None:
     event = read(payload) if read else None
     if not event:
         return None
-    common.with_origin(event, payload)
+    payloads.with_origin(event, payload)
     if event["kind"] in ("start", "prompt", "ask", "turn_end", "end"):
         from agent_board.hooks.agents.codex.evidence import session_title
 
@@ -45,13 +45,13 @@ def translate(payload: Payload, call: Call) -> Event | None:
         event["deliberate"] = bool(event.get("pid") and event["attended"])
         event["supersedes"] = payload.get("source") == "clear"
     if event.get("headless") and event.get("request") == "permission":
-        common.deny_unasked(event)
+        payloads.deny_unasked(event)
     return event
 
 
 def _describe_parent(event: Event, pid: int) -> None:
     """A hook's parent is one session's own process, or a server that many sessions share."""
-    from agent_board.board.processes import command_line
+    from agent_board.board.system.processes import command_line
 
     program, *args = command_line(pid) or [""]
     if os.path.basename(program).startswith("codex"):
@@ -96,7 +96,7 @@ def _permission(payload: Payload) -> Event | None:
     patch = given.get("command", "").splitlines() if tool == "apply_patch" else []
     files = ", ".join(line.partition(": ")[2] for line in patch if line.startswith(_PATCHED_FILE))
     about = files or (str(given.get(_SUBJECT_KEYS[tool]) or "") if tool in _SUBJECT_KEYS else "")
-    return {**common.permission(tool, given, about), "call": _call(payload), "alongside": True}
+    return {**payloads.permission(tool, given, about), "call": _call(payload), "alongside": True}
 
 
 def _before_tool(payload: Payload) -> Event | None:
@@ -105,7 +105,7 @@ def _before_tool(payload: Payload) -> Event | None:
     return {
         "kind": "ask",
         "request": "question",
-        "questions": common.questions(payload["tool_input"]["questions"]),
+        "questions": payloads.questions(payload["tool_input"]["questions"]),
         "call": _call(payload),
         "detail": {"tool": payload["tool_name"], "input": payload["tool_input"]},
     }
@@ -113,7 +113,7 @@ def _before_tool(payload: Payload) -> Event | None:
 
 def _after_tool(payload: Payload) -> Event:
     if payload["tool_name"] == "request_user_input_async":
-        questions = common.questions(payload["tool_input"]["questions"])
+        questions = payloads.questions(payload["tool_input"]["questions"])
         return {"kind": "ask", "request": "async", "questions": questions}
     return {"kind": "tool", "calls": [_call(payload)]}
 
@@ -121,7 +121,7 @@ def _after_tool(payload: Payload) -> Event:
 def _plan(payload: Payload) -> Event | None:
     if payload.get("tool_name") != "update_plan" or payload.get("agent_id"):
         return None
-    return {"kind": "plan", "steps": common.plan_steps(payload["tool_input"]["plan"], "step")}
+    return {"kind": "plan", "steps": payloads.plan_steps(payload["tool_input"]["plan"], "step")}
 
 
 def _stop(payload: Payload) -> Event:

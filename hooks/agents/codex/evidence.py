@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from agent_board.board.digest import digest
-from agent_board.board.times import parse_time
-from agent_board.hooks.agents.common import error_reason
-from agent_board.hooks.agents.transcripts import MIB, rows_with
+from agent_board.board.core.digest import digest
+from agent_board.board.core.times import parse_time
+from agent_board.hooks.agents.shared.payloads import error_reason
+from agent_board.hooks.agents.shared.transcripts import MIB, rows_with
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from agent_board.board.shapes import Evidence, Session
-    from agent_board.hooks.event import Payload
+    from agent_board.board.core.shapes import Evidence, Session
+    from agent_board.hooks.recording.event import Payload
 
 _AUTOMATIC_REVIEWERS = ("auto_review", "guardian_subagent")
 

@@ -2,8 +2,8 @@
 
 import time
 
-from agent_board.board.session_rows import FRESH
-from agent_board.board.shapes import Evidence, Session
+from agent_board.board.core.shapes import Evidence, Session
+from agent_board.board.model.session_rows import FRESH
 from agent_board.hooks.agents.codex.daemon import recent_status, thread_of
 
 # Codex opens a dialog only after its hooks have run, so a new request is not yet waiting.

@@ -1,26 +1,26 @@
 """Replies to Codex. Its hooks never wait, since its dialog opens only when they end."""
 
-import os
 import re
 import shlex
 import shutil
-import subprocess
 from dataclasses import replace
 
-from agent_board.board.digest import digest
-from agent_board.board.routes import (
-    Answer,
+from agent_board.board.core.digest import digest
+from agent_board.board.core.shapes import Request, Session
+from agent_board.board.replies.routes import (
     Dialog,
+    DialogAnswer,
     Route,
     StaleError,
     UnconfirmedError,
     UndeliverableError,
 )
-from agent_board.board.shapes import Request, Session
-from agent_board.hooks import agents
+from agent_board.board.system import programs
+from agent_board.board.system.processes import host_name
 from agent_board.hooks.agents.codex import daemon
 from agent_board.hooks.agents.codex.daemon import Client, Message
-from agent_board.hooks.waiting import note_answered, picked_words
+from agent_board.hooks.agents.shared import registry
+from agent_board.hooks.agents.shared.waiter import note_answered, picked_words
 
 _SECONDS = 10
 _COMMAND = "item/commandExecution/requestApproval"
@@ -47,7 +47,7 @@ class CodexRoute(Route):
         with daemon.connect(dialog.session, _SECONDS) as client:
             return _completed(dialog, _pending(client, dialog)["params"])
 
-    def answer(self, dialog: Dialog, answer: Answer, label: str) -> bool:
+    def answer(self, dialog: Dialog, answer: DialogAnswer, label: str) -> bool:
         from websockets.exceptions import WebSocketException
 
         with daemon.connect(dialog.session, _SECONDS) as client:
@@ -77,10 +77,10 @@ class CodexRoute(Route):
 
     def can_tell(self, session: Session) -> bool:
         """After an interrupt, Codex holds a queued message until the person has had a turn."""
-        interrupted = "interrupted" in (session["turn"], agents.observe(session).get("status"))
+        interrupted = "interrupted" in (session["turn"], registry.observe(session).get("status"))
         return (
             session["attended"]
-            and session["host"] == os.uname().nodename
+            and session["host"] == host_name()
             and not interrupted
             # The dialog after a plan is the terminal's own, and a message would not close it.
             and not any(r["kind"] == "closing" and r["tool"] == "plan" for r in session["requests"])
@@ -89,18 +89,10 @@ class CodexRoute(Route):
 
     def tell(self, session: Session, message: str) -> None:
         home = daemon.home_of(session)
+        command = ["codex", "queue", f"--thread={session['id']}", f"--message={message}"]
         try:
-            done = subprocess.run(
-                ["codex", "queue", f"--thread={session['id']}", f"--message={message}"],
-                env={**os.environ, "CODEX_HOME": home},
-                cwd=home,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                encoding="utf-8",
-                errors="replace",
-                timeout=3 * _SECONDS,
-            )
-        except subprocess.TimeoutExpired:
+            done = programs.run(command, 3 * _SECONDS, folder=home, env={"CODEX_HOME": home})
+        except programs.TimedOutError:
             raise UnconfirmedError("codex queue did not finish") from None
         except OSError as error:
             raise UndeliverableError(f"codex queue failed ({type(error).__name__})") from None
@@ -172,7 +164,7 @@ def _completed(dialog: Dialog, params: Message) -> Dialog:
     return replace(dialog, folder=params.get("cwd") or dialog.folder, detail=dialog.detail | grants)
 
 
-def _result(pending: Message, answer: Answer) -> Message:
+def _result(pending: Message, answer: DialogAnswer) -> Message:
     if pending["method"] == _QUESTION:
         pairs = zip(pending["params"]["questions"], answer.picks, strict=True)
         return {"answers": {q["id"]: {"answers": picked_words(q, pick)} for q, pick in pairs}}

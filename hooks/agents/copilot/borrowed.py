@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 
 from agent_board.hooks.agents.copilot import events
-from agent_board.hooks.agents.copilot.folders import HOOKS_FILE, config_folder
+from agent_board.hooks.agents.copilot.names import HOOKS_FILE, config_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.hooks.entry import Call
-    from agent_board.hooks.event import Event, Payload
+    from agent_board.hooks.agents.shared.call import Call
+    from agent_board.hooks.recording.event import Event, Payload
 
 
 def is_sender(payload: Payload) -> bool:

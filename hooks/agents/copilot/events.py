@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from agent_board.board.sessions import Sidecar, session_name
-from agent_board.hooks.agents import common
-from agent_board.hooks.agents.copilot.folders import session_folder
+from agent_board.board.core.sessions import session_name
+from agent_board.board.store.sidecars import Sidecar
+from agent_board.hooks.agents.copilot.names import DIALOG_TOOLS, session_folder
+from agent_board.hooks.agents.shared import payloads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from agent_board.board.shapes import Question, Session
-    from agent_board.hooks.entry import Call
-    from agent_board.hooks.event import Event, Payload
+    from agent_board.board.core.shapes import Question, Session
+    from agent_board.hooks.agents.shared.call import Call
+    from agent_board.hooks.recording.event import Event, Payload
 
-DIALOG_TOOLS = ("ask_user", "exit_plan_mode")
 _CLAUDE_EVENTS = {
     "SessionStart": "sessionStart",
     "UserPromptSubmit": "userPromptSubmitted",
@@ -47,7 +47,7 @@ def translate(payload: Payload, call: Call) -> Event | None:
     if event["kind"] in ("start", "prompt", "turn_end", "end"):
         from agent_board.hooks.agents.copilot.identity import PROGRAM
         from agent_board.hooks.agents.copilot.state import session_title
-        from agent_board.hooks.agents.parent import describe_parent
+        from agent_board.hooks.agents.shared.parent import describe_parent
 
         describe_parent(event, call.parent_pid, PROGRAM)
         event["name"] = session_title(hook.folder)
@@ -170,7 +170,7 @@ def _permission(hook: _Hook, message: str) -> Event:
     row = asked[0] if asked else {}
     request = row.get("data", {}).get("permissionRequest", {})
     about = request.get("fullCommandText") or about
-    event = common.permission(_TOOL_OF_PROMPT.get(action, action), request or about, about)
+    event = payloads.permission(_TOOL_OF_PROMPT.get(action, action), request or about, about)
     event["questions"][0]["note"] = request.get("intention", "")
     event["call"], event["alongside"] = about, True
     session = hook.recorded()
@@ -181,7 +181,7 @@ def _permission(hook: _Hook, message: str) -> Event:
 
 def _calls(payload: Payload) -> list[str]:
     """Calls have no id, so a result is paired with its dialog by the command, file or tool."""
-    return ["", payload.get("toolName", ""), common.subject(payload.get("toolArgs"))]
+    return ["", payload.get("toolName", ""), payloads.subject(payload.get("toolArgs"))]
 
 
 def _after_tool(hook: _Hook) -> Event:

@@ -5,16 +5,16 @@ from __future__ import annotations
 import os
 import time
 
-from agent_board.board.times import parse_time
-from agent_board.hooks.agents.copilot.events import DIALOG_TOOLS
-from agent_board.hooks.agents.transcripts import rows_with
+from agent_board.board.core.times import parse_time
+from agent_board.hooks.agents.copilot.names import DIALOG_TOOLS
+from agent_board.hooks.agents.shared.transcripts import rows_with
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from agent_board.board.shapes import Evidence, Session
-    from agent_board.hooks.event import Payload
+    from agent_board.board.core.shapes import Evidence, Session
+    from agent_board.hooks.recording.event import Payload
 
 _FLUSH_PATIENCE = 1.0
 _TURN_ROWS = (

@@ -1,10 +1,11 @@
 import os
 
-from agent_board.hooks.agents.parent import runs
+from agent_board.hooks.agents.shared.parent import runs
 
 SESSION_VARIABLE = "COPILOT_AGENT_SESSION_ID"
 MARKER_VARIABLES = ("COPILOT_CLI",)
 RESUME_COMMAND = ("copilot", "--resume")
+SKILL_PREFIX = ""
 PROGRAM = "/copilot"
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from agent_board.board.files import read_bytes
-from agent_board.hooks.agents.common import step_status
+from agent_board.board.system.files import read_bytes
+from agent_board.hooks.agents.shared.payloads import step_status
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.board.shapes import Step
+    from agent_board.board.core.shapes import Step
 
 
 def session_title(folder: str) -> str:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 
-from agent_board.board.files import read_bytes
+from agent_board.board.system.files import read_bytes
 from agent_board.hooks.agents.cursor import events
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.hooks.entry import Call
-    from agent_board.hooks.event import Event, Payload
+    from agent_board.hooks.agents.shared.call import Call
+    from agent_board.hooks.recording.event import Event, Payload
 
 
 def is_sender(payload: Payload) -> bool:

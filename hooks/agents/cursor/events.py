@@ -5,14 +5,14 @@ Each payload has the person's email address, so fields are only ever copied by n
 
 from __future__ import annotations
 
-from agent_board.hooks.agents import common
+from agent_board.hooks.agents.shared import payloads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from agent_board.hooks.entry import Call
-    from agent_board.hooks.event import Event, Kind, Payload
+    from agent_board.hooks.agents.shared.call import Call
+    from agent_board.hooks.recording.event import Event, Kind, Payload
 
 _STOPS: dict[str, Kind] = {"completed": "turn_end", "aborted": "interrupt"}
 
@@ -39,7 +39,7 @@ def _failure(payload: Payload) -> Event:
     if payload.get("is_interrupt"):
         return {"kind": "interrupt"}
     if payload.get("failure_type") == "permission_denied":
-        action = common.subject(payload.get("tool_input")) or payload["tool_name"]
+        action = payloads.subject(payload.get("tool_input")) or payload["tool_name"]
         return {"kind": "denied", "text": action}
     return {"kind": "tool"}
 

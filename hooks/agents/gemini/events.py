@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import os
 
-from agent_board.board.files import read_bytes
-from agent_board.hooks.agents import common
-from agent_board.hooks.agents.common import context_output as context_output
+from agent_board.board.system.files import read_bytes
+from agent_board.hooks.agents.gemini.identity import SHELL_TOOL
+from agent_board.hooks.agents.shared import payloads
+from agent_board.hooks.agents.shared.payloads import context_output as context_output
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from agent_board.hooks.entry import Call
-    from agent_board.hooks.event import Event, Payload
+    from agent_board.hooks.agents.shared.call import Call
+    from agent_board.hooks.recording.event import Event, Payload
 
-SHELL_TOOL = "Shell"
 _PROGRAMS = ("/gemini", "/gemini.js", "/gemini-cli/dist/index.js")
 _DIALOG_TOOLS = ("ask_user", "exit_plan_mode")
 _NO_TEXT = "[no response text]"
@@ -26,9 +26,9 @@ def translate(payload: Payload, call: Call) -> Event | None:
     event = read(payload) if read else None
     if not event:
         return None
-    common.with_origin(event, payload)
+    payloads.with_origin(event, payload)
     if event["kind"] in ("start", "prompt", "ask", "end"):
-        from agent_board.hooks.agents.parent import describe_parent
+        from agent_board.hooks.agents.shared.parent import describe_parent
 
         describe_parent(event, call.parent_pid, *_PROGRAMS)
     if event["kind"] == "end":
@@ -64,7 +64,7 @@ def _before_tool(payload: Payload) -> Event | None:
             {**item, "options": ["Yes", "No"]} if item.get("type") == "yesno" else item
             for item in given["questions"]
         ]
-        event["request"], event["questions"] = "question", common.questions(items)
+        event["request"], event["questions"] = "question", payloads.questions(items)
     else:
         plan = _plan_text(given.get("plan_filename", ""))
         event["request"], event["questions"] = "plan", [{"text": "", "note": plan, "options": []}]
@@ -85,14 +85,14 @@ def _notification(payload: Payload) -> Event | None:
         return None
     if kind == "exec":
         command = details["command"]
-        return {**common.permission(SHELL_TOOL, {"command": command}), "call": command}
+        return {**payloads.permission(SHELL_TOOL, {"command": command}), "call": command}
     if kind == "edit":
         edit = {"file_path": details["filePath"], "diff": details.get("fileDiff", "")}
-        return common.permission("Edit", edit)
+        return payloads.permission("Edit", edit)
     if kind == "mcp":
-        return common.permission("MCP", details, f"{details['serverName']}/{details['toolName']}")
+        return payloads.permission("MCP", details, f"{details['serverName']}/{details['toolName']}")
     tool = details.get("title", "").removeprefix("Confirm").lstrip(": ")
-    return common.permission(tool, details, details.get("prompt") or payload.get("message", ""))
+    return payloads.permission(tool, details, details.get("prompt") or payload.get("message", ""))
 
 
 def _after_tool(payload: Payload) -> Event:
@@ -105,7 +105,7 @@ def _after_tool(payload: Payload) -> Event:
 def _todos(payload: Payload) -> Event | None:
     if (payload.get("tool_response") or {}).get("error"):
         return None
-    steps = common.plan_steps(payload["tool_input"]["todos"], "description")
+    steps = payloads.plan_steps(payload["tool_input"]["todos"], "description")
     return {"kind": "plan", "steps": steps}
 
 

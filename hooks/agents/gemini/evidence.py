@@ -5,19 +5,19 @@ from __future__ import annotations
 import os
 import time
 
-from agent_board.board.files import read_bytes
-from agent_board.board.processes import is_alive
-from agent_board.board.records import parse_json
-from agent_board.board.sessions import DIALOGS
-from agent_board.board.times import parse_time
-from agent_board.hooks.agents.common import error_reason
-from agent_board.hooks.agents.gemini.events import SHELL_TOOL
-from agent_board.hooks.agents.transcripts import rows_with
+from agent_board.board.core.parsing import parse_json
+from agent_board.board.core.sessions import DIALOGS
+from agent_board.board.core.times import parse_time
+from agent_board.board.system.files import read_bytes
+from agent_board.board.system.processes import children_since, is_alive
+from agent_board.hooks.agents.gemini.identity import SHELL_TOOL
+from agent_board.hooks.agents.shared.payloads import error_reason
+from agent_board.hooks.agents.shared.transcripts import rows_with
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.board.shapes import Evidence, Request, Session
-    from agent_board.hooks.event import Payload
+    from agent_board.board.core.shapes import Evidence, Request, Session
+    from agent_board.hooks.recording.event import Payload
 
 _ERROR = "[API Error: "
 _REPORT = "gemini-client-error-Turn.run-"
@@ -99,18 +99,9 @@ def _is_running(session: Session, request: Request) -> bool:
     process = session["process"]
     if request["tool"] != SHELL_TOOL or not process or not is_alive(process):
         return False
-    import psutil
-
-    from agent_board.board.cleaning import clean
+    from agent_board.board.core.cleaning import clean
 
     command = request["questions"][0]["text"].removesuffix("…")
-    try:
-        scripts = [
-            " ".join(child.cmdline()[1:])
-            for child in psutil.Process(process["pid"]).children()
-            if child.create_time() > request["at"] - 1  # Linux gives it to within a second.
-            and "GEMINI_CLI_IN_SHELL" in child.environ()
-        ]
-    except psutil.Error:
-        return False
+    children = children_since(process["pid"], request["at"], "GEMINI_CLI_IN_SHELL")
+    scripts = (" ".join(words[1:]) for words in children)
     return any(command in clean(script, os.path.expanduser("~"), 2000) for script in scripts)

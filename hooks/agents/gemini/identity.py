@@ -1,6 +1,8 @@
 SESSION_VARIABLE = "GEMINI_SESSION_ID"  # Only hooks get it; shell commands and servers do not.
 MARKER_VARIABLES = ("GEMINI_CLI",)
 RESUME_COMMAND = ("gemini", "--resume")
+SKILL_PREFIX = ""
+SHELL_TOOL = "Shell"
 
 
 def session_of_mcp_call(meta: dict[str, object]) -> str | None:

@@ -8,14 +8,14 @@ from __future__ import annotations
 
 import time
 
-from agent_board.hooks.agents import common
+from agent_board.hooks.agents.shared import payloads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from agent_board.hooks.entry import Call
-    from agent_board.hooks.event import Event, Kind, Payload
+    from agent_board.hooks.agents.shared.call import Call
+    from agent_board.hooks.recording.event import Event, Kind, Payload
 
 _SERVERS = ("serve", "web", "acp")
 _APPROVING_FLAGS = frozenset(("--auto", "--yolo", "--dangerously-skip-permissions"))
@@ -31,7 +31,7 @@ def translate(payload: Payload, call: Call) -> Event | None:
     event = read(data) if read else None
     if not event:
         return None
-    common.with_origin(event, payload)
+    payloads.with_origin(event, payload)
     if event["owner"] and name in _SUBAGENT_KINDS:
         if not (kind := _SUBAGENT_KINDS[name]):
             return None
@@ -68,7 +68,7 @@ def _describe_host(event: Event, payload: Payload, pid: int) -> list[str]:
     """Returns the arguments of the command that the person ran."""
     args: list[str] = payload["args"]
     if "--stdio" in args:  # Version 2's private server, which lives as long as its one client.
-        from agent_board.board.processes import command_line, parent_of
+        from agent_board.board.system.processes import command_line, parent_of
 
         args = command_line(parent_of(pid))[1:]
     command = next((word for word in args if word in ("run", *_SERVERS)), "")
@@ -84,7 +84,7 @@ def _unattended(event: Event, args: list[str]) -> Event | None:
     if event["kind"] == "ask":
         if event["request"] != "permission" or not _APPROVING_FLAGS.isdisjoint(args):
             return None
-        common.deny_unasked(event)
+        payloads.deny_unasked(event)
     elif event["kind"] == "prompt":
         for word in filter(lambda word: " " in word, args):
             event["text"] = event["text"].replace('"' + word.replace('"', '\\"') + '"', word, 1)
@@ -110,7 +110,7 @@ def _permission(data: Payload) -> Event:
         or ", ".join(pattern for pattern in scope if pattern != "*")
     )
     tool = data.get("permission") or data["action"]
-    event = common.permission(tool, given, about if isinstance(about, str) else "")
+    event = payloads.permission(tool, given, about if isinstance(about, str) else "")
     event["detail"]["applies to"] = "\n".join(scope)
     if further := {key: value for key, value in metadata.items() if value != given.get(key)}:
         event["detail"] = further | event["detail"]
@@ -121,7 +121,7 @@ def _question(data: Payload, questions: list[Payload]) -> Event:
     event: Event = {
         "kind": "ask",
         "request": "question",
-        "questions": common.questions(questions),
+        "questions": payloads.questions(questions),
         "detail": {"tool": "question", "input": {"questions": questions}},
     }
     return _asked(event, data)
@@ -130,7 +130,7 @@ def _question(data: Payload, questions: list[Payload]) -> Event:
 def _form(form: Payload) -> Event:
     if (form.get("metadata") or {}).get("kind") == "question":
         return _question(form, form_questions(form))
-    questions = common.questions([{"question": form.get("title"), "title": ""}])
+    questions = payloads.questions([{"question": form.get("title"), "title": ""}])
     return _asked({"kind": "ask", "request": "dialog", "questions": questions}, form)
 
 
@@ -173,7 +173,7 @@ _READERS: dict[str, Callable[[Payload], Event | None]] = {
     "tool": _activity,
     "resumed": _activity,
     "calling": lambda data: {**_activity(data), "calling": True},
-    "todos": lambda data: {"kind": "plan", "steps": common.plan_steps(data["todos"], "content")},
+    "todos": lambda data: {"kind": "plan", "steps": payloads.plan_steps(data["todos"], "content")},
     "permission": _permission,
     "question": lambda data: _question(data, data["questions"]),
     "form": _form,

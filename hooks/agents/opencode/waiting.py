@@ -5,16 +5,17 @@ What it prints is a reply for the plugin to deliver: its `kind`, and the argumen
 
 from __future__ import annotations
 
-from agent_board.board.sessions import Sidecar, current_task, name_of, session_name
+from agent_board.board.core.sessions import current_task, name_of, session_name
+from agent_board.board.store.sidecars import Sidecar
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from agent_board.board.paths import Paths
-    from agent_board.board.shapes import Session
-    from agent_board.hooks.entry import Call
-    from agent_board.hooks.event import Event, Payload
+    from agent_board.board.core.shapes import Session
+    from agent_board.board.system.paths import Paths
+    from agent_board.hooks.agents.shared.call import Call
+    from agent_board.hooks.recording.event import Event, Payload
 
 
 def after_ask(call: Call, payload: Payload, event: Event, session: Session) -> str:
@@ -28,8 +29,8 @@ def await_reply(call: Call, payload: Payload, event: Event) -> str:
         return ""
     import json
 
-    from agent_board.board.processes import describe
-    from agent_board.hooks.waiting import wait_for_answer, wait_for_message
+    from agent_board.board.system.processes import describe
+    from agent_board.hooks.agents.shared.waiter import wait_for_answer, wait_for_message
 
     if payload["undelivered"]:
         _withdraw_receipts(call.paths, session, event)
@@ -45,7 +46,7 @@ def await_reply(call: Call, payload: Payload, event: Event) -> str:
 
 def _has_card(paths: Paths, session: Session) -> bool:
     """The shared service's sessions never close, so one that needs nothing gets no waiter."""
-    from agent_board.board.lifecycle_items import read_items
+    from agent_board.board.store.items import read_items
 
     steps = task["steps"] if (task := current_task(session)) else []
     return (
@@ -60,7 +61,7 @@ def _has_card(paths: Paths, session: Session) -> bool:
 
 def _withdraw_receipts(paths: Paths, session: Session, event: Event) -> None:
     """OpenCode did not take the last reply, most likely because its terminal answered first."""
-    from agent_board.board.receipts import read_receipts, settle
+    from agent_board.board.store.receipts import read_receipts, settle
 
     for card_id, receipt in read_receipts(paths).items():
         if (receipt["session"], receipt["state"]) != (name_of(session), "sent"):
@@ -75,7 +76,7 @@ def _withdraw_receipts(paths: Paths, session: Session, event: Event) -> None:
 
 def _reply(payload: Payload, answer: dict[str, Any]) -> Payload:
     from agent_board.hooks.agents.opencode.events import form_questions
-    from agent_board.hooks.waiting import picked_words
+    from agent_board.hooks.agents.shared.waiter import picked_words
 
     kind, data = payload["hook_event_name"], payload["data"]
     reply = {"kind": kind, "requestID": data["id"]}

@@ -1,0 +1,1 @@
+"""The adapter for any script, or any agent without a folder of its own."""

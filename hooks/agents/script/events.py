@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from agent_board.board.errors import BoardError
-from agent_board.hooks.agents.common import with_origin
+from agent_board.board.core.errors import BoardError
+from agent_board.hooks.agents.shared.payloads import context_output as context_output
+from agent_board.hooks.agents.shared.payloads import with_origin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.hooks.entry import Call
-    from agent_board.hooks.event import Event, Kind, Payload
+    from agent_board.hooks.agents.shared.call import Call
+    from agent_board.hooks.recording.event import Event, Kind, Payload
 
 _KINDS: dict[str, Kind] = {"working": "prompt", "waiting": "turn_end", "ended": "end"}
 

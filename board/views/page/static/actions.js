@@ -48,10 +48,21 @@ export async function copy(coming) {
   toast(say("copied", { text }));
 }
 
-export function sessionLinks({ key, handKept, source }) {
-  if (handKept || source === "inbox") return [];
-  return [
-    link("copyResume", "c", () => attempt(copy(call("resume_command", { key })))),
-    link("jump", "p", () => attempt(call("jump", { key }), say("jumped"))),
-  ];
+/** A link for each action that the server allows, and that is not a button of its own. */
+export function actionLinks(listed) {
+  const { key, unread } = listed;
+  const archive = () => attempt(call("archive", { key }), say("archived", listed));
+  const links = {
+    undo: ["bringBack", "u", () => restore(listed.dismissed)],
+    copy: ["copyResume", "c", () => attempt(copy(call("resume_command", { key })))],
+    jump: ["jump", "p", () => attempt(call("jump", { key }), say("jumped"))],
+    mark: [unread ? "markRead" : "markUnread", "m", () => markRead(listed, unread)],
+    archive: ["archive", "A", archive],
+  };
+  const allowed = Object.keys(links).filter((name) => listed.actions.includes(name));
+  return allowed.map((name) => link(...links[name]));
+}
+
+export function markRead({ reviewId }, read) {
+  return attempt(call("mark_read", { review_id: reviewId, read }));
 }

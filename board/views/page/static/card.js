@@ -1,6 +1,6 @@
 // One card, from its arrival until after its request has gone: it stays to say what happened.
 
-import { attempt, link, once, restore, sessionLinks, toast } from "./actions.js";
+import { actionLinks, attempt, link, once, restore, toast } from "./actions.js";
 import { Answers } from "./answers.js";
 import { newChallenge } from "./access.js";
 import { CutOff, call } from "./connection.js";
@@ -76,6 +76,7 @@ export class Card {
     setText(this.#age, age);
     redraw(this.#origin, lasting, () => origin(listed));
     redraw(this.#words, lasting, () => words(listed));
+    redraw(this.#links, [listed.actions, listed.dismissed], () => this.#linksFor(listed));
     this.#answers.isLate = false;
     this.#answers.update(listed);
     if (reply.mustRead && !listed.host) this.#loadRequest();
@@ -128,20 +129,22 @@ export class Card {
       "×",
     );
     close.addEventListener("click", once(() => attempt(Card.#dismiss([this]))));
-    if (!listed.host) this.#links.append(...sessionLinks(listed));
-    if (listed.options.some((option) => option.includes(MASK)) && !listed.host) {
-      this.#links.prepend(link("showOptions", null, () => attempt(this.#request.load(listed.id))));
-    }
     this.element.classList.add(listed.kind, `from-${listed.source}`);
     this.element.ariaLabel = `${listed.project}: ${listed.text}`;
     this.element.append(
       this.#banner,
-      h("header", {}, this.#origin, this.#age, !listed.host && close),
+      h("header", {}, this.#origin, this.#age, listed.actions.includes("dismiss") && close),
       this.#words,
       this.#request.element,
       this.#answers.element,
       h("footer", {}, this.#status, this.#links),
     );
+  }
+
+  #linksFor(listed) {
+    const isMasked = !listed.host && listed.options.some((option) => option.includes(MASK));
+    const unmask = () => attempt(this.#request.load(listed.id));
+    return [isMasked && link("showOptions", null, unmask), ...actionLinks(listed)];
   }
 
   /** If it fails, the next update asks again, and an Allow meanwhile says why. */
@@ -244,12 +247,11 @@ export class Card {
 }
 
 function origin(listed) {
-  const remarks = listed.remarks.filter(([text]) => listed.due && text.includes(listed.due));
   return [
     h("span.badge", { "aria-hidden": "true" }, listed.kind === "stuck" ? "!" : "?"),
     h("strong", {}, listed.project),
     listed.part && h("span.part", {}, listed.part),
-    ...tags({ ...listed, remarks }),
+    ...tags(listed),
     listed.agent && h("span.agent", {}, listed.agent),
   ];
 }

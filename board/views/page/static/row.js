@@ -1,6 +1,6 @@
 // One task: a summary line that opens into its steps, its last exchange and its actions.
 
-import { attempt, link, once, restore, sessionLinks } from "./actions.js";
+import { actionLinks, attempt, markRead, once } from "./actions.js";
 import { call } from "./connection.js";
 import { h, redraw, setText, show } from "./dom.js";
 import { exchange, progress, tags } from "./labels.js";
@@ -16,16 +16,16 @@ export class Row {
   element = h("li.row", { "data-item": "" }, this.#mark, this.#summary, this.#details);
   #row;
 
-  update(row, shelf) {
+  update(row) {
     this.#row = row;
     const { age, updatedAt, ...lasting } = row;
-    const canTick = row.handKept && !row.host && shelf !== "done";
+    const canTick = row.actions.includes("tick");
     this.element.classList.toggle("unread", row.unread);
-    setText(this.#age, row.handKept && !updatedAt ? "" : age);
+    setText(this.#age, age);
     this.#age.title = updatedAt ? new Date(updatedAt).toLocaleString() : "";
     redraw(this.#mark, [canTick, row.title], () => canTick && tickBox(row.title, row.key));
-    redraw(this.#summary, [lasting, shelf], () => summary(row, shelf, this.#age));
-    redraw(this.#details, [lasting, shelf], () => details(row, shelf, canTick));
+    redraw(this.#summary, lasting, () => summary(row, this.#age));
+    redraw(this.#details, lasting, () => details(row, canTick));
   }
 
   #toggle() {
@@ -36,23 +36,15 @@ export class Row {
   }
 }
 
-function summary(row, shelf, age) {
-  const isOpen = shelf === "working" || shelf === "waiting";
-  const step = shelf !== "done" && row.step !== row.title && row.step;
-  const isTitle = row.title.endsWith("…") && row.prompt.startsWith(row.title.slice(0, -1));
-  const prompt = isOpen && !isTitle && row.prompt !== row.title && row.prompt;
-  const said = (isOpen || row.unread) && (row.offer || row.message);
-  const line = (kind, text) => text && h(`span.line.${kind}`, {}, text);
+function summary(row, age) {
   return [
     h("span.name", {}, h("span.title", {}, row.title), ...tags(row)),
     h("span.facts", {}, progress(row), h("span.agent", {}, row.agent), age),
-    line("step", step),
-    line("prompt", prompt),
-    line("said", said),
+    ...row.lines.map(([text, kind]) => h(`span.line.${kind}`, {}, text)),
   ];
 }
 
-function details(row, shelf, canTick) {
+function details(row, canTick) {
   const steps = row.steps.map(([status, text], index) => {
     const box = canTick && !CLOSED.includes(status) && tickBox(text, row.key, [index, text]);
     const mark = box || h("span.status", { role: "img", "aria-label": say(`step_${status}`) });
@@ -61,18 +53,7 @@ function details(row, shelf, canTick) {
   return [
     steps.length && h("ol.steps", {}, steps),
     exchange(row),
-    h("p.links", {}, row.host ? say("readOnly", row) : links(row, shelf)),
-  ];
-}
-
-function links(row, shelf) {
-  const archive = () => attempt(call("archive", { key: row.key }), say("archived", row));
-  const toggleRead = () => markRead(row, row.unread);
-  return [
-    row.dismissed.length && link("bringBack", "u", () => restore(row.dismissed.map((c) => c.id))),
-    ...sessionLinks(row),
-    row.reviewId && link(row.unread ? "markRead" : "markUnread", "m", toggleRead),
-    (shelf === "done" || shelf === "stopped") && link("archive", "A", archive),
+    h("p.links", {}, row.host ? say("readOnly", row) : actionLinks(row)),
   ];
 }
 
@@ -83,8 +64,4 @@ function tickBox(text, key, step = null) {
     "data-key": step ? null : "t",
     click: once(() => attempt(call("tick", { key, step }), say("ticked", { text }))),
   });
-}
-
-function markRead(row, read) {
-  return attempt(call("mark_read", { review_id: row.reviewId, read }));
 }

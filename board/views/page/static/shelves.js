@@ -30,7 +30,7 @@ class Shelf {
     this.#groups = new Map(projects.map((name) => [name, this.#groups.get(name) ?? group(name)]));
     arrange(this.#body, [...this.#groups.values()]);
     for (const [project, element] of this.#groups) {
-      const rows = byProject.get(project).map((row) => rowFor(row, this.name).element);
+      const rows = byProject.get(project).map((row) => rowFor(row).element);
       arrange(element.lastChild, rows);
     }
   }
@@ -61,11 +61,11 @@ let rows = new Map();
 export function drawShelves({ lists, error, onlyProject }) {
   const former = rows;
   rows = new Map();
-  const rowFor = (listed, shelf) => {
+  const rowFor = (listed) => {
     const id = identity(listed.host, listed.key);
     const row = former.get(id) ?? new Row();
     rows.set(id, row);
-    row.update(listed, shelf);
+    row.update(listed);
     return row;
   };
   for (const shelf of shelves) shelf.update(lists[shelf.name], rowFor);

@@ -1,0 +1,40 @@
+"""What a session and its tasks are called."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from agent_board.board.core.shapes import Session, SessionTask
+
+# Requests that hold the agent until they are answered, as opposed to those that outlive a turn.
+DIALOGS = ("permission", "question", "plan", "dialog")
+_PLAIN = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_")
+ANSWERABLE = ("gate", "input")  # an item's states, and its cards' sources, that await a GateAnswer
+
+
+def session_name(agent: str, session_id: str) -> str:
+    """A name for files and markers, unique to the agent and its whole session id."""
+    if len(agent) + len(session_id) <= 120 and _PLAIN.issuperset(agent + session_id):
+        return f"{agent}.{session_id}"
+    from hashlib import sha256
+
+    return sha256(ascii((agent, session_id)).encode()).hexdigest()[:32]
+
+
+def name_of(session: Session) -> str:
+    return session_name(session["agent"], session["id"])
+
+
+def current_task(session: Session) -> SessionTask | None:
+    """None before the first task, and after the current one is archived."""
+    tasks = session["tasks"]
+    return tasks[-1] if tasks and "followedBy" not in tasks[-1] else None
+
+
+def project_of(session: Session, task: SessionTask) -> str:
+    return task["project"] or session["project"]
+
+
+def title_of(task: SessionTask) -> str:
+    """As files hold it, in any language."""
+    return task["title"] or "…"

@@ -1,0 +1,181 @@
+"""The shapes of the records that hooks and the board pass around.
+
+Code that a hook loads imports this only under `TYPE_CHECKING`, since its imports are slow.
+Times are seconds since the epoch.
+"""
+
+from typing import Annotated, Literal, NotRequired
+
+from annotated_types import Interval
+from typing_extensions import TypedDict
+
+from agent_board.board.core.times import LAST_TIME
+
+Time = Annotated[float, Interval(ge=0, lt=LAST_TIME)]
+Turn = Literal["none", "running", "ended", "interrupted", "failed"]
+RequestKind = Literal["permission", "question", "plan", "dialog", "async", "closing", "error"]
+# What raised a card. "failure" is a lifecycle item's; "undelivered" is a card that is back because
+# its reply was lost.
+Source = RequestKind | Literal["step", "gate", "input", "failure", "inbox", "undelivered"]
+Shelf = Literal["working", "waiting", "stopped", "done"]
+Delivery = Literal["sent", "delivered", "not-delivered", "unknown"]
+
+
+class Step(TypedDict):
+    status: str  # a key of `markdown.steps.MARKS`
+    text: str
+    note: NotRequired[str]
+    id: NotRequired[str]  # the agent's own id, for tools that change one step at a time
+    at: NotRequired[Time]  # when the status last changed
+    # Only on steps read from Markdown:
+    line: NotRequired[int]
+    date: NotRequired[str]
+    options: NotRequired[list[str]]
+
+
+class SessionTask(TypedDict):
+    number: int
+    title: str
+    titleFrom: Literal["filler", "prompt", "agent", "report"]
+    project: str  # as reported; otherwise the session's applies
+    context: str
+    steps: list[Step]
+    reportedDone: bool
+    followedUp: bool  # the person has spoken since it finished
+    finishedAt: Time | None
+    journaled: list[str]  # a digest of each step that has its journal line
+    journaledAs: list[str]  # `journal.task_key` of each name that its journal lines carry
+    followedBy: NotRequired[int]  # the number of a later task that has been archived
+
+
+class Question(TypedDict):
+    text: str
+    note: str
+    options: list[str]
+    multiple: NotRequired[bool]
+
+
+class Request(TypedDict):
+    """Something that a session waits on the person for. Each question is one card."""
+
+    id: str
+    kind: RequestKind
+    owner: str  # a subagent's id, or "" for the main agent
+    tool: str
+    call: str  # a digest that pairs the request with its tool's result
+    at: Time
+    questions: list[Question]
+
+
+class Process(TypedDict):
+    pid: int
+    started: str  # tells this process from a later one with the same pid
+    space: str  # the host and pid namespace in which the pid has meaning
+
+
+class Session(TypedDict):
+    agent: str
+    id: str
+    host: str
+    process: Process | None  # only one that is known to be the agent's own
+    cwd: str
+    project: str
+    branch: str
+    transcript: str
+    headless: bool  # known to run with nobody at it
+    attended: bool  # known to have a person at it
+    hooked: bool  # its turns are reported, so reports need not stand in for them
+    turn: Turn
+    turnAt: Time  # when `turn` last changed
+    woken: bool  # background work, not the person, began this turn
+    endedAt: Time | None
+    subagents: list[str]
+    background: int  # commands and timers that outlive the turn
+    callingAt: Time  # when it last announced an MCP call, if its calls carry no session
+    prompt: str
+    promptAt: Time
+    message: str
+    offer: str
+    denied: list[str]
+    requests: list[Request]
+    tasks: list[SessionTask]  # the last is the current one, unless it was `followedBy` another
+    unjournaled: list[str]
+    updated: Time
+
+
+class Evidence(TypedDict, total=False):
+    """What a reader found out about a session beyond its hooks."""
+
+    alive: bool
+    status: Literal["busy", "waiting", "idle", "interrupted", "failed"]
+    at: Time  # when that status began
+    reason: str  # of a failure
+    activeAt: Time  # the latest sign of life
+    settled: list[str]  # ids of requests that are no longer open
+
+
+class InboxQuestion(TypedDict):
+    id: str
+    text: str
+    note: str
+    options: list[str]
+    agent: str
+    project: str
+    at: Time | None
+
+
+class Item(TypedDict):
+    """A Story or an Epic, as the engine last left it."""
+
+    key: str  # unique across workspaces
+    id: str
+    title: str
+    workspace: str  # the folder in which it is being worked on
+    database: str  # the Beads folder, which the worktrees of a repository share
+    run: str  # what to continue to move it on: itself, its Epic or a batch
+    # "paused": nothing is running, and it asks nothing of the person itself.
+    state: Literal["active", "paused", "gate", "input", "failed", "closed"]
+    steps: list[Step]
+    note: str  # the reason for a failure, or the question that awaits input
+    request: str  # the whole approval request, at a gate
+    digest: str  # names what an answer would apply to
+    shown: bool  # the request went to the driving session, not just to the board
+    brief: str  # its state and phase prompt, for a session that lost its context
+    agent: str
+    session: str
+    updated: float
+    answered: bool
+
+
+class GateAnswer(TypedDict):
+    digest: str
+    approve: bool
+    reason: str
+
+
+class SavedCard(TypedDict):
+    """Enough of a card to put it back on the board."""
+
+    row: str
+    agent: str
+    project: str
+    task: str
+    kind: str
+    text: str
+
+
+class Receipt(TypedDict):
+    state: Delivery
+    sender: Process | None  # set while that process is handing the reply over
+    source: Source  # the card's
+    session: str  # its name, or ""
+    pid: int  # of the session's process, since a letter is for that run alone
+    subject: str  # the id of the request or inbox question, or the lifecycle item's key
+    question: str  # as the sidecar has it, if the request outlives a turn
+    card: SavedCard | None  # for a reply that goes as a message
+    reply: str  # the reply's id
+    via: str  # the view that sent it
+    choices: list[int]
+    chosen: list[str]  # their labels, as shown
+    text: str
+    at: float

@@ -1,0 +1,1 @@
+"""Changes to the progress file: the person's, the sessions', and tidying."""

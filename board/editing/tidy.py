@@ -1,0 +1,157 @@
+"""Moving old work to the archive, and deleting what is spent.
+
+The order is archive, progress file, journal, sidecars. Each step can be repeated, so after a kill
+at any point the next tidy finishes the job.
+"""
+
+from __future__ import annotations
+
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.sessions import current_task, name_of, project_of, title_of
+from agent_board.board.core.times import local_date
+from agent_board.board.editing.spent_files import delete_spent_files
+from agent_board.board.language import Words
+from agent_board.board.markdown.blocks import Block, render_block
+from agent_board.board.markdown.journal_lines import journal_line
+from agent_board.board.markdown.ticks import stamp
+from agent_board.board.model.board import DONE_SHELF, Board, is_old
+from agent_board.board.reader import look_around, read_snapshot
+from agent_board.board.store.archive import Filing
+from agent_board.board.store.journal import append_journal
+from agent_board.board.store.progress_file import COMMAND_TIMEOUT, board_lock, edit_progress
+from agent_board.board.store.sidecars import Sidecar
+from agent_board.board.system import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from agent_board.board.core.shapes import Session, SessionTask
+    from agent_board.board.markdown.progress import Progress
+    from agent_board.board.model.rows import Row
+    from agent_board.board.store.progress_file import Preparation
+    from agent_board.board.system.paths import Paths
+
+
+def tidy(
+    paths: Paths, now: float, *, hand_kept: bool = False, timeout: float = COMMAND_TIMEOUT
+) -> int:
+    """Archive agents' finished and stopped tasks after 7 days; `hand_kept` ones too if asked."""
+    return _Sweep(paths, now, lambda row: is_old(row, now) and (hand_kept or bool(row.agent))).run(
+        timeout
+    )
+
+
+def archive_task(paths: Paths, row_key: str, now: float) -> None:
+    """Archive one finished or stopped task now."""
+    if not _Sweep(paths, now, lambda row: row.key == row_key).run(COMMAND_TIMEOUT):
+        raise BoardError("that task is gone, or is neither finished nor stopped")
+
+
+class _Sweep:
+    def __init__(self, paths: Paths, now: float, is_wanted: Callable[[Row], bool]) -> None:
+        self._paths = paths
+        self._now = now
+        self._is_wanted = is_wanted
+        self._archived: list[Row] = []
+        self._is_left_over = False
+
+    def run(self, timeout: float) -> int:
+        with board_lock(self._paths, timeout):
+            edit_progress(self._paths, self._archive, timeout)
+            if self._is_left_over:
+                edit_progress(self._paths, self._archive, timeout)
+            self._filing.finish()
+            append_journal(self._paths, _missing_journal_lines(self._archived), again=True)
+        self._trim_sidecars()
+        delete_spent_files(self._paths, self._snapshot, self._group, self._board)
+        return len(self._archived)
+
+    def _archive(self, progress: Progress) -> Preparation:
+        self._snapshot = read_snapshot(self._paths, self._now, progress)
+        self._group = look_around(self._snapshot)
+        self._board = Board(
+            self._snapshot, self._snapshot.inbox, self._group, Words("en"), self._now
+        )
+        self._filing = Filing(self._paths, progress)
+        chosen = [row for row in self._board.rows if row.can_be_archived and self._is_wanted(row)]
+        # A task is stamped in an edit of its own, so that a repeated filing knows it again.
+        self._is_left_over = not self._is_left_over and any(map(_lacks_stamp, chosen))
+        self._archived = [] if self._is_left_over else chosen
+        for row in reversed(self._archived):
+            self._file(progress, row)
+        for row in self._board.rows:
+            if row.entry and _lacks_stamp(row):
+                stamp(progress, row.entry, local_date(self._now))
+        for entry in sorted(
+            (row.entry for row in self._archived if row.entry), key=lambda e: e.start
+        ):
+            progress.remove(entry)
+        return self._filing.write
+
+    def _file(self, progress: Progress, row: Row) -> None:
+        filing, project = self._filing, _written_project(row)
+        date = local_date(row.finished_at or row.at or self._now)
+        if row.session and row.task:
+            state = "done" if row.finished_at else "ended"
+            lines, persons = render_block(row.session, row.task, state, dated=True), []
+            if row.entry:
+                block = Block(progress, row.entry)
+                lines, persons = block.rewritten(lines), block.persons_lines()
+            filing.add_block(project, date, lines, persons)
+        elif row.entry:
+            # A copy that differs may hold words of the person's.
+            distinct = {progress.content_of(each): each for each in (*row.entry.copies, row.entry)}
+            for entry in distinct.values():
+                lines = progress.lines_of(entry)
+                if entry.key:
+                    persons = Block(progress, entry).persons_lines()
+                    filing.add_block(project, date, lines, persons)
+                elif entry.marker and "updated" in entry.marker:
+                    filing.add_block(project, date, lines, lines)
+                else:
+                    filing.add_task(project, date, lines)
+
+    def _trim_sidecars(self) -> None:
+        archived = {id(row.task) for row in self._archived}
+        for session in self._snapshot.sessions:
+            gone = [task for task in session["tasks"] if id(task) in archived]
+            if gone or (not session["tasks"] and self._now - session["updated"] > DONE_SHELF):
+                sidecar = Sidecar(self._paths, name_of(session))
+                with sidecar.lock(COMMAND_TIMEOUT):
+                    _trim(sidecar, session, gone)
+
+
+def _trim(sidecar: Sidecar, seen: Session, gone: list[SessionTask]) -> None:
+    if not (session := sidecar.load()):
+        return
+    # If it has come back to life meanwhile, it keeps its current task.
+    revived = current_task(session) if session != seen else None
+    kept = [task for task in session["tasks"] if task not in gone or task is revived]
+    if kept and kept[-1] is not (last := session["tasks"][-1]):
+        kept[-1]["followedBy"] = last.get("followedBy", last["number"])
+        # These were about the task that has gone.
+        session.update({"prompt": "", "message": "", "offer": "", "denied": [], "requests": []})
+    if kept:
+        sidecar.save({**session, "tasks": kept})
+    elif session == seen:
+        files.remove(sidecar.path)
+
+
+def _lacks_stamp(row: Row) -> bool:
+    return row.is_hand_kept and row.shelf == "done" and row.at is None
+
+
+def _written_project(row: Row) -> str:
+    if row.session and row.task:
+        return project_of(row.session, row.task)
+    return row.entry.project if row.entry else ""
+
+
+def _missing_journal_lines(rows: list[Row]) -> list[str]:
+    """A session that was never heard to end could not journal its stepless task."""
+    return [
+        journal_line(row.finished_at, _written_project(row), title_of(row.task), title_of(row.task))
+        for row in rows
+        if row.task and row.finished_at and not row.steps and not row.task["journaled"]
+    ]

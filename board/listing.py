@@ -1,0 +1,213 @@
+"""What every view is given: the document's cards and rows, their wording and their actions.
+
+All text here is clean, and still has to be escaped for wherever it is shown.
+"""
+
+from __future__ import annotations
+
+from agent_board.board.core.sessions import DIALOGS, current_task
+from agent_board.board.core.times import local_date
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any, Literal, TypedDict
+
+    from agent_board.board.document import DocumentWriter
+    from agent_board.board.language import Words
+    from agent_board.board.model.rows import Card, Row
+    from agent_board.board.schema import NeedsCard, OpenRow
+
+    Cell = tuple[str, str]  # text and style
+    Action = Literal["dismiss", "undo", "mark", "tick", "archive", "jump", "copy"]
+
+    class Details(TypedDict):
+        key: str  # of the row, for actions
+        host: str  # "" for this machine
+        branch: str
+        prompt: str
+        message: str
+        offer: str
+        denied: list[str]
+        steps: list[tuple[str, str]]  # status and text
+        unread: bool
+        reviewId: str
+        handKept: bool
+        dismissed: list[str]  # the ids of its dismissed cards
+        blocked: bool  # by one of those
+        lines: list[Cell]  # under a row's title, with their kinds; a compact view has the first
+        remarks: list[Cell]  # short facts beside it, with their colours
+        actions: list[Action]
+
+    class ListedRow(OpenRow, Details):
+        pass
+
+    class ListedCard(NeedsCard, Details):
+        id: str
+        source: str
+        multiple: bool
+        group: str  # the same for the questions of one dialog, which are answered together
+        part: str  # "1 of 3", in such a group
+
+    class Listing(TypedDict):
+        needs: list[ListedCard]
+        shelves: dict[str, list[ListedRow]]  # working, waiting, stopped and done
+        notices: list[str]
+
+
+def listing_of(writer: DocumentWriter) -> Listing:
+    return {
+        "needs": [_card(writer, card) for card in writer.cards()],
+        "shelves": {
+            name: [_row(writer, row) for row in writer.shelf(name)] for name in writer.board.shelves
+        },
+        "notices": list(map(writer.text, writer.board.notices)),
+    }
+
+
+def calm_line(listing: Mapping[str, Any], words: Words) -> Cell:
+    """What to say in place of the cards; no text if it is not known that nobody waits."""
+    if listing["needs"] or listing["notices"] or listing.get("error"):
+        return "", ""
+    if any(row["blocked"] for rows in listing["shelves"].values() for row in rows):
+        return words["onlyDismissed"], "yellow"
+    return words["nothingNeedsYou"], "green"
+
+
+def is_blocked(row: Row) -> bool:
+    return any(card.source in DIALOGS for card in row.dismissed)
+
+
+def place_of(listed: ListedRow | ListedCard) -> str:
+    return f"{listed['host']}:{listed['project']}" if listed["host"] else listed["project"]
+
+
+def gist_of(card: ListedCard) -> str:
+    """What a card says where there is room for one line."""
+    return (card["kind"] == "stuck" and card["note"]) or card["text"]
+
+
+def no_details() -> Details:
+    return {
+        "key": "",
+        "host": "",
+        "branch": "",
+        "prompt": "",
+        "message": "",
+        "offer": "",
+        "denied": [],
+        "steps": [],
+        "unread": False,
+        "reviewId": "",
+        "handKept": False,
+        "dismissed": [],
+        "blocked": False,
+        "lines": [],
+        "remarks": [],
+        "actions": [],
+    }
+
+
+def lines_of(row: ListedRow, shelf: str) -> list[Cell]:
+    """The most telling comes first. None repeats the title."""
+    step, prompt = (row["step"] or "", "step"), (row["prompt"], "prompt")
+    said = (row["offer"] or row["message"], "said")
+    if shelf == "working":
+        lines = [step, prompt, said]
+    else:
+        lines = [said, step] if row["offer"] else [step, said]
+        lines += [prompt] * (shelf == "waiting")
+    title = row["title"]
+    start = title[:-1] if title.endswith("…") else None
+    return [
+        (text, kind)
+        for text, kind in lines
+        if text and text != title and not (start and text.startswith(start))
+        if kind != "step" or shelf != "done"
+    ]
+
+
+def _card(writer: DocumentWriter, card: Card) -> ListedCard:
+    listed: ListedCard = {
+        **writer.card(card),
+        **_details(writer, card.row),
+        "id": card.id,
+        "source": card.source,
+        "multiple": card.multiple,
+        "group": card.dismissal if card.part else "",
+        "part": writer.words.say("part", n=card.part[0], of=card.part[1]) if card.part else "",
+    }
+    listed["actions"].insert(0, "dismiss")
+    if card.row.is_hand_kept and card.at is None:
+        listed["age"] = ""  # That is usual, and no news.
+    return listed
+
+
+def _row(writer: DocumentWriter, row: Row) -> ListedRow:
+    listed: ListedRow = {**writer.open_row(row), **_details(writer, row)}
+    listed["lines"] = lines_of(listed, row.shelf)
+    if row.review_id:
+        listed["actions"].insert(0, "mark")
+    if row.unread:
+        listed["remarks"].insert(len(row.dismissed), (writer.words["readyToReview"], "green"))
+    if listed["denied"]:
+        listed["remarks"].append((writer.words.say("denied", action=listed["denied"][-1]), "red"))
+    if row.is_hand_kept and row.at is None:
+        listed["age"] = ""
+    return listed
+
+
+def _details(writer: DocumentWriter, row: Row) -> Details:
+    details, text, session = no_details(), writer.text, row.session
+    details["key"], details["branch"] = row.key, text(row.branch)
+    details["steps"] = [(step["status"], text(step["text"])) for step in row.steps]
+    details["unread"], details["reviewId"] = row.unread, row.review_id
+    details["handKept"], details["actions"] = row.is_hand_kept, _actions(row)
+    details["remarks"] = _remarks(writer, row)
+    if row.dismissed:
+        details["dismissed"] = [card.id for card in row.dismissed]
+        details["blocked"] = is_blocked(row)
+    if session and row.task is current_task(session):
+        details["prompt"], details["offer"] = text(session["prompt"]), text(session["offer"])
+        # Beside a turn that was cut off, the message of the one before would pass for its result.
+        if session["turn"] == "ended" or row.shelf == "working":
+            details["message"] = text(session["message"])
+        details["denied"] = list(map(text, session["denied"]))
+    return details
+
+
+def _actions(row: Row) -> list[Action]:
+    allowed: dict[Action, object] = {
+        "undo": row.dismissed,
+        "tick": row.is_hand_kept and row.shelf != "done",
+        "archive": row.can_be_archived,
+        "jump": row.session and not row.session["endedAt"],
+        "copy": row.session,
+    }
+    return [action for action, applies in allowed.items() if applies]
+
+
+def _remarks(writer: DocumentWriter, row: Row) -> list[Cell]:
+    words, now, session, found = writer.words, writer.board.now, row.session, []
+    for card in {card.dismissal: card for card in reversed(row.dismissed)}.values():
+        key, colour = ("stillBlocked", "red") if card.source in DIALOGS else ("wasDismissed", "dim")
+        gist = writer.text((card.kind == "stuck" and card.note) or card.text)
+        found.append((words.say(key, request=gist), colour))
+    if row.shelf != "done" and (due := _due(row, now)):
+        key, colour = ("overdue", "red") if due < local_date(now) else ("due", "yellow")
+        found.append((words.say(key, date=due), colour))
+    if session and row.shelf in ("working", "waiting") and row.task is current_task(session):
+        counts = {"subagents": len(session["subagents"]), "background": session["background"]}
+        found += [(words.say(key, n=count), "cyan") for key, count in counts.items() if count]
+    return found
+
+
+def _due(row: Row, now: float) -> str:
+    texts = [row.title, *(row.entry.notes if row.entry else ())]
+    if not any("due" in text.lower() or "截止" in text for text in texts):
+        return ""
+    from datetime import date
+
+    from agent_board.board.markdown.due import due_date
+
+    return str(due_date(texts, date.fromtimestamp(now)) or "")

@@ -1,0 +1,163 @@
+"""All that a person can do to the board as it changes. Both live views are built on it.
+
+    async with board:
+        async for state in board.changes():
+            ...
+
+An action raises BoardError, in words fit to show, when it did nothing.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import time
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from agent_board.board.core.cleaning import clean
+from agent_board.board.core.errors import BoardError, reason_of
+from agent_board.board.core.shapes import Session
+from agent_board.board.document import DocumentWriter
+from agent_board.board.editing.hand_kept import add_task, tick_row
+from agent_board.board.editing.tidy import archive_task
+from agent_board.board.live.updates import UpdatingBoard
+from agent_board.board.model.rows import Card, Row
+from agent_board.board.reader import Reading
+from agent_board.board.replies.deliveries import Outcome, Reply
+from agent_board.board.replies.whole_request import WholeRequest
+from agent_board.board.store.marks import change_marks
+
+if TYPE_CHECKING:
+    from agent_board.board.schema import FinishedTask
+
+T = TypeVar("T")
+
+
+class LiveBoard(UpdatingBoard):
+    async def whole_request(self, card_id: str) -> WholeRequest:
+        return await self._ask(lambda: self._services.replies.whole_request(self._card(card_id)))
+
+    async def reply(self, card_id: str, reply: Reply, token: str = "") -> Outcome:
+        """`token` is that of the whole request that the person saw."""
+
+        def send() -> Outcome:
+            try:
+                card = self._card(card_id)
+            except _GoneError:
+                return self._services.replies.too_late(card_id)
+            return self._services.replies.send(card, reply, token)
+
+        return await self._act(send)
+
+    async def outcome(self, card_id: str, reply_id: str) -> Outcome:
+        return await self._ask(lambda: self._services.replies.outcome(card_id, reply_id))
+
+    async def answered_by(self, card_id: str) -> str:
+        return await self._ask(lambda: self._services.replies.answered_by(card_id))
+
+    async def dismiss(self, card_id: str) -> None:
+        await self._act(lambda: self._services.replies.set_dismissed(self._card(card_id), True))
+
+    async def restore(self, card_id: str) -> None:
+        """Undo a dismissal."""
+
+        def restore() -> None:
+            replies = self._services.replies
+            for card in replies.dismissed(self._fresh().board):
+                if card.id == card_id:
+                    return replies.set_dismissed(card, False)
+            raise _GoneError(self.words["cannotUndo"])
+
+        await self._act(restore)
+
+    async def mark_read(self, review_id: str, *, read: bool = True) -> None:
+        """By a row's `reviewId`, so that a turn that the person has not seen stays unread."""
+
+        def mark() -> None:
+            if not review_id or all(row.review_id != review_id for row in self._fresh().board.rows):
+                raise _GoneError(self.words["rowGone"])
+            change_marks(self.paths, **{"add" if read else "drop": [review_id]})
+
+        await self._act(mark)
+
+    async def add(
+        self, project: str, title: str, *, steps: Sequence[str] = (), due: str = "", note: str = ""
+    ) -> None:
+        await self._act(
+            lambda: add_task(
+                self.paths, project, title, time.time(), steps=steps, due=due, note=note
+            )
+        )
+
+    async def tick(self, key: str, step: tuple[int, str] | None = None) -> None:
+        """Tick all of a hand-kept task, or one step: its index and its text, both as listed."""
+
+        def tick() -> None:
+            written = None
+            if step:
+                index, listed = step
+                with self._reading:
+                    writer = self._fresh()
+                    steps = self._row(key, writer).steps
+                    if not 0 <= index < len(steps) or writer.text(steps[index]["text"]) != listed:
+                        raise _GoneError(self.words["rowGone"])
+                written = steps[index]
+            tick_row(self.paths, key, written, "", time.time())
+
+        await self._act(tick)
+
+    async def archive(self, key: str) -> None:
+        await self._act(lambda: archive_task(self.paths, key, time.time()))
+
+    async def resume_command(self, key: str) -> str:
+        command = await self._ask(lambda: self._services.resume_command(self._session(key)))
+        if not command:
+            raise BoardError(self.words["noResume"])
+        return command
+
+    async def jump(self, key: str) -> None:
+        await self._ask(lambda: self._services.jump_to(self._session(key)))
+
+    async def history(self, days: int) -> list[FinishedTask]:
+        def read() -> list[FinishedTask]:
+            reading = Reading(
+                self.paths, self.words, self._services.observe, time.time(), self.project
+            )
+            return reading.document(days)["finished"]
+
+        return await self._ask(read)
+
+    async def _ask(self, question: Callable[[], T]) -> T:
+        try:
+            return await asyncio.to_thread(question)
+        except (BoardError, OSError) as error:
+            raise BoardError(clean(reason_of(error), os.path.expanduser("~"))) from None
+
+    async def _act(self, action: Callable[[], T]) -> T:
+        """By the time that it returns, `state` shows what it did, or why it could not."""
+        try:
+            return await self._ask(action)
+        finally:
+            await self.refresh()
+
+    def _card(self, card_id: str) -> Card:
+        for card in self._fresh().board.cards:
+            if card.id == card_id:
+                return card
+        raise _GoneError(self.words["cardGone"])
+
+    def _row(self, key: str, writer: DocumentWriter) -> Row:
+        for row in (*writer.board.rows, *(card.row for card in writer.board.cards)):
+            if row.key == key:
+                return row
+        raise _GoneError(self.words["rowGone"])
+
+    def _session(self, key: str) -> Session:
+        if session := self._row(key, self._fresh()).session:
+            return session
+        raise BoardError(self.words["noSession"])
+
+
+class _GoneError(BoardError):
+    """What the person acted on is not on a fresh reading."""

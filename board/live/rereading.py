@@ -1,0 +1,132 @@
+"""Reading the board again and again, at the cost of what has changed."""
+
+import os
+import time
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from agent_board.board.core.cleaning import clean
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.sessions import name_of
+from agent_board.board.core.shapes import Evidence, Session
+from agent_board.board.document import DocumentWriter
+from agent_board.board.language import Words
+from agent_board.board.live.watching import Stamp, board_stamps, stamp
+from agent_board.board.markdown.progress import Progress
+from agent_board.board.model.board import Board
+from agent_board.board.model.session_rows import SILENT
+from agent_board.board.reader import look_around, read_snapshot
+from agent_board.board.snapshot import Snapshot
+from agent_board.board.store.progress_file import read_progress
+from agent_board.board.store.sidecars import read_sidecar
+from agent_board.board.system.paths import Paths
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+_SETTLING_SECONDS = 3  # Some evidence counts only once it is a few seconds old.
+_COARSE_CLOCK_NS = 50_000_000
+
+
+class _Memo(Generic[Key, Value]):
+    """Remembers only what the last reading asked for, so it never outgrows the board."""
+
+    def __init__(self, compute: Callable[[Key], Value]) -> None:
+        self._compute = compute
+        self._earlier: dict[Key, Value] = {}
+        self._current: dict[Key, Value] = {}
+
+    def __call__(self, key: Key) -> Value:
+        if key not in self._current:
+            self._current[key] = self._earlier[key] if key in self._earlier else self._compute(key)
+        return self._current[key]
+
+    def turn_over(self) -> None:
+        self._earlier, self._current = self._current, {}
+
+
+class _Writer(DocumentWriter):
+    cleaned: Callable[[str], str]
+
+    def text(self, text: str) -> str:
+        return self.cleaned(text)
+
+
+class Rereader:
+    """Not for two threads at once."""
+
+    def __init__(
+        self,
+        paths: Paths,
+        words: Words,
+        observe: Callable[[Session], Evidence],
+        project: str | None,
+    ) -> None:
+        self.error: Exception | None = None  # why the last reading left the progress file out
+        self._paths = paths
+        self._words = words
+        self._observe = observe
+        self._project = project
+        self._home = os.path.expanduser("~")
+        self._progress = _Memo[object, Progress](lambda _: read_progress(paths))
+        self._records = _Memo[tuple[str, object], Any](lambda key: read_sidecar(key[0]))
+        self._cleaned = _Memo[str, str](lambda text: clean(text, self._home))
+        self._stamps: list[Stamp] = []
+        self._watched: list[Session] = []
+        self._evidence: dict[str, Evidence] = {}
+        self._settled_at = 0.0
+
+    def read(self) -> DocumentWriter:
+        paths, now = self._paths, time.time()
+        for memo in (self._progress, self._records, self._cleaned):
+            memo.turn_over()
+        self._stamps = []  # A reading that fails leaves the board outdated.
+        stamps = board_stamps(paths)
+        try:
+            progress, self.error = self._progress(_version(paths.progress)), None
+        except (BoardError, OSError) as error:
+            progress, self.error = Progress(""), error  # Sessions have their sidecars.
+        snapshot = read_snapshot(paths, now, progress, self._record)
+        group = look_around(snapshot, self._observe)
+        self._watched = [
+            session
+            for session in snapshot.sessions
+            if _may_stir(session, group.evidence.get(name_of(session)), now)
+        ]
+        evidence = {name: group.evidence[name] for name in map(name_of, self._watched)}
+        if any(self._evidence.get(name) != each for name, each in evidence.items()):
+            began = max(each.get("at", 0) for each in evidence.values())
+            self._settled_at = min(began, now) + _SETTLING_SECONDS
+        elif now > self._settled_at:
+            self._settled_at = 0
+        self._evidence, self._stamps = evidence, stamps
+        board = Board(snapshot, snapshot.inbox, group, self._words, now)
+        writer = _Writer(board, self._words, self._home, self._project)
+        writer.cleaned = self._cleaned
+        return writer
+
+    def is_outdated(self) -> bool:
+        """Whether a file, or the evidence about a session, has changed since `read`."""
+        if self._settled_at or board_stamps(self._paths) != self._stamps:
+            return True
+        watched = Snapshot(Progress(""))
+        watched.sessions = self._watched
+        return look_around(watched, self._observe).evidence != self._evidence
+
+    def _record(self, path: str) -> Any:
+        return self._records((path, _version(path)))
+
+
+def _version(path: str) -> object:
+    """Two writes in one tick of the file system's clock share a stamp, so a new file has none."""
+    found = stamp(path)
+    if found and abs(time.time_ns() - found[1]) < _COARSE_CLOCK_NS:
+        return object()
+    return found
+
+
+def _may_stir(session: Session, evidence: Evidence | None, now: float) -> bool:
+    """The long dead are looked at only with the rest of the board."""
+    if evidence is None:
+        return False
+    return evidence.get("alive", False) or now - session["updated"] < SILENT

@@ -1,0 +1,48 @@
+"""What the live views show: this machine's listing, with those of other machines. Pure."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, TypedDict
+
+from agent_board.board.language import Words
+from agent_board.board.model.board import SHELVES
+from agent_board.board.replies.sending import ReplyStatus
+
+if TYPE_CHECKING:
+    from agent_board.board.listing import ListedCard, ListedRow, Listing
+
+    class LiveCard(ListedCard):
+        reply: ReplyStatus
+
+
+class LiveState(TypedDict):
+    """Plain data, fit for JSON. Nobody may change it: every view holds the same one."""
+
+    needs: list[LiveCard]
+    shelves: dict[str, list[ListedRow]]
+    notices: list[str]
+    error: str  # why this machine's board, or just its progress file, cannot be read
+
+
+def empty_state(error: str = "") -> LiveState:
+    return {"needs": [], "shelves": {name: [] for name in SHELVES}, "notices": [], "error": error}
+
+
+def merged(state: LiveState, other: Listing, words: Words) -> LiveState:
+    def newest_first(listed: list[Any], time_key: str) -> list[Any]:
+        return sorted(listed, key=lambda each: each[time_key] or "", reverse=True)
+
+    def read_only(card: ListedCard) -> LiveCard:
+        hint = words.say("elsewhere", host=card["host"])
+        closed = ReplyStatus(open=False, mustRead=False, state="", hint=hint, choices=[], text="")
+        return {**card, "reply": closed}
+
+    return {
+        "needs": newest_first([*state["needs"], *map(read_only, other["needs"])], "askedAt"),
+        "shelves": {
+            name: newest_first(rows + other["shelves"].get(name, []), "updatedAt")
+            for name, rows in state["shelves"].items()
+        },
+        "notices": state["notices"] + other["notices"],
+        "error": state["error"],
+    }

@@ -1,0 +1,176 @@
+"""Keeping the state current, as files, processes, the clock and other machines move on."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import threading
+import time
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Self
+
+from agent_board.board.core.errors import reason_of
+from agent_board.board.core.shapes import Evidence, Session
+from agent_board.board.document import DocumentWriter, error_document
+from agent_board.board.language import Words
+from agent_board.board.listing import listing_of
+from agent_board.board.live.alerts import Alerts, Channel
+from agent_board.board.live.rereading import Rereader
+from agent_board.board.live.state import LiveState, empty_state, merged
+from agent_board.board.live.watching import watch_board
+from agent_board.board.model.rows import Card
+from agent_board.board.replies.sending import Replies, ReplyStatus
+from agent_board.board.system.paths import Paths
+
+if TYPE_CHECKING:
+    from agent_board.board.listing import Listing
+    from agent_board.board.live.state import LiveCard
+
+_TICK = 2.0
+_AGEING_SHARE = 0.002  # of a core, for readings that only bring ages up to date
+_SLOWEST_AGEING = 60.0
+
+
+@dataclass(frozen=True)
+class Services:
+    """What the board cannot know by itself: agents, terminals and other machines."""
+
+    replies: Replies
+    observe: Callable[[Session], Evidence]
+    resume_command: Callable[[Session], str]
+    jump_to: Callable[[Session], None]
+    channels: dict[str, Channel] = field(default_factory=dict)
+    # Each yields the whole of one more listing whenever that changes. It is shown read-only.
+    feeds: Sequence[AsyncIterator[Listing]] = ()
+
+
+class UpdatingBoard:
+    def __init__(
+        self, paths: Paths, words: Words, services: Services, project: str | None = None
+    ) -> None:
+        self.paths = paths
+        self.words = words
+        self.project = project
+        self.alerts = Alerts(paths, words, dict(services.channels))
+        self.state = self._local = empty_state()
+        self._services = services
+        self._home = os.path.expanduser("~")
+        self._reader = Rereader(paths, words, services.observe, project)
+        self._reading = threading.RLock()
+        self._publishing = asyncio.Lock()
+        self._statuses: list[tuple[Card, ReplyStatus]] = []
+        self._aged_at = 0.0
+        self._fed: dict[int, Listing] = {}
+        self._jobs: list[asyncio.Task[None]] = []
+        self._touched = asyncio.Event()
+        self._superseded = asyncio.Event()
+
+    async def __aenter__(self) -> Self:
+        await self.refresh()
+        jobs = [watch_board(self.paths, self._touched.set), self._keep_up(), self.alerts.run()]
+        jobs += [self._follow(number, feed) for number, feed in enumerate(self._services.feeds)]
+        self._jobs = list(map(asyncio.create_task, jobs))
+        for job in self._jobs:
+            job.add_done_callback(lambda _: self._wake_views())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for job in self._jobs:
+            job.cancel()
+        await asyncio.gather(*self._jobs, return_exceptions=True)
+
+    async def changes(self) -> AsyncGenerator[LiveState, None]:
+        """The state now, then each different one. A slow consumer skips to the latest."""
+        while True:
+            superseded = self._superseded
+            yield self.state
+            await superseded.wait()
+            for job in self._jobs:
+                if job.done() and not job.cancelled():
+                    job.result()  # A board that has stopped updating must not look alive.
+
+    async def refresh(self, *, only_if_outdated: bool = False) -> None:
+        async with self._publishing:
+            self._local = await asyncio.to_thread(self._read_local, only_if_outdated)
+            self._publish()
+
+    def _fresh(self) -> DocumentWriter:
+        with self._reading:
+            return self._reader.read()
+
+    async def _keep_up(self) -> None:
+        while True:
+            try:
+                async with asyncio.timeout(_TICK):
+                    await self._touched.wait()
+            except TimeoutError:
+                await self.refresh(only_if_outdated=True)
+            else:
+                self._touched.clear()
+                await self.refresh()
+
+    async def _follow(self, number: int, feed: AsyncIterator[Listing]) -> None:
+        async for self._fed[number] in feed:
+            self._publish()
+
+    def _read_local(self, only_if_outdated: bool) -> LiveState:
+        with self._reading:
+            try:
+                if only_if_outdated and not self._is_outdated():
+                    return self._local
+                began = time.thread_time()
+                state = self._state_of(self._reader.read())
+            except Exception as error:  # Whatever it was, the view stays up and tries again.
+                self._aged_at = 0
+                return empty_state(
+                    error_document(reason_of(error), self.words, self._home)["error"]
+                )
+            pause = (time.thread_time() - began) / _AGEING_SHARE
+            self._aged_at = time.time() + min(pause, _SLOWEST_AGEING)
+            return state
+
+    def _is_outdated(self) -> bool:
+        status = self._services.replies.status
+        return (
+            not 0 < self._aged_at - time.time() <= _SLOWEST_AGEING
+            or self._reader.error is not None
+            or self._reader.is_outdated()
+            or any(status(card) != shown for card, shown in self._statuses if card.row.session)
+        )
+
+    def _state_of(self, writer: DocumentWriter) -> LiveState:
+        listing = listing_of(writer)
+        self._statuses = [(card, self._services.replies.status(card)) for card in writer.cards()]
+        needs: list[LiveCard] = [
+            {**listed, "reply": status}
+            for listed, (_, status) in zip(listing["needs"], self._statuses, strict=True)
+        ]
+        error = self._reader.error
+        message = self.words.say("onlySessions", reason=reason_of(error)) if error else ""
+        return {**listing, "needs": needs, "error": writer.text(message)}
+
+    def _publish(self) -> None:
+        state = self._local
+        for number in sorted(self._fed):
+            state = merged(state, self._fed[number], self.words)
+        state = {**state, "notices": [*state["notices"], *self.alerts.failures.values()]}
+        if state != self.state:
+            self.state = state
+            self.alerts.notice(_to_announce(state["needs"]))
+            self._wake_views()
+
+    def _wake_views(self) -> None:
+        self._superseded.set()
+        self._superseded = asyncio.Event()
+
+
+def _to_announce(cards: list[LiveCard]) -> list[LiveCard]:
+    """A card whose reply was lost is news again."""
+    return [
+        {**card, "id": f"{card['id']} lost"}
+        if card["reply"]["state"] in ("not-delivered", "unknown")
+        else card
+        for card in cards
+        if card["reply"]["state"] not in ("sent", "kept")
+    ]

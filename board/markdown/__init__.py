@@ -1,0 +1,1 @@
+"""The grammars of the progress file, the archives and the journals. Pure."""

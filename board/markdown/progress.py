@@ -1,0 +1,168 @@
+"""A progress file or an archive. Parsing keeps every line, for exact rewriting."""
+
+from __future__ import annotations
+
+import io
+
+from agent_board.board.core.spelling import same_form
+from agent_board.board.markdown.parser import Parser
+from agent_board.board.markdown.syntax import escape, heading_text, marker_words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Container
+
+    from agent_board.board.markdown.entries import Entry
+    from agent_board.board.markdown.parser import Completion
+
+_BOM = "\ufeff"
+
+
+class Progress:
+    """A parsed file. Edits keep line numbers stable, so any number of them can be combined.
+
+    A reader can `skim` the blocks, by key, whose steps it has from elsewhere. With
+    `only_session`, just that session's entries and the sections can be relied on.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        skim: Container[str] = (),
+        only_session: str = "",
+        complete: Completion = dict,
+    ) -> None:
+        self._bom = _BOM if text.startswith(_BOM) else ""
+        self.lines = io.StringIO(text.removeprefix(_BOM), newline="").readlines()
+        self.lines_as_read = self.lines.copy()
+        self.newline = "\r\n" if "\r\n" in text else "\n"
+        self._additions: dict[int, list[str]] = {}
+        self._new_sections: dict[str, list[str]] = {}
+        parser = Parser(self.lines, skim, only_session, complete)
+        self.every_entry = parser.entries
+        self.entries = self._without_copies(parser.entries)
+        self.cut_markers = parser.cut_markers  # line numbers, from 1
+        self.hidden_from = parser.hidden_from  # index of a fence or comment that never closes
+        self._section_ends = parser.section_ends
+
+    def line(self, index: int) -> str:
+        return self.lines[index].rstrip("\r\n")
+
+    def lines_of(self, entry: Entry) -> list[str]:
+        """The task as it would stand by itself."""
+        title = [f"### {escape(entry.title)}"] if entry.headless and entry.title else []
+        return title + list(map(self.line, entry.indexes()))
+
+    def content_of(self, entry: Entry) -> tuple[str, ...]:
+        """What two copies of a task have in common."""
+        return tuple(filter(None, map(str.strip, self.lines_of(entry))))
+
+    def replace(self, index: int, lines: list[str]) -> None:
+        ending = self.lines[index][len(self.line(index)) :]
+        self.lines[index] = self.newline.join(lines) + ending if lines else ""
+
+    def remove(self, entry: Entry) -> None:
+        """Take out a task and its copies. The person's tasks in a block stay."""
+        self.remove_copies(entry)
+        # The blank line above goes too, unless that would join two others.
+        above, after = entry.start - 1, self.lines[entry.end : entry.end + 1]
+        is_whole = not (entry.skipped or "".join(after).strip())
+        if is_whole and entry.start and not self.lines[above].strip():
+            self.lines[above] = ""
+        for index in entry.indexes():
+            self.lines[index] = ""
+        for guest in entry.guests:
+            if guest.headless and entry.title and self.lines[guest.start]:
+                # Without a heading, its steps would join the task above.
+                self.replace(guest.start, [f"### {escape(entry.title)}", self.line(guest.start)])
+
+    def remove_copies(self, entry: Entry) -> None:
+        for copy in entry.copies:
+            self.remove(copy)
+            for guest in copy.guests:
+                if guest not in self.entries:
+                    self.remove(guest)
+        entry.copies = ()
+
+    def insert(self, index: int, lines: list[str]) -> None:
+        self._additions.setdefault(index, []).extend(lines)
+
+    def add(self, project: str, lines: list[str]) -> None:
+        """Add a task at the end of its project's section, which is made if need be."""
+        project = heading_text(project)
+        form = same_form(project)
+        if ends := [end for name, end in self._section_ends.items() if same_form(name) == form]:
+            self.insert(self._above_blanks(self._outside_blocks(max(ends))), ["", *lines])
+        else:
+            self._new_sections.setdefault(project, []).extend(["", *lines])
+
+    def visible_end(self) -> int:
+        """The last place where added lines would not fall inside a fence or comment."""
+        if self.hidden_from is None:
+            return len(self.lines)
+        return self._above_blanks(self._outside_blocks(self.hidden_from))
+
+    def text(self) -> str:
+        additions = dict(self._additions)
+        end = self.visible_end()
+        for project, lines in self._new_sections.items():
+            additions[end] = [*additions.get(end, []), "", f"## {escape(project)}", *lines]
+        parts = [*self.lines, ""]
+        for index, lines in additions.items():
+            if not index:
+                lines = [*lines[1:], *([""] if self.lines else [])]
+            elif parts[index - 1] and parts[index - 1][-1] not in "\r\n":
+                lines = ["", *lines]
+            parts[index] = "".join(line + self.newline for line in lines) + parts[index]
+        return self._bom + "".join(parts)
+
+    def _above_blanks(self, index: int) -> int:
+        while index and self.lines[index - 1].isspace():
+            index -= 1
+        return index
+
+    def _outside_blocks(self, index: int) -> int:
+        """A heading or a fence that is typed in a block of ours ends its section inside it."""
+        lines = self.lines_as_read
+        below = next(filter(None, map(marker_words, lines[index:])), [""])
+        if below[0] == "/auto":
+            for above in reversed(range(index)):
+                if words := marker_words(lines[above]):
+                    is_ours = words[0] == "auto" and any(w.startswith("task=") for w in words)
+                    return above if is_ours else index
+        return index
+
+    def _without_copies(self, entries: list[Entry]) -> list[Entry]:
+        """A block that is pasted twice is one task, and so is each task that it brought along."""
+        names = [entry.key or entry.marker["session"] for entry in entries if entry.marker]
+        if len(set(names)) == len(names):
+            return entries
+        blocks: dict[object, list[Entry]] = {}
+        for entry in entries:
+            if marker := entry.marker:
+                name = entry.key or (marker["session"], marker.get("agent"), same_form(entry.title))
+                blocks.setdefault(name, []).append(entry)
+        copies = {copy for alike in blocks.values() for copy in self._join(alike)}
+        return [entry for entry in entries if entry not in copies]
+
+    def _join(self, blocks: list[Entry]) -> list[Entry]:
+        """Make all but the newest its `copies`. Returns what is no longer a task of its own."""
+        kept = max(blocks, key=lambda block: (_updated(block), not block.retitled))
+        copies = [block for block in blocks if block is not kept and _is_copy(block, kept)]
+        kept.copies = [block for block in copies if not block.pinned]
+        guests = {self.content_of(guest): guest for guest in kept.guests}
+        for guest in [guest for block in kept.copies for guest in block.guests]:
+            if (first := guests.setdefault(self.content_of(guest), guest)) is not guest:
+                first.copies = [*first.copies, guest]
+                copies.append(guest)
+        return copies
+
+
+def _updated(block: Entry) -> str:
+    return (block.marker or {}).get("updated", "")
+
+
+def _is_copy(block: Entry, newest: Entry) -> bool:
+    """Of another program's blocks that differ and are as new as each other, neither is."""
+    first, second = ([(s["status"], s["text"]) for s in each.steps] for each in (block, newest))
+    return bool(block.key) or _updated(block) < _updated(newest) or first == second

@@ -1,0 +1,1 @@
+"""Rows and cards, from records, evidence and a clock. Pure."""

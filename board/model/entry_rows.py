@@ -1,0 +1,114 @@
+"""Rows and cards for what the progress file alone knows: hand-kept tasks and others' blocks."""
+
+from __future__ import annotations
+
+from agent_board.board.core.times import parse_time, start_of_day
+from agent_board.board.markdown.steps import is_complete
+from agent_board.board.model.rows import Row, step_cards
+from agent_board.board.model.session_rows import FRESH, SILENT
+from agent_board.board.snapshot import block_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from agent_board.board.language import Words
+    from agent_board.board.markdown.entries import Entry
+    from agent_board.board.snapshot import Group
+
+_CONTEXT_LABELS = ("context", "background", "背景")
+_HANDOFF_LABELS = ("handoff", "交接")
+
+
+def entry_keys(entries: list[Entry]) -> list[str]:
+    """A key for each, which edits elsewhere in the file do not change."""
+    keys = []
+    seen: dict[str, int] = {}
+    for entry in entries:
+        name = f"{entry.marker['session'] if entry.marker else ''}/{entry.project}/{entry.title}"
+        seen[name] = seen.get(name, 0) + 1
+        keys.append(f"{name}/{seen[name]}")
+    return keys
+
+
+def entry_rows(entries: list[Entry], group: Group, words: Words, now: float) -> list[Row]:
+    rows = []
+    for key, entry in zip(entry_keys(entries), entries, strict=True):
+        marker = entry.marker
+        if marker and marker.get("origin") == "run":
+            continue
+        agent = marker.get("agent", "claude").lower() if marker else ""
+        row = Row(key, agent, entry.project, entry.title or words["unnamed"], entry.steps)
+        row.entry = entry
+        if entry.notes:
+            row.context = _context(entry)
+        if marker:
+            _place_block(row, marker, group, now)
+        else:
+            _place_hand_kept(row)
+        rows.append(row)
+    _stop_superseded(rows)
+    return rows
+
+
+def _place_hand_kept(row: Row) -> None:
+    if not is_complete(row.steps):
+        row.cards = step_cards(row)
+        return
+    row.shelf, row.day_only = "done", True
+    # Until its last step is stamped, older stamps do not say when the task was finished.
+    if "date" in row.steps[-1]:
+        days = (start_of_day(step["date"]) for step in row.steps if "date" in step)
+        row.at = row.finished_at = max(filter(None, days), default=None)
+
+
+def _place_block(row: Row, marker: dict[str, str], group: Group, now: float) -> None:
+    state = marker.get("state", "").lower()
+    row.at = parse_time(marker.get("updated", ""))
+    if "dir" in marker:
+        row.project, row.branch = group.repositories.get(block_folder(marker), (row.project, ""))
+    quiet = None if row.at is None else now - row.at
+    over = state == "ended" or (quiet is not None and quiet > SILENT)
+    ended_well = over and not row.steps and state not in ("working", "ended")
+    if state == "done" or is_complete(row.steps) or ended_well:
+        row.shelf, row.finished_at = "done", row.at
+    elif over:
+        row.shelf = "stopped"
+    if row.shelf != "done":
+        row.cards = step_cards(row)
+    if "replied" in marker and (parse_time(marker["replied"]) or -1) >= (row.at or 0):
+        row.cards = [card for card in row.cards if card.kind == "stuck"]
+    if state == "working" and quiet is not None and quiet <= FRESH:
+        row.shelf = "working"
+
+
+def _stop_superseded(rows: list[Row]) -> None:
+    """Of several blocks that resume one session, only the newest is live."""
+    newest: set[tuple[str, str]] = set()
+    resumed = [
+        (row, row.entry.marker["resume"])
+        for row in rows
+        if row.entry and row.entry.marker and "resume" in row.entry.marker
+    ]
+    for row, session_id in sorted(resumed, key=lambda pair: -(pair[0].at or 0)):
+        if (row.agent, session_id) in newest and row.shelf != "done":
+            row.shelf, row.cards = "stopped", []
+        newest.add((row.agent, session_id))
+
+
+def _context(entry: Entry) -> str:
+    plain = []
+    for note in entry.notes:
+        label, colon, _ = note.replace("：", ":").partition(":")
+        name = label.strip().lower() if colon else ""
+        if name in _CONTEXT_LABELS:
+            return note[len(label) + 1 :].strip()
+        if name not in _HANDOFF_LABELS:
+            plain.append(note)
+    if entry.marker:
+        return ""
+    if any(step["status"] == "waiting" for step in entry.steps):
+        from agent_board.board.markdown.due import (
+            without_due,  # Its pattern is worth compiling for a card.
+        )
+
+        plain = list(map(without_due, plain))
+    return " · ".join(filter(None, plain))

@@ -1,0 +1,1 @@
+"""The one path from the person to an agent."""

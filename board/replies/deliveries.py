@@ -1,0 +1,91 @@
+"""A reply, and the receipt that is written for it as it leaves the board."""
+
+import os
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from agent_board.board.core.cleaning import clean, clean_options
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.sessions import name_of
+from agent_board.board.core.shapes import Delivery, Receipt
+from agent_board.board.model.rows import Card
+from agent_board.board.replies.routes import StaleError, UndeliverableError
+from agent_board.board.store.receipts import settle, write_receipt
+from agent_board.board.system.paths import Paths
+from agent_board.board.system.processes import describe
+
+
+@dataclass(frozen=True)
+class Reply:
+    choices: tuple[int, ...] = ()  # indexes into the card's options
+    text: str = ""  # free text, or the reason beside Deny, Send back or Refine
+    via: Literal["page", "terminal", "command"] = "command"
+    # By this its sender asks what became of it, even if the call that sent it was cut off.
+    id: str = field(default_factory=lambda: os.urandom(8).hex())
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Of one reply. "kept" awaits its dialog's other answers; "stale" was never sent."""
+
+    state: Delivery | Literal["kept", "stale"]
+    message: str
+    soon: bool = False  # it is sent, and word of its arrival should come within seconds
+
+
+def attempt(
+    paths: Paths,
+    replies: Mapping[Card, Reply],
+    deliver: Callable[[], bool | None],
+    *,
+    is_message: bool = False,
+) -> bool:
+    """Send the replies that go together. Returns whether the agent has confirmed them.
+
+    The receipts come first: the agent's hook may look for one at once, and this process may be
+    killed.
+    """
+    for card, reply in replies.items():
+        write_receipt(paths, card.id, _receipt(card, reply, is_message))
+    state: Delivery = "unknown"
+    try:
+        state = "delivered" if deliver() else "sent"
+    except (StaleError, UndeliverableError, BoardError):
+        state = "not-delivered"
+        raise
+    finally:
+        for card, reply in replies.items():
+            settle(paths, card.id, reply.id, state)
+    return state == "delivered"
+
+
+def _receipt(card: Card, reply: Reply, is_message: bool) -> Receipt:
+    row, session, labels = card.row, card.row.session, clean_options(card.options, clean)
+    receipt: Receipt = {
+        "state": "sent",
+        "sender": describe(os.getpid()),
+        "source": card.source,
+        "session": name_of(session) if session else "",
+        "pid": session["process"]["pid"] if session and session["process"] else 0,
+        "subject": card.request["id"] if card.request else row.item["key"] if row.item else row.key,
+        "question": card.text if card.source == "async" else "",
+        "card": None,
+        "reply": reply.id,
+        "via": reply.via,
+        "choices": list(reply.choices),
+        "chosen": [labels[index] for index in reply.choices],
+        "text": reply.text,
+        "at": time.time(),
+    }
+    if is_message:
+        receipt["card"] = {
+            "row": row.key,
+            "agent": row.agent,
+            "project": row.project,
+            "task": row.title,
+            "kind": card.kind,
+            "text": card.text,
+        }
+    return receipt

@@ -1,0 +1,337 @@
+"""What a reply does, for each kind of card."""
+
+import os
+import time
+from dataclasses import dataclass, replace
+
+from agent_board.board.core.cleaning import clean
+from agent_board.board.core.sessions import name_of
+from agent_board.board.core.shapes import Delivery, Item, Receipt, Source
+from agent_board.board.editing.hand_kept import tick_row
+from agent_board.board.language import Words
+from agent_board.board.model.lost_replies import has_gone_quiet, message_state
+from agent_board.board.model.rows import Card
+from agent_board.board.model.session_rows import session_rows
+from agent_board.board.replies import inbox_answers
+from agent_board.board.replies.deliveries import Outcome, Reply, attempt
+from agent_board.board.replies.live_sessions import LiveSessions, has_ended
+from agent_board.board.replies.routes import (
+    HAND_OVER_SECONDS,
+    Dialog,
+    DialogAnswer,
+    StaleError,
+    UnconfirmedError,
+    UndeliverableError,
+)
+from agent_board.board.replies.whole_request import WholeRequest, describe_call, whole_request
+from agent_board.board.store import requests
+from agent_board.board.store.inbox import question_file
+from agent_board.board.store.items import answer_gate, read_answer, read_items
+from agent_board.board.store.marks import change_marks
+from agent_board.board.store.receipts import labelled
+from agent_board.board.store.sidecars import Sidecar
+from agent_board.board.system.paths import Paths
+
+
+@dataclass
+class Handler:
+    """The usual reply: a message to the card's session. The others say how theirs differs."""
+
+    paths: Paths
+    sessions: LiveSessions
+    words: Words
+
+    is_approval = False  # its first option allows, and its second refuses
+    is_asked_anew = False  # a reply removes the card, so one with its id is a new request
+
+    def is_open(self, card: Card) -> bool:
+        return bool(card.row.session and self.sessions.takes_messages(card.row.session))
+
+    def hint(self, card: Card) -> str:
+        """What to know before answering an open card."""
+        return ""
+
+    def kept(self, card: Card) -> Reply | None:
+        return None
+
+    def fresh(self, card: Card) -> Card:
+        """The same card as the files have it now. Raises StaleError."""
+        session = card.row.session and Sidecar(self.paths, name_of(card.row.session)).load()
+        if session:
+            rows = session_rows(session, self.sessions.evidence(session), self.words, time.time())
+            for found in rows[-1].cards if rows else ():
+                if found.id == card.id:
+                    return found
+        raise StaleError
+
+    def whole_request(self, card: Card) -> WholeRequest:
+        options = [f"[{n}] {option}" for n, option in enumerate(self._offered(card), 1)]
+        text = "\n".join(filter(None, (card.text, card.note, *options)))
+        return whole_request(card.id, card.row.session["cwd"] if card.row.session else "", text)
+
+    def send(self, card: Card, reply: Reply, token: str) -> Outcome:
+        session, message = card.row.session, self._message(card, reply)
+        attempt(
+            self.paths,
+            {card: reply},
+            lambda: self.sessions.send_message(session, card.id, message),
+            is_message=True,
+        )
+        return self.sent(card)
+
+    def sent(self, card: Card) -> Outcome:
+        session = card.row.session
+        busy = session and session["turn"] == "running" and card.source != "error"
+        return Outcome("sent", self.words["queued" if busy else "sent"], soon=not busy)
+
+    def state(self, receipt: Receipt) -> Delivery:
+        """Of a reply that has left, and that no hook has acknowledged."""
+        session = Sidecar(self.paths, receipt["session"]).load()
+        evidence = self.sessions.evidence(session) if session else {}
+        return message_state(receipt, session, evidence, time.time())
+
+    def set_dismissed(self, card: Card, dismissed: bool) -> None:
+        change_marks(self.paths, **{"add" if dismissed else "drop": [card.dismissal]})
+
+    def _message(self, card: Card, reply: Reply) -> str:
+        if card.kind == "stuck":
+            return self._answer(card, reply) or self.words["tryAgain"]
+        return self.words.say(
+            "replyTo", question=clean(card.text), answer=self._answer(card, reply)
+        )
+
+    def _answer(self, card: Card, reply: Reply) -> str:
+        offered = self._offered(card)
+        return "\n".join(filter(None, (*(offered[i] for i in reply.choices), reply.text)))
+
+    def _offered(self, card: Card) -> list[str]:
+        """The card's options as the asker wrote them: neither masked nor clipped."""
+        stored = card.request and requests.offered_options(
+            self.paths, card.request["id"], card.text
+        )
+        return stored or card.options
+
+
+class Undelivered(Handler):
+    def fresh(self, card: Card) -> Card:
+        return card  # Its receipt, which is all that makes it, has just been read.
+
+
+class HandKept(Handler):
+    """Its step is ticked."""
+
+    def fresh(self, card: Card) -> Card:
+        return card  # `tick_row` checks, under the board's lock.
+
+    def is_open(self, card: Card) -> bool:
+        return True
+
+    def send(self, card: Card, reply: Reply, token: str) -> Outcome:
+        ticked = tick_row(self.paths, card.row.key, card.step, reply.text, time.time())
+        return Outcome("delivered", self.words.say("ticked", text=clean(ticked[0])))
+
+
+class Inbox(Handler):
+    is_asked_anew = True
+
+    def is_open(self, card: Card) -> bool:
+        return True
+
+    def hint(self, card: Card) -> str:
+        return (
+            "" if inbox_answers.is_awaited(self.paths, card.row.key) else self.words["nobodyWaits"]
+        )
+
+    def fresh(self, card: Card) -> Card:
+        if not os.path.exists(question_file(self.paths, card.row.key)):
+            raise StaleError
+        return card
+
+    def send(self, card: Card, reply: Reply, token: str) -> Outcome:
+        paths, key, answer = self.paths, card.row.key, self._answer(card, reply)
+        awaited = inbox_answers.is_awaited(paths, key)
+        attempt(
+            paths,
+            {card: reply},
+            lambda: inbox_answers.answer_question(paths, key, card.text, answer),
+        )
+        kept_in = self.words.say("keptIn", path=inbox_answers.answer_file(paths, key))
+        return self.sent(card) if awaited else Outcome("sent", kept_in)
+
+    def state(self, receipt: Receipt) -> Delivery:
+        path = inbox_answers.answer_file(self.paths, receipt["subject"])
+        return _collected(receipt, is_there=os.path.exists(path))
+
+    def set_dismissed(self, card: Card, dismissed: bool) -> None:
+        inbox_answers.set_dismissed(self.paths, card.row.key, dismissed)
+
+    def _offered(self, card: Card) -> list[str]:
+        return requests.offered_options(self.paths, card.row.key, card.text) or card.options
+
+
+class Failure(Handler):
+    """Of a lifecycle item."""
+
+    def fresh(self, card: Card) -> Card:
+        if card.row.item not in read_items(self.paths)[0]:
+            raise StaleError
+        return card
+
+    def _message(self, card: Card, reply: Reply) -> str:
+        return f"{super()._message(card, reply)}\n{self._go_on(card)}"
+
+    def _go_on(self, card: Card) -> str:
+        return self.words.say("continueItem", run=_item_of(card)["run"])
+
+
+class MissingInput(Failure):
+    """The answer is a file that the engine checks. The message to continue carries none."""
+
+    def is_open(self, card: Card) -> bool:
+        return True
+
+    def send(self, card: Card, reply: Reply, token: str) -> Outcome:
+        item, approve = _item_of(card), self.is_approval and reply.choices == (0,)
+        if approve and token != self.whole_request(card).token:
+            return Outcome("stale", self.words["readFirst"])
+        attempt(
+            self.paths,
+            {card: reply},
+            lambda: answer_gate(self.paths, item["key"], item["digest"], approve, reply.text),
+        )
+        message = f"{self.words.say('itemAnswered', id=item['id'])} {self._go_on(card)}"
+        try:
+            self.sessions.send_message(card.row.session, card.id, message)
+        except (UndeliverableError, UnconfirmedError):
+            return Outcome("sent", self.words.say("recorded", run=clean(item["run"])))
+        return Outcome("sent", self.words["sent"], soon=True)
+
+    def state(self, receipt: Receipt) -> Delivery:
+        return _collected(receipt, is_there=bool(read_answer(self.paths, receipt["subject"])))
+
+
+class Gate(MissingInput):
+    is_approval = True
+
+    def whole_request(self, card: Card) -> WholeRequest:
+        return whole_request(card.id, _item_of(card)["workspace"], _item_of(card)["request"])
+
+
+class TerminalDialog(Handler):
+    """One that only the agent's own terminal can answer."""
+
+    def is_open(self, card: Card) -> bool:
+        return False
+
+
+class AgentDialog(Handler):
+    """What the dialogs that a route can answer have in common."""
+
+    def is_open(self, card: Card) -> bool:
+        session, request = card.row.session, card.request
+        return bool(
+            session and request and self.sessions.route(session).can_answer(session, request)
+        )
+
+    def sent(self, card: Card) -> Outcome:
+        return Outcome("sent", self.words["sent"], soon=True)
+
+    def state(self, receipt: Receipt) -> Delivery:
+        now, session = time.time(), Sidecar(self.paths, receipt["session"]).load()
+        if not session:
+            return "unknown"
+        if any(each["id"] == receipt["subject"] for each in self.sessions.status(session).requests):
+            # An answer that counts closes its dialog at once.
+            return "unknown" if now - receipt["at"] > HAND_OVER_SECONDS else receipt["state"]
+        if seen := self.sessions.route(session).answer_state(session, receipt):
+            return seen
+        quiet = has_gone_quiet(receipt, session, self.sessions.evidence(session), now)
+        return "unknown" if quiet or has_ended(session) else receipt["state"]
+
+    def _dialog(self, card: Card) -> Dialog:
+        session, request = card.row.session, card.request
+        stored = request and requests.read_request(self.paths, request["id"])
+        if not (session and request and stored):
+            raise StaleError
+        session = {**session, "requests": self.sessions.status(session).requests}
+        dialog = Dialog(session, request, stored["cwd"], stored["detail"])
+        return self.sessions.route(session).complete(dialog)
+
+    def _hand_over(
+        self, dialog: Dialog, answer: DialogAnswer, replies: dict[Card, Reply]
+    ) -> Outcome:
+        card = next(iter(replies))
+        route, label = self.sessions.route(dialog.session), labelled(card.id, "")
+        if attempt(self.paths, replies, lambda: route.answer(dialog, answer, label)):
+            return Outcome("delivered", self.words["delivered"])
+        return self.sent(card)
+
+
+class Permission(AgentDialog):
+    """Also a plan's approval."""
+
+    is_approval = True
+
+    def whole_request(self, card: Card) -> WholeRequest:
+        return _whole(card, self._dialog(card))
+
+    def send(self, card: Card, reply: Reply, token: str) -> Outcome:
+        dialog, answer = self._dialog(card), DialogAnswer(reply.choices == (0,), reply.text)
+        if answer.allow and token != _whole(card, dialog).token:
+            return Outcome("stale", self.words["readFirst"])
+        return self._hand_over(dialog, answer, {card: reply})
+
+
+class Question(AgentDialog):
+    """The answers to a dialog's questions are kept until the last, and go together."""
+
+    def kept(self, card: Card) -> Reply | None:
+        kept = card.part and card.request and requests.kept_answers(self.paths, card.request["id"])
+        return Reply(*kept[card.id]) if kept and card.id in kept else None
+
+    def send(self, card: Card, reply: Reply, token: str) -> Outcome:
+        dialog = self._dialog(card)
+        kept = requests.keep_answer(
+            self.paths, dialog.request["id"], card.id, (reply.choices, reply.text)
+        )
+        asked = [each for each in card.row.cards if each.request is card.request]
+        if any(each.id not in kept for each in asked):
+            return Outcome("kept", self.words["kept"])
+        picks = tuple(kept[each.id] for each in asked)
+        replies = {
+            each: replace(reply, choices=choices, text=text)
+            for each, (choices, text) in zip(asked, picks, strict=True)
+        }
+        return self._hand_over(dialog, DialogAnswer(picks=picks), replies)
+
+
+HANDLERS: dict[Source, type[Handler]] = {
+    "permission": Permission,
+    "plan": Permission,
+    "question": Question,
+    "dialog": TerminalDialog,
+    "async": Handler,
+    "closing": Handler,
+    "error": Handler,
+    "step": Handler,
+    "gate": Gate,
+    "input": MissingInput,
+    "failure": Failure,
+    "inbox": Inbox,
+    "undelivered": Undelivered,
+}
+
+
+def _collected(receipt: Receipt, *, is_there: bool) -> Delivery:
+    """Of an answer that is a file, which whoever asked takes away."""
+    return "sent" if is_there else "delivered" if receipt["state"] == "sent" else "unknown"
+
+
+def _item_of(card: Card) -> Item:
+    if not card.row.item:
+        raise StaleError
+    return card.row.item
+
+
+def _whole(card: Card, dialog: Dialog) -> WholeRequest:
+    return whole_request(card.id, dialog.folder, describe_call(dialog.detail))

@@ -1,0 +1,45 @@
+"""A session as it is at this moment, and sending it a message."""
+
+import time
+from collections.abc import Callable, Mapping
+
+from agent_board.board.core.shapes import Evidence, Session
+from agent_board.board.model.session_rows import SessionStatus
+from agent_board.board.replies.routes import Route, UndeliverableError
+from agent_board.board.store.receipts import labelled
+from agent_board.board.system.paths import Paths
+from agent_board.board.system.processes import is_alive
+
+
+class LiveSessions:
+    """`routes` are by agent."""
+
+    def __init__(
+        self, paths: Paths, routes: Mapping[str, Route], observe: Callable[[Session], Evidence]
+    ) -> None:
+        self._paths = paths
+        self._routes = routes
+        self._observe = observe
+
+    def route(self, session: Session) -> Route:
+        return self._routes.get(session["agent"]) or Route(self._paths)
+
+    def evidence(self, session: Session) -> Evidence:
+        evidence, alive = self._observe(session), is_alive(session["process"])
+        return evidence if alive is None else {**evidence, "alive": alive}
+
+    def status(self, session: Session) -> SessionStatus:
+        return SessionStatus(session, self.evidence(session), time.time())
+
+    def takes_messages(self, session: Session) -> bool:
+        return not has_ended(session) and self.route(session).can_tell(session)
+
+    def send_message(self, session: Session | None, message_id: str, text: str) -> None:
+        """Its prompt hook settles the receipt with that id. Raises as `Route.tell` does."""
+        if not session or not self.takes_messages(session):
+            raise UndeliverableError("the session takes no messages now")
+        self.route(session).tell(session, labelled(message_id, text))
+
+
+def has_ended(session: Session) -> bool:
+    return bool(session["endedAt"]) or is_alive(session["process"]) is False

@@ -1,0 +1,183 @@
+"""The one path by which a reply leaves the board. It is bound to the card that the person saw."""
+
+import os
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Literal, TypedDict
+
+from agent_board.board.core.cleaning import clean
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.shapes import Evidence, Receipt, Session
+from agent_board.board.language import Words
+from agent_board.board.model.board import Board, inbox_row
+from agent_board.board.model.rows import Card
+from agent_board.board.replies.deliveries import Outcome, Reply
+from agent_board.board.replies.handlers import HANDLERS, HandKept, Handler
+from agent_board.board.replies.inbox_answers import reply_lock
+from agent_board.board.replies.live_sessions import LiveSessions, has_ended
+from agent_board.board.replies.routes import Route, StaleError, UnconfirmedError, UndeliverableError
+from agent_board.board.replies.whole_request import WholeRequest
+from agent_board.board.store.inbox import read_inbox
+from agent_board.board.store.receipts import read_receipt, settle
+from agent_board.board.store.settings import replies_are_on
+from agent_board.board.system.paths import Paths
+
+MAX_TEXT = 8000
+_TAKEN = ("sent", "delivered")
+
+
+class ReplyStatus(TypedDict):
+    open: bool
+    mustRead: bool  # the first option needs the token of the whole request
+    state: Literal["", "kept", "sent", "not-delivered", "unknown"]
+    hint: str
+    # The reply that is kept, or that has not arrived:
+    choices: list[int]
+    text: str
+
+
+class Replies:
+    """`routes` are by agent. A reply that makes no sense for its card raises BoardError."""
+
+    def __init__(
+        self,
+        paths: Paths,
+        routes: Mapping[str, Route],
+        words: Words,
+        observe: Callable[[Session], Evidence] = lambda _: {},
+    ) -> None:
+        self._paths = paths
+        self._words = Words(words.lang, "replies")
+        self._enabled = replies_are_on(paths.settings)
+        given = paths, LiveSessions(paths, routes, observe), self._words
+        self._handlers = {source: handler(*given) for source, handler in HANDLERS.items()}
+        self._hand_kept = HandKept(*given)
+
+    def status(self, card: Card) -> ReplyStatus:
+        handler, receipt = self._handler(card), self._receipt_of(card)
+        status = ReplyStatus(
+            open=False, mustRead=handler.is_approval, state="", hint="", choices=[], text=""
+        )
+        if receipt and receipt["state"] in _TAKEN:
+            status["state"] = "sent"
+            status["hint"] = f"{self._who_answered(receipt)} {handler.sent(card).message}"
+            return status
+        if receipt:
+            status["state"] = "unknown" if receipt["state"] == "unknown" else "not-delivered"
+            status["choices"], status["text"] = receipt["choices"], receipt["text"]
+            if not card.options:  # It is back without them.
+                status["choices"] = []
+                status["text"] = "\n".join(filter(None, (*receipt["chosen"], receipt["text"])))
+        if kept := handler.kept(card):
+            status["choices"], status["text"] = list(kept.choices), kept.text
+            status["state"] = status["state"] or "kept"
+        status["open"] = self._enabled and handler.is_open(card)
+        hint = handler.hint(card) if status["open"] else self._why_closed(card)
+        status["hint"] = f"{self._words.get(status['state'], '')} {hint}".strip()
+        return status
+
+    def whole_request(self, card: Card) -> WholeRequest:
+        try:
+            return self._handler(card).whole_request(card)
+        except StaleError:
+            raise BoardError(self._words["stale"]) from None
+        except UndeliverableError as error:
+            raise BoardError(f"{error}. {self._words['inTerminal']}") from None
+
+    def send(self, card: Card, reply: Reply, token: str = "") -> Outcome:
+        handler, reply = self._handler(card), self._checked(card, reply)
+        with reply_lock(self._paths, card.row.key):
+            if (receipt := self._receipt_of(card)) and receipt["state"] in _TAKEN:
+                return self.too_late(card.id)
+            try:
+                card = handler.fresh(card)
+                if not (self._enabled and handler.is_open(card)):
+                    return Outcome("not-delivered", self._why_closed(card))
+                return handler.send(card, reply, token)
+            except StaleError:
+                return self.too_late(card.id)
+            except (UndeliverableError, UnconfirmedError) as error:
+                reason = clean(str(error), os.path.expanduser("~"))
+                if isinstance(error, UnconfirmedError):
+                    return Outcome("unknown", f"{self._words['unknown']} ({reason})")
+                return Outcome("not-delivered", self._words.say("failed", reason=reason))
+
+    def receipt(self, card_id: str) -> str:
+        """The state of the latest reply to a card, whoever sent it; "" if it had none."""
+        receipt = self._follow(card_id)
+        return receipt["state"] if receipt else ""
+
+    def outcome(self, card_id: str, reply_id: str) -> Outcome:
+        """What became of that one reply, also after its card has gone."""
+        receipt = self._follow(card_id)
+        if receipt and receipt["reply"] == reply_id:
+            return Outcome(receipt["state"], self._words[receipt["state"]])
+        return Outcome("stale", f"{self.answered_by(card_id)} {self._words['nothingSent']}".strip())
+
+    def answered_by(self, card_id: str) -> str:
+        """Which view's reply the card got, in words; "" if it got none."""
+        receipt = self._follow(card_id)
+        return self._who_answered(receipt) if receipt and receipt["state"] in _TAKEN else ""
+
+    def too_late(self, card_id: str) -> Outcome:
+        winner = self.answered_by(card_id)
+        message = f"{winner} {self._words['yoursNotSent']}" if winner else self._words["stale"]
+        return Outcome("stale", message)
+
+    def set_dismissed(self, card: Card, dismissed: bool) -> None:
+        self._handler(card).set_dismissed(card, dismissed)
+
+    def dismissed(self, board: Board) -> list[Card]:
+        """The cards that can be brought back."""
+        questions = read_inbox(self._paths, dismissed=True)[0]
+        return board.dismissed + [inbox_row(each, self._words).cards[0] for each in questions]
+
+    def _handler(self, card: Card) -> Handler:
+        return self._hand_kept if card.row.is_hand_kept else self._handlers[card.source]
+
+    def _follow(self, card_id: str) -> Receipt | None:
+        """The card's receipt, with its state brought up to date."""
+        receipt = read_receipt(self._paths, card_id)
+        is_leaving = receipt and receipt["sender"] and receipt["state"] == "sent"
+        if receipt and receipt["state"] in ("sent", "unknown") and not is_leaving:
+            receipt["state"] = state = self._handlers[receipt["source"]].state(receipt)
+            if state == "delivered":
+                settle(self._paths, card_id, receipt["reply"], state)
+        return receipt
+
+    def _receipt_of(self, card: Card) -> Receipt | None:
+        return None if self._handler(card).is_asked_anew else self._follow(card.id)
+
+    def _who_answered(self, receipt: Receipt) -> str:
+        chosen = self._words["listSeparator"].join(receipt["chosen"])
+        return self._words.say(
+            "answeredWith" if chosen else "answeredInWords",
+            via=self._words.get(f"via.{receipt['via']}", self._words["via.board"]),
+            time=time.strftime("%H:%M", time.localtime(receipt["at"])),
+            chosen=chosen,
+        )
+
+    def _why_closed(self, card: Card) -> str:
+        is_over = card.row.session and has_ended(card.row.session)
+        return self._words["off" if not self._enabled else "resumeIt" if is_over else "inTerminal"]
+
+    def _checked(self, card: Card, reply: Reply) -> Reply:
+        choices, text, words = tuple(sorted(set(reply.choices))), reply.text.strip(), self._words
+        is_approval = self._handler(card).is_approval
+        if not all(0 <= index < len(card.options) for index in choices):
+            raise BoardError(words["noSuchOption"])
+        if len(choices) > 1 and not card.multiple:
+            raise BoardError(words["oneOption"])
+        if len(text) > MAX_TEXT:
+            raise BoardError(words.say("tooLong", n=MAX_TEXT, length=len(text)))
+        if any(c == "\0" or "\ud800" <= c <= "\udfff" for c in text):
+            raise BoardError(words["badText"])
+        if is_approval and choices == (0,) and text:
+            raise BoardError(words.say("noTextWith", option=card.options[0]))
+        if is_approval and not choices:
+            # Words alone could mean either, and "yes" must not come out as a refusal.
+            raise BoardError(words.say("chooseOne", first=card.options[0], second=card.options[1]))
+        if not (choices or text or card.row.is_hand_kept or card.kind == "stuck"):
+            raise BoardError(words["emptyReply"])
+        return replace(reply, choices=choices, text=text)

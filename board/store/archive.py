@@ -1,0 +1,123 @@
+"""The archive: each task under `## project · YYYY-MM-DD`, as it stood in the progress file."""
+
+from __future__ import annotations
+
+from agent_board.board.core.spelling import same_form
+from agent_board.board.core.times import start_of_day
+from agent_board.board.markdown.progress import Progress
+from agent_board.board.markdown.syntax import escape
+from agent_board.board.store.unfinished import Unfinished, counted, task_counts, task_fingerprint
+from agent_board.board.system import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from agent_board.board.markdown.entries import Entry
+    from agent_board.board.system.paths import Paths
+
+_SEPARATOR = " · "
+
+
+class Filing:
+    """Tasks on their way from `progress` into the archives.
+
+    A task that is there already is a twin, and is filed too, unless an unfinished filing put it
+    there. A block with a time is known by its marker, and is never filed twice.
+    """
+
+    def __init__(self, paths: Paths, progress: Progress) -> None:
+        self._paths = paths
+        self._progress = progress
+        self._months: dict[str, Month] = {}
+        self._unfinished = Unfinished(paths)
+        self._present: dict[str, int] = {}
+        self._moved: dict[str, int] = {}
+
+    def add_task(self, project: str, date: str, lines: list[str]) -> None:
+        month, task = self._month(date), task_fingerprint(project, lines)
+        self._present = self._present or task_counts(self._progress)
+        filed = month.counts().get(task, 0)
+        before = min(filed, self._unfinished.filings.get(task, (0, filed))[1])
+        self._unfinished.filings[task] = self._present.get(task, 1), before
+        self._moved[task] = self._moved.get(task, 0) + 1
+        if self._moved[task] > filed - before:
+            month.add(project, date, lines)
+
+    def add_block(self, project: str, date: str, lines: list[str], persons: list[str]) -> None:
+        """Ours are rendered anew for the archive, so only the `persons` lines can differ."""
+        month = self._month(date)
+        if not month.holds_block(lines, persons):
+            month.add(project, date, lines)
+
+    def write(self) -> None:
+        self._unfinished.save()
+        for path, month in self._months.items():
+            if month.new_lines:
+                month.archive.insert(month.archive.visible_end(), month.new_lines)
+                files.replace(path, month.archive.text().encode(), durable=True)
+                month.new_lines = []
+
+    def finish(self) -> None:
+        """The tasks have left the progress file."""
+        for task, moved in self._moved.items():
+            present, before = self._unfinished.filings.pop(task)
+            if present > moved and self._months_hold(task) > before + moved:
+                # An unfinished filing had got further with the twins that remain.
+                self._unfinished.filings[task] = present - moved, before + moved
+        self._unfinished.save()
+
+    def _months_hold(self, task: str) -> int:
+        return sum(month.counts().get(task, 0) for month in self._months.values())
+
+    def _month(self, date: str) -> Month:
+        path = self._paths.month_file("archive", date)
+        if path not in self._months:
+            self._months[path] = Month(path)
+        return self._months[path]
+
+
+class Month:
+    def __init__(self, path: str) -> None:
+        self.archive = Progress(files.read_text(path) or "# Progress archive\n")
+        self.new_lines: list[str] = []
+        self.filed_on: dict[Entry, float] = {}
+        self._counts: dict[str, int] | None = None
+        self._blocks: dict[tuple[str | None, ...], list[Entry]] = {}
+        for entry in self.archive.every_entry:
+            project, _, date = f" {entry.project}".rpartition(_SEPARATOR)
+            if day := start_of_day(date):
+                entry.project, self.filed_on[entry] = project.strip(), day
+            if entry.marker:
+                self._blocks.setdefault(_version(entry), []).append(entry)
+
+    def add(self, project: str, date: str, lines: list[str]) -> None:
+        self.new_lines += ["", f"## {escape(f'{project}{_SEPARATOR}{date}'.strip())}", *lines]
+
+    def fingerprint_of(self, entry: Entry) -> str:
+        return task_fingerprint(entry.project, self.archive.lines_of(entry))
+
+    def counts(self) -> dict[str, int]:
+        """Of the tasks that were there before this filing, by `task_fingerprint`."""
+        if self._counts is None:
+            self._counts = counted(map(self.fingerprint_of, self.archive.every_entry))
+        return self._counts
+
+    def holds_block(self, lines: list[str], persons: list[str]) -> bool:
+        if not self._blocks:
+            return False
+        block = Progress("\n".join(lines)).entries[0]
+        filed = {
+            same_form(line)
+            for entry in self._blocks.get(_version(block), ())
+            if _is_same_instant(entry.marker or {}, block.marker or {})
+            for line in ("", *self.archive.lines_of(entry))
+        }
+        return bool(filed) and any(filed.issuperset(map(same_form, x)) for x in (persons, lines))
+
+
+def _version(block: Entry) -> tuple[str | None, ...]:
+    return tuple(map((block.marker or {}).get, ("session", "task", "updated")))
+
+
+def _is_same_instant(first: dict[str, str], second: dict[str, str]) -> bool:
+    """Of two markers with the same second. One of version 0.1, without a `sum`, says no more."""
+    return first.get("ms") == second.get("ms") or "sum" not in first or "sum" not in second

@@ -1,0 +1,141 @@
+"""Reading and rewriting the progress file, which a person may be editing meanwhile."""
+
+from __future__ import annotations
+
+import os
+import time
+from zlib import crc32
+
+from agent_board.board.core.errors import BoardError, BusyError
+from agent_board.board.markdown.progress import Progress
+from agent_board.board.store.sidecars import Sidecar
+from agent_board.board.system import files
+from agent_board.board.system.locks import Lock
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Container
+
+    from agent_board.board.system.paths import Paths
+
+    Preparation = Callable[[], None]
+
+MAX_BYTES = 50_000_000
+COMMAND_TIMEOUT = 10.0
+_STILL_SECONDS = 0.02
+_STALLED_SECONDS = 3
+_TRIES = 20
+
+
+class BeingSavedError(BusyError):
+    pass
+
+
+def read_progress(paths: Paths, skim: Container[str] = ()) -> Progress:
+    return _parse(paths, files.decode(_read(paths.progress), paths.progress), skim)
+
+
+def board_lock(paths: Paths, seconds: float = COMMAND_TIMEOUT) -> Lock:
+    """Guards the progress file, journals and archives. Take a session's lock before this one."""
+    return Lock(paths.board_lock, seconds)
+
+
+def edit_progress(
+    paths: Paths,
+    change: Callable[[Progress], Preparation | None],
+    timeout: float = COMMAND_TIMEOUT,
+    only_session: Sidecar | None = None,
+) -> None:
+    """Apply `change` under the board's lock; it runs again if an editor saved meanwhile.
+
+    It writes no other file. What it returns may, and runs when only the rename is left to do.
+    """
+    last_written = f"{paths.sessions}/written"
+    deadline = time.monotonic() + timeout
+    for _ in range(_TRIES):
+        old = _read(paths.progress)
+        if (unsettled := _until_settled(paths.progress, old, files.read_bytes(last_written))) > 0:
+            if unsettled > max(_STILL_SECONDS, deadline - time.monotonic()):
+                break
+            time.sleep(unsettled)
+            if _read(paths.progress) != old:
+                continue
+        text = files.decode(old, paths.progress)
+        if os.path.exists(paths.unfinished):
+            from agent_board.board.store.unfinished import Unfinished
+
+            Unfinished(paths).settle(text)
+        progress = _parse(paths, text, (), only_session)
+        prepare = change(progress)
+        new = progress.text().encode()
+        if new == old:
+            if prepare:
+                prepare()
+            return
+        if _swap(paths.progress, old, new, prepare):
+            try:
+                files.replace(last_written, _fingerprint(new))
+            except OSError:
+                pass  # Without it the next writer only waits a moment longer.
+            return
+    raise BeingSavedError(f"{paths.progress} is being saved by another program; try again")
+
+
+def _parse(
+    paths: Paths, text: str, skim: Container[str], writing: Sidecar | None = None
+) -> Progress:
+    def complete(marker: dict[str, str]) -> dict[str, str]:
+        from agent_board.board.store.migrations import completed_marker
+
+        name = marker["session"]
+        try:
+            if writing and writing.name == name:
+                session = writing.stored()  # It has changed on disk, but remembers how it stood.
+            else:
+                session = Sidecar(paths, name).load() if name.isprintable() else None
+        except (BoardError, OSError):
+            return marker
+        return completed_marker(marker, session) if session else marker
+
+    return Progress(text, skim, writing.name if writing else "", complete)
+
+
+def _read(path: str) -> bytes:
+    if os.path.exists(path) and os.path.getsize(path) > MAX_BYTES:
+        raise BoardError(f"{path} is over the limit of 50 MB; move old tasks to another file")
+    return files.read_bytes(path)
+
+
+def _fingerprint(data: bytes) -> bytes:
+    return b"%d %d" % (crc32(data), len(data))
+
+
+def _until_settled(path: str, data: bytes, last_written: bytes) -> float:
+    """How many seconds to wait before trusting that no editor is half way through saving."""
+    if _fingerprint(data) == last_written:
+        return 0
+    try:
+        age = max(0, time.time() - os.path.getmtime(path))
+    except FileNotFoundError:
+        return _STILL_SECONDS if last_written else 0  # Some editors move it away while they save.
+    # Others empty it and write it again, and would write on into the file that we had replaced.
+    length = last_written.partition(b" ")[2]
+    looks_cut = length.isdigit() and len(data) < int(length) and not data.endswith(b"\n")
+    return (_STALLED_SECONDS if looks_cut else _STILL_SECONDS) - age
+
+
+def _swap(path: str, old: bytes, new: bytes, prepare: Preparation | None) -> bool:
+    def is_ready() -> bool:
+        if prepare:
+            if _read(path) != old:
+                return False
+            prepare()
+        return _read(path) == old
+
+    must_be_writable(path)
+    return files.replace(path, new, durable=True, only_if=is_ready)
+
+
+def must_be_writable(path: str) -> None:
+    if os.path.exists(path) and not os.access(path, os.W_OK):
+        raise BoardError(f"{path} is read-only")

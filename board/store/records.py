@@ -1,0 +1,99 @@
+"""Our small JSON files. Each has a kind, and each kind has a version of its own."""
+
+from __future__ import annotations
+
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.parsing import parse_json
+from agent_board.board.system import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping
+    from typing import Any
+
+    RecordReader = Callable[[str], dict[str, Any] | None]  # A live view passes one that caches.
+
+# Raise a kind's version when its shape changes, and add the step to `migrations`.
+VERSIONS = {
+    "session": 1,
+    "request": 1,
+    "options": 1,
+    "dialog-answers": 1,
+    "receipt": 2,
+    "letter": 1,
+    "inbox-question": 1,
+    "inbox-answer": 1,
+    "marks": 1,
+    "alerts": 1,
+    "unfinished": 1,
+    "item": 1,
+    "gate-answer": 1,
+    "workspace": 1,
+    "installs": 1,
+    "removal": 1,
+    "outage": 1,
+    "page": 1,
+}
+_CONFLICT_SIGNS = ("conflicted copy", ".sync-conflict-", "_conflict-")
+
+
+class NewerRecordError(BoardError):
+    pass
+
+
+def parse_record(kind: str, data: bytes, path: str) -> dict[str, Any]:
+    try:
+        record = parse_json(data)
+    except (ValueError, RecursionError) as error:
+        raise BoardError(f"{path} is not valid JSON: {error}") from None
+    if not isinstance(record, dict) or not isinstance(record.get("version"), int):
+        raise BoardError(f'{path} has no "version"')
+    if (version := record.pop("version")) > VERSIONS[kind]:
+        raise NewerRecordError(f"{path} was written by a newer agent-board; upgrade this one")
+    if version < VERSIONS[kind]:
+        from agent_board.board.store.migrations import upgraded
+
+        return upgraded(kind, record, range(version, VERSIONS[kind]))
+    return record
+
+
+def read_record(kind: str, path: str) -> dict[str, Any] | None:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return parse_record(kind, file.read(), path)
+    except FileNotFoundError:
+        return None
+
+
+def read_records(folder: str, read: RecordReader) -> tuple[dict[str, dict[str, Any]], list[str]]:
+    """The folder's records by file name, and the names of the files that cannot be read."""
+    records, unreadable = {}, []
+    for name in files.list_folder(folder, ".json"):
+        if _is_conflict_copy(name):
+            continue
+        try:
+            if (record := read(f"{folder}/{name}")) is not None:
+                records[name] = record
+        except (BoardError, OSError):
+            unreadable.append(name)
+    return records, unreadable
+
+
+def _is_conflict_copy(name: str) -> bool:
+    """By the names that Dropbox, Nextcloud, ownCloud, Syncthing, iCloud and Google Drive give."""
+    if "conflict" in name and any(sign in name for sign in _CONFLICT_SIGNS):
+        return True
+    # The others add a number. A script may name an inbox file so too, but not after an id of ours.
+    first, space, _ = name.partition(" ")
+    is_ours = "." in first or (len(first) >= 16 and not first.strip("0123456789abcdef"))
+    return bool(space) and is_ours
+
+
+def record_bytes(kind: str, record: Mapping[str, object]) -> bytes:
+    import json
+
+    return json.dumps({"version": VERSIONS[kind], **record}, separators=(",", ":")).encode()
+
+
+def write_record(kind: str, path: str, record: Mapping[str, object]) -> None:
+    files.replace(path, record_bytes(kind, record))

@@ -1,0 +1,61 @@
+"""The person's `config.toml`."""
+
+from __future__ import annotations
+
+import os
+
+from agent_board.board.core.errors import BoardError
+from agent_board.board.system.files import read_text
+from agent_board.board.system.paths import SETTINGS_NAME, Paths, absolute, own_folders
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_KINDS: dict[str, tuple[type, str]] = {
+    "progress_file": (str, "a path in quotes"),
+    "lang": (str, '"en", "zh-TW" or "zh-CN"'),
+    "replies": (bool, "true or false"),
+    "alert_urls": (list, "a list of Apprise URLs in quotes"),
+    "alert_text": (bool, "true or false"),
+    "desktop_alerts": (bool, "true or false"),
+    "remotes": (list, "a list of ssh hosts in quotes"),
+    "callee_provider": (str, "the name of a Callee provider in quotes"),
+    "callee_permissions": (str, '"allow" or "deny"'),
+}
+
+
+def read_settings(path: str) -> dict[str, Any]:
+    text = read_text(path)
+    if not text:
+        return {}
+    import tomllib
+
+    try:
+        settings = tomllib.loads(text.removeprefix("\ufeff"))
+    except tomllib.TOMLDecodeError as error:
+        raise BoardError(f"{path} is not valid TOML: {error}") from None
+    for name, value in settings.items():
+        if name not in _KINDS:
+            raise BoardError(
+                f"{path}: unknown setting {name}; the settings are {', '.join(_KINDS)}"
+            )
+        kind, expected = _KINDS[name]
+        items = value if isinstance(value, list) else []
+        if not isinstance(value, kind) or not all(isinstance(item, str) for item in items):
+            raise BoardError(f"{path}: {name} must be {expected}")
+    return settings
+
+
+def replies_are_on(path: str) -> bool:
+    return bool(read_settings(path).get("replies", True))
+
+
+def locate(progress_file: str | None = None) -> Paths:
+    """The board that a command means: by its flag, the environment, the settings or default."""
+    data, config = own_folders()
+    progress = progress_file or os.environ.get("AGENT_BOARD_FILE")
+    if not progress:
+        chosen = read_settings(f"{config}/{SETTINGS_NAME}").get("progress_file")
+        progress = os.path.join(config, os.path.expanduser(chosen)) if chosen else None
+    return Paths(data, config, absolute(progress or f"{data}/progress.md"))

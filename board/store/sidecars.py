@@ -1,0 +1,135 @@
+"""Session sidecars: one small JSON file each, the truth about that session."""
+
+from __future__ import annotations
+
+import os
+from zlib import crc32
+
+from agent_board.board.core.sessions import (
+    session_name,
+)
+from agent_board.board.core.times import LAST_TIME
+from agent_board.board.store import records
+from agent_board.board.system import files
+from agent_board.board.system.locks import Lock
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from agent_board.board.core.shapes import Session
+    from agent_board.board.system.paths import Paths
+
+_SEAL = b',"seal":'
+
+
+def new_session(agent: str, session_id: str, now: float) -> Session:
+    from agent_board.board.system.processes import host_name
+
+    return {
+        "agent": agent,
+        "id": session_id,
+        "host": host_name(),
+        "process": None,
+        "cwd": "",
+        "project": "",
+        "branch": "",
+        "transcript": "",
+        "headless": False,
+        "attended": False,
+        "hooked": False,
+        "turn": "none",
+        "turnAt": now,
+        "woken": False,
+        "endedAt": None,
+        "subagents": [],
+        "background": 0,
+        "callingAt": 0.0,
+        "prompt": "",
+        "promptAt": 0.0,
+        "message": "",
+        "offer": "",
+        "denied": [],
+        "requests": [],
+        "tasks": [],
+        "unjournaled": [],
+        "updated": now,
+    }
+
+
+def read_sidecar(path: str) -> Any:
+    data = files.read_bytes(path)
+    return _parse(data, path) if data or os.path.exists(path) else None
+
+
+def read_sessions(
+    paths: Paths, read: records.RecordReader = read_sidecar
+) -> tuple[list[Session], list[str]]:
+    """Every session, and the names of the sidecars that cannot be read.
+
+    A file under another name than its session's is a copy, such as a sync tool leaves after a
+    conflict. No hook would ever update it.
+    """
+    found, unreadable = records.read_records(paths.sessions, read)
+    sessions: list[Any] = [
+        each
+        for name, each in found.items()
+        if name == f"{session_name(each['agent'], each['id'])}.json"
+    ]
+    return sessions, unreadable
+
+
+def _parse(data: bytes, path: str) -> Session:
+    """Checking every field is slow, so it is done only for a file that is not as we sealed it."""
+    record: Any = records.parse_record("session", data, path)
+    seal, updated = record.pop("seal", None), record.get("updated")
+    if seal != crc32(data.rpartition(_SEAL)[0]) or not _is_time(updated):
+        from agent_board.board.store.validation import checked_session
+
+        return checked_session(record, path)
+    session: Session = record
+    return session
+
+
+def _is_time(value: object) -> bool:
+    return isinstance(value, float) and 0 <= value < LAST_TIME
+
+
+class Sidecar:
+    """One session's file. Hold `lock` from `load` to `save`."""
+
+    def __init__(self, paths: Paths, name: str) -> None:
+        self.name = name
+        self.path = f"{paths.sessions}/{name}.json"
+        self._data = b""
+
+    def lock(self, seconds: float) -> Lock:
+        return Lock(f"{self.path}.lock", seconds)
+
+    def load(self) -> Session | None:
+        self._data = files.read_bytes(self.path)
+        return self.stored()
+
+    def stored(self) -> Session | None:
+        """A fresh copy of what `load` read."""
+        return _parse(self._data, self.path) if self._data else None
+
+    def set_aside(self) -> None:
+        """Keep a damaged file for the person, and let the session begin again."""
+        os.replace(self.path, f"{self.path}.damaged")
+        self._data = b""
+
+    def save(self, session: Session) -> None:
+        sealed = {name: value for name, value in session.items() if name != "updated"}
+        self._write(records.record_bytes("session", sealed)[:-1], session["updated"])
+
+    def save_time(self, session: Session) -> None:
+        """Save a session in which only `updated` changed, without importing a JSON writer."""
+        sealed, found, rest = self._data.rpartition(_SEAL)
+        if found and rest.count(b",") == 1:
+            self._write(sealed, session["updated"])
+        else:
+            self.save(session)
+
+    def _write(self, sealed: bytes, updated: float) -> None:
+        files.replace(self.path, b'%s%s%d,"updated":%r}' % (sealed, _SEAL, crc32(sealed), updated))

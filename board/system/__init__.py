@@ -1,0 +1,1 @@
+"""Files, locks, processes and programs: the only code that knows the platform."""

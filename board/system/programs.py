@@ -1,0 +1,79 @@
+"""The one way to run another program."""
+
+import os
+import re
+import signal
+import subprocess
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+_GRACE_SECONDS = 15
+
+
+class TimedOutError(Exception):
+    """The program took too long, and was stopped."""
+
+
+@contextmanager
+def started(
+    command: Sequence[str],
+    *,
+    folder: str | None = None,
+    env: Mapping[str, str] | None = None,
+    keep_stdin: bool = False,
+    one_stream: bool = False,
+    detached: bool = False,
+) -> Iterator[subprocess.Popen[str]]:
+    """It is stopped if it still runs when the block ends. Raises OSError.
+
+    `env` is added to ours. A `detached` program has no terminal, and is killed with its children.
+    """
+    with subprocess.Popen(
+        command,
+        cwd=folder,
+        env={**os.environ, **(env or {})},
+        stdin=None if keep_stdin else subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT if one_stream else subprocess.PIPE,
+        encoding="utf-8",
+        errors="replace",
+        start_new_session=detached,
+    ) as process:
+        try:
+            yield process
+        finally:
+            if process.returncode is None and detached:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
+            elif process.returncode is None:
+                process.terminate()  # Killed outright, it might leave its own children running.
+                with suppress(subprocess.TimeoutExpired):
+                    process.communicate(timeout=_GRACE_SECONDS)
+                process.kill()
+
+
+def run(
+    command: Sequence[str], seconds: float | None, **options: Any
+) -> subprocess.CompletedProcess[str]:
+    """Run it to its end, with the options of `started`. Raises OSError and TimedOutError."""
+    with started(command, **options) as process:
+        try:
+            printed = process.communicate(timeout=seconds)
+        except subprocess.TimeoutExpired:
+            raise TimedOutError(f"{command[0]} took over {seconds} s") from None
+    return subprocess.CompletedProcess(command, process.returncode, *printed)
+
+
+def output_of(command: Sequence[str], seconds: float, env: Mapping[str, str] | None = None) -> str:
+    """What it prints; nothing if it cannot be run, or takes too long."""
+    try:
+        return run(command, seconds, env=env).stdout
+    except (OSError, TimedOutError):
+        return ""
+
+
+def release_of(version: str) -> tuple[int, ...]:
+    """The numbers of the first `1.2.3` in a text; none if it has none."""
+    found = re.search(r"(\d+)\.(\d+)\.(\d+)", version)
+    return tuple(map(int, found.groups())) if found else ()

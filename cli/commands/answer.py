@@ -1,0 +1,167 @@
+"""`agent-board answer`: list the cards, or answer one by the id that the list gave it."""
+
+import argparse
+import sys
+import time
+
+from agent_board.board.core.digest import digest
+from agent_board.board.core.errors import BoardError, reason_of
+from agent_board.board.core.invisible import visible
+from agent_board.board.document import DocumentWriter
+from agent_board.board.language import Words
+from agent_board.board.listing import calm_line, listing_of
+from agent_board.board.markdown.progress import Progress
+from agent_board.board.model.rows import Card
+from agent_board.board.reader import Reading
+from agent_board.board.replies.deliveries import Outcome, Reply
+from agent_board.board.replies.live_sessions import has_ended
+from agent_board.board.replies.sending import Replies
+from agent_board.board.store.receipts import read_receipts
+from agent_board.board.system.paths import Paths
+from agent_board.cli.show import words_for
+from agent_board.cli.wiring import live_observer, replies_for
+from agent_board.hooks.agents.shared.registry import inside_agent, resume_command
+
+_RECEIPT_SECONDS = 3
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("card", nargs="?", help="a card's id; without one, list the cards")
+    parser.add_argument("options", nargs="*", metavar="option", help="its number or its label")
+    parser.add_argument("--text", help="your own words, or the reason for a refusal")
+    parser.add_argument(
+        "--seen", metavar="CODE", help="confirm an approval whose whole request was printed"
+    )
+    parser.add_argument("--dismiss", action="store_true", help="take the card off the board")
+    parser.add_argument("--undo", action="store_true", help="bring a dismissed card back")
+
+
+def run(args: argparse.Namespace, paths: Paths) -> int:
+    words = words_for(paths, args.lang, "live", "replies")
+    writer = _read(paths, words, args.only_project)
+    replies = replies_for(paths, words)
+    has_reply = bool(args.options) or args.text is not None
+    if args.seen and not args.options:
+        raise BoardError("--seen goes with the option that it confirms")
+    if not args.card:
+        if has_reply or args.dismiss or args.undo:
+            raise BoardError(words["whichCard"])
+        _list(writer, replies)
+        return 0
+    if inside_agent():
+        raise BoardError(words["insideAgent"])
+    if has_reply + args.dismiss + args.undo > 1:
+        raise BoardError("--dismiss and --undo take no reply, and do not go together")
+    if args.undo:
+        card = _named(replies.dismissed(writer.board), args.card, words["cannotRestore"])
+        replies.set_dismissed(card, False)
+        print(words["restored"])
+        return 0
+    answered = [each for each in read_receipts(paths) if digest(each) == args.card]
+    gone = replies.too_late(answered[0]).message if answered else words["noSuchCard"]
+    card = _named(writer.cards(), args.card, gone)
+    if args.dismiss:
+        replies.set_dismissed(card, True)
+        print(words.say("dismissed", card=args.card))
+    elif has_reply:
+        choices = tuple(_choice(writer, card, word) for word in args.options)
+        print(_send(replies, card, Reply(choices, (args.text or "").strip()), args.seen, words))
+    else:
+        _show_whole(replies, card, words)
+    return 0
+
+
+def _short_id(card: Card) -> str:
+    """Unlike a place in the list, it cannot come to mean another request."""
+    return digest(card.id)
+
+
+def _read(paths: Paths, words: Words, project: str | None) -> DocumentWriter:
+    """Sessions can be answered even while the progress file cannot be read."""
+    try:
+        return Reading(paths, words, live_observer(paths), time.time(), project).writer
+    except (BoardError, OSError) as error:
+        reading = Reading(paths, words, live_observer(paths), time.time(), project, Progress(""))
+        reading.board.notices.append(words.say("onlySessions", reason=reason_of(error)))
+        return reading.writer
+
+
+def _list(writer: DocumentWriter, replies: Replies) -> None:
+    words, listing = writer.words, listing_of(writer)
+    for notice in listing["notices"]:
+        print(f"⚠ {notice}")
+    for card, listed in zip(writer.cards(), listing["needs"], strict=True):
+        status, session = replies.status(card), card.row.session
+        lines = [listed["text"], listed["note"] or ""]
+        lines += [f"[{n}] {option}" for n, option in enumerate(listed["options"], 1)]
+        lines += [words["severalOptions"]] * card.multiple
+        given = [*(listed["options"][index] for index in status["choices"]), status["text"]]
+        if answer := words["listSeparator"].join(filter(None, given)):
+            lines.append(words.say("yourAnswer", answer=visible(answer).replace("\n", "\n    ")))
+        lines.append(writer.text(status["hint"]))
+        if session and not status["open"] and has_ended(session):
+            lines.append(visible(resume_command(session)))
+        facts = (listed["project"], listed["agent"], listed["age"], listed["part"])
+        origin = " · ".join(filter(None, facts))
+        print(f"{_short_id(card)}  {origin}", *filter(None, lines), sep="\n    ")
+    if ending := f"\n{words['howToAnswer']}" if listing["needs"] else calm_line(listing, words)[0]:
+        print(ending)
+    dismissed = [card for card in replies.dismissed(writer.board) if writer.shows(card.row.project)]
+    if dismissed:
+        print(f"\n{words['dismissedCards']}")
+    for card in dismissed:
+        print(f"  {_short_id(card)}  {writer.text(f'{card.row.project}: {card.text}')}")
+
+
+def _named(cards: list[Card], name: str, otherwise: str) -> Card:
+    found = [card for card in cards if _short_id(card) == name]
+    if len(found) != 1:
+        raise BoardError(otherwise)
+    return found[0]
+
+
+def _choice(writer: DocumentWriter, card: Card, word: str) -> int:
+    """A word that is one option's number and another's label is refused."""
+    found = [
+        index
+        for index, option in enumerate(writer.card(card)["options"])
+        if word.casefold() in (str(index + 1), option.casefold())
+    ]
+    if len(found) != 1:
+        raise BoardError(writer.words["ambiguousOption" if found else "noSuchOption"])
+    return found[0]
+
+
+def _show_whole(replies: Replies, card: Card, words: Words) -> str:
+    whole = replies.whole_request(card)
+    if whole.folder:
+        print(words.say("folder", folder=whole.folder))
+    print(whole.text, flush=True)
+    return whole.token
+
+
+def _send(replies: Replies, card: Card, reply: Reply, token: str | None, words: Words) -> str:
+    status, allows = replies.status(card), reply.choices == (0,) and not reply.text
+    if status["open"] and status["mustRead"] and allows and not token:
+        token, option = _show_whole(replies, card, words), card.options[0]
+        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+            raise BoardError(words.say("needsToken", token=token))
+        print(words.say("confirm", option=option), end="", flush=True)
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise BoardError(words["nothingSent"])
+    outcome = replies.send(card, reply, token or "")
+    if outcome.soon:
+        outcome = _followed(replies, card, reply)
+    if outcome.state in ("stale", "not-delivered", "unknown"):
+        raise BoardError(outcome.message)
+    return outcome.message
+
+
+def _followed(replies: Replies, card: Card, reply: Reply) -> Outcome:
+    """Stay a moment, to say whether it arrived."""
+    deadline = time.monotonic() + _RECEIPT_SECONDS
+    while (outcome := replies.outcome(card.id, reply.id)).state == "sent":
+        if time.monotonic() > deadline:
+            break
+        time.sleep(0.05)
+    return outcome

@@ -1,0 +1,90 @@
+"""`--serve`: start the page's server or find the running one, and open it in a browser."""
+
+import argparse
+import asyncio
+import errno
+import os
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+
+from agent_board.board.core.errors import BoardError
+from agent_board.board.language import Words
+from agent_board.board.live.actions import LiveBoard
+from agent_board.board.live.alerts import Alert
+from agent_board.board.system.desktop import has_display
+from agent_board.board.system.paths import Paths
+from agent_board.board.views.page.access import LOOPBACK, Access, last_port
+from agent_board.board.views.page.server import serve_page
+from agent_board.cli.live_board import live_board
+
+CATALOGUES = ("page",)
+DEFAULT_PORT = 7627
+
+
+def run(args: argparse.Namespace, paths: Paths) -> int:
+    return serve(live_board(args, paths, *CATALOGUES), args, bell=sys.stdout.isatty())
+
+
+def serve(board: LiveBoard, args: argparse.Namespace, *, bell: bool = False) -> int:
+    paths, words = board.paths, board.words
+    port = args.port or last_port(paths) or (DEFAULT_PORT if args.port is None else 0)
+    listener = _listen(port)
+    if not listener:
+        running = Access(paths, port)
+        if running.is_served():
+            _announce(running, words, "alreadyServing")
+            if _should_open(args):
+                webbrowser.open(running.opener.as_uri())
+            return 0
+        if args.port or not (listener := _listen(0)):
+            raise BoardError(words.say("portTaken", port=port))
+        print(words.say("otherPort", port=port))
+    access = Access(paths, listener.getsockname()[1])
+    if bell:
+        board.alerts.channels["bell"] = _ring
+
+    def ready() -> None:
+        _announce(access, words, "serving")
+        if _should_open(args):  # Some browsers' commands return only when the window closes.
+            threading.Thread(
+                target=webbrowser.open, args=(access.opener.as_uri(),), daemon=True
+            ).start()
+
+    with listener, suppress(KeyboardInterrupt):
+        asyncio.run(serve_page(board, access, listener, ready))
+    return 0
+
+
+async def _ring(_: Alert) -> None:
+    """In a thread, since a terminal that Ctrl-S has stopped would stop the page too."""
+    await asyncio.to_thread(os.write, sys.stdout.fileno(), b"\a")
+
+
+def _listen(port: int) -> socket.socket | None:
+    try:
+        listener = socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            return None
+        raise
+    # Connections inherit this. asyncio sets it only on sockets that it made itself.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _announce(access: Access, words: Words, message: str) -> None:
+    """Anything but a terminal may be a log, which must not get the key."""
+    access.publish()
+    if sys.stdout.isatty():
+        print(words.say(message, address=access.link), flush=True)
+    else:
+        print(words.say(message, address=access.address))
+        print(words.say("keyIsIn", file=access.opener), flush=True)
+
+
+def _should_open(args: argparse.Namespace) -> bool:
+    """Without a display, `webbrowser` would hand this terminal to a text browser."""
+    return not args.no_open and (has_display() or bool(os.environ.get("BROWSER")))

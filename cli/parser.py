@@ -1,0 +1,188 @@
+"""Every flag and subcommand. A subcommand's module is imported only when it is named."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import time
+from importlib import import_module
+
+from agent_board.board.core.errors import BoardError
+from agent_board.board.document import DEFAULT_DAYS, MAX_DAYS
+from agent_board.board.store.settings import locate
+from agent_board.cli.options import CommandParser, Parser, add_page_options, add_shared, suggestion
+from agent_board.cli.show import Query, show, words_for
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+
+# Each has a module `cli/commands/NAME.py`, with `configure(parser)` and `run(args, paths)`.
+COMMANDS = {
+    "setup": "connect coding agents to the board, or disconnect them",
+    "doctor": "check that each agent's hooks work",
+    "add": "add a hand-kept task",
+    "tick": "tick a hand-kept task or step",
+    "ask": "put a question on the board",
+    "answer": "list the cards, or answer one",
+    "demo": "open a view on a throw-away sample board",
+    "lifecycle": "take a Story or an Epic from plan to delivery, on Beads",
+    "completion": "print a shell's completion script",
+}
+_USAGE = """agent-board [--json | --status] [--days [N]] [--project NAME]
+       agent-board --watch | --serve [--port N] [--no-open]
+       agent-board --tidy | --mcp
+       agent-board COMMAND [--help]"""
+
+
+def run_command(argv: list[str]) -> int:
+    argv = [*argv[1:], "--help"] if argv[0] == "help" else argv
+    parser = parser_for(argv)
+    if not argv[0].startswith("-") and argv[0] not in COMMANDS:
+        parser.error(f"unknown command {argv[0]!r}{suggestion(argv[0], ' '.join(COMMANDS))}")
+    defaults = argparse.Namespace(lang=None, progress_file=None, command=None)
+    args, unknown = parser.parse_known_args(argv, defaults)
+    parser.refuse_unknown(unknown)
+    if args.command:
+        if args.read_only and not hasattr(args, "json"):
+            parser.error(f"--json does not go with {args.command}")
+        if args.read_only:
+            args.json = True
+        return _run_subcommand(args)
+    if not args.read_only:
+        _refuse_conflicts(parser, args)
+    args.mode = args.modes[0] if args.modes else "text"
+    query = Query()
+    query.progress_file, query.lang = args.progress_file, args.lang
+    query.project, query.days, query.remotes = args.only_project, args.days, args.remote
+    if args.read_only or args.mode in ("text", "status"):
+        return show("json" if args.read_only else args.mode, query)
+    return _run_mode(args)
+
+
+def _refuse_conflicts(parser: Parser, args: argparse.Namespace) -> None:
+    mode, *others = dict.fromkeys(args.modes or ["text"])
+    if others:
+        parser.error(f"--{mode} and --{others[0]} do not go together")
+    if mode != "serve" and (args.port is not None or args.no_open):
+        parser.error("--port and --no-open go with --serve")
+    if mode in ("tidy", "mcp") and (args.only_project or args.days or args.remote):
+        parser.error(f"--{mode} covers this machine's whole board, and takes no filter")
+
+
+def _run_subcommand(args: argparse.Namespace) -> int:
+    try:
+        paths = locate(args.progress_file)
+    except BoardError as error:
+        if not getattr(args, "json", False):
+            raise
+        print(json.dumps({"version": 1, "errors": [str(error)]}))
+        return 1
+    status: int = _module(args.command).run(args, paths)
+    return status
+
+
+def _run_mode(args: argparse.Namespace) -> int:
+    paths = locate(args.progress_file)
+    if args.mode == "mcp":
+        from agent_board.cli.mcp_server import serve
+
+        serve(paths, args.caller, args.lang)
+    elif args.mode in ("serve", "watch", "keys"):
+        status: int = _module(args.mode).run(args, paths)
+        return status
+    else:
+        from agent_board.board.editing.publishing import publish_leftovers
+        from agent_board.board.editing.tidy import tidy
+
+        words = words_for(paths, args.lang)
+        publish_leftovers(paths)
+        print(words.say("tidied", n=tidy(paths, time.time(), hand_kept=True)))
+    return 0
+
+
+def parser_for(argv: list[str]) -> Parser:
+    parser = Parser(
+        prog="agent-board",
+        usage=_USAGE,
+        description="See which of your coding agents needs you, which is working and what "
+        "finished. With no arguments, prints the board.",
+    )
+    _add_flags(parser)
+    add_shared(parser)
+    commands = parser.add_subparsers(
+        dest="command",
+        title="commands",
+        metavar="COMMAND",
+        prog="agent-board",
+        parser_class=CommandParser,
+    )
+    for name, summary in COMMANDS.items():
+        if name in argv or "--json" not in argv:
+            command = commands.add_parser(
+                name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+            )
+        if name in argv:
+            _module(name).configure(command)
+            add_shared(command)
+    return parser
+
+
+def _add_flags(parser: Parser) -> None:
+    def mode(flag: str, summary: str) -> None:
+        parser.add_argument(flag, dest="modes", action="append_const", const=flag[2:], help=summary)
+
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
+    parser.add_argument(
+        "--json",
+        dest="read_only",
+        action="store_true",
+        help="print the board as JSON, and do nothing else",
+    )
+    mode("--status", "print one line, for tmux or a prompt")
+    parser.add_argument(
+        "--days",
+        type=_days,
+        nargs="?",
+        const=DEFAULT_DAYS,
+        metavar="N",
+        help=f"add what finished in the last N days (1 to {MAX_DAYS}; {DEFAULT_DAYS} without N)",
+    )
+    parser.add_argument("--project", dest="only_project", metavar="NAME", help="show one project")
+    mode("--watch", "open the live board in this terminal")
+    mode("--keys", "print the keys of --watch")
+    mode("--serve", "open the live board in a browser")
+    add_page_options(parser)
+    parser.add_argument(
+        "--remote",
+        action="append",
+        metavar="HOST",
+        help="also show that machine's board, through ssh",
+    )
+    mode("--tidy", "archive work that finished or stopped over 7 days ago")
+    mode("--mcp", "serve the board's MCP tools on standard input and output")
+    mode("--codex-event", "record a Codex event, read as JSON from standard input")
+    mode("--codex-report", "record a plan, or a report of a title and steps, likewise")
+    mode("--agent-status", "record another agent's event, or a script's state, likewise")
+    parser.add_argument(
+        "--agent", dest="caller", metavar="NAME", help="whose event or report it is"
+    )
+    parser.add_argument("--session", dest="caller_session", metavar="ID", help="a report's session")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"agent-board {version('agent-board')}")
+        parser.exit()
+
+
+def _module(command: str) -> ModuleType:
+    return import_module(f"agent_board.cli.commands.{command}")
+
+
+def _days(text: str) -> int:
+    if text.isascii() and text.isdigit() and len(text) < 9 and 1 <= int(text) <= MAX_DAYS:
+        return int(text)
+    raise argparse.ArgumentTypeError(f"N must be a whole number from 1 to {MAX_DAYS}")

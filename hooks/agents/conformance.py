@@ -1,0 +1,56 @@
+"""Has mypy check each part of each agent against its Protocol. Nothing imports this."""
+
+from agent_board.hooks.agents.claude import events as claude_events
+from agent_board.hooks.agents.claude import evidence as claude_evidence
+from agent_board.hooks.agents.claude import identity as claude_identity
+from agent_board.hooks.agents.claude import replies as claude_replies
+from agent_board.hooks.agents.claude import waiting as claude_waiting
+from agent_board.hooks.agents.codex import events as codex_events
+from agent_board.hooks.agents.codex import evidence as codex_evidence
+from agent_board.hooks.agents.codex import identity as codex_identity
+from agent_board.hooks.agents.codex import live_evidence as codex_live_evidence
+from agent_board.hooks.agents.codex import replies as codex_replies
+from agent_board.hooks.agents.copilot import borrowed as copilot_borrowed
+from agent_board.hooks.agents.copilot import events as copilot_events
+from agent_board.hooks.agents.copilot import evidence as copilot_evidence
+from agent_board.hooks.agents.copilot import identity as copilot_identity
+from agent_board.hooks.agents.cursor import borrowed as cursor_borrowed
+from agent_board.hooks.agents.cursor import events as cursor_events
+from agent_board.hooks.agents.cursor import identity as cursor_identity
+from agent_board.hooks.agents.gemini import events as gemini_events
+from agent_board.hooks.agents.gemini import evidence as gemini_evidence
+from agent_board.hooks.agents.gemini import identity as gemini_identity
+from agent_board.hooks.agents.opencode import events as opencode_events
+from agent_board.hooks.agents.opencode import identity as opencode_identity
+from agent_board.hooks.agents.opencode import replies as opencode_replies
+from agent_board.hooks.agents.opencode import waiting as opencode_waiting
+from agent_board.hooks.agents.script import events as script_events
+from agent_board.hooks.agents.shared import contract
+
+EVENTS: list[contract.Events] = [
+    claude_events,
+    codex_events,
+    copilot_events,
+    cursor_events,
+    gemini_events,
+    opencode_events,
+    script_events,
+]
+BORROWED: list[contract.Borrowed] = [copilot_borrowed, cursor_borrowed]
+EVIDENCE: list[contract.Observer] = [
+    claude_evidence,
+    codex_evidence,
+    copilot_evidence,
+    gemini_evidence,
+]
+LIVE_EVIDENCE: list[contract.LiveObserver] = [codex_live_evidence]
+IDENTITY: list[contract.Identity] = [
+    claude_identity,
+    codex_identity,
+    copilot_identity,
+    cursor_identity,
+    gemini_identity,
+    opencode_identity,
+]
+REPLIES: list[contract.Replying] = [claude_replies, codex_replies, opencode_replies]
+WAITING: list[contract.Waiting] = [claude_waiting, opencode_waiting]

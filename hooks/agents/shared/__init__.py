@@ -1,0 +1,1 @@
+"""The contract that each agent's folder meets, and what several of them share."""

@@ -1,0 +1,26 @@
+"""One run of a hook, and its arguments."""
+
+from __future__ import annotations
+
+from agent_board.board.system.paths import Paths
+
+
+class Call:
+    """One run of a hook. argparse is no use here: it is slow, and its exit 2 denies a tool."""
+
+    def __init__(self, paths: Paths, args: list[str], parent_pid: int) -> None:
+        self.paths = paths
+        self.args = args
+        self.parent_pid = parent_pid
+        self.agent = (option(args, "--agent") or "").lower()
+        if not self.agent:
+            self.agent = "script" if "--agent-status" in args else "codex"
+
+
+def option(args: list[str], name: str) -> str | None:
+    for index, word in enumerate(args):
+        if word == name and index + 1 < len(args):
+            return args[index + 1]
+        if word.startswith(f"{name}="):
+            return word.partition("=")[2]
+    return None

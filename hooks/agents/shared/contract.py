@@ -1,0 +1,73 @@
+"""The parts that an agent's folder may have. Each is a module, and only `events.py` is required.
+
+mypy alone reads this file and `conformance.py`, so they cost a hook nothing.
+"""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from agent_board.board.core.shapes import Evidence, Session
+from agent_board.board.replies.routes import Route
+from agent_board.hooks.agents.shared.call import Call
+from agent_board.hooks.recording.event import Event, Payload
+
+
+class Events(Protocol):
+    """`events.py`: the agent's hook payloads."""
+
+    def translate(self, payload: Payload, call: Call) -> Event | None: ...
+
+    def context_output(self, payload: Payload, text: str) -> str:
+        """What the hook prints to put `text` before the model."""
+
+
+class Borrowed(Events, Protocol):
+    """`borrowed.py`: the same, for the times that this agent runs Claude Code's hooks."""
+
+    def is_sender(self, payload: Payload) -> bool: ...
+
+
+class Observer(Protocol):
+    """`evidence.py`: what the agent's own files say that its hooks do not."""
+
+    def observe(self, session: Session) -> Evidence: ...
+
+
+class LiveObserver(Protocol):
+    """`live_evidence.py`: evidence that only the live views can afford."""
+
+    def improve(self, session: Session, evidence: Evidence) -> Evidence: ...
+
+
+class Identity(Protocol):
+    """`identity.py`: how its shells and its MCP calls name their session."""
+
+    SESSION_VARIABLE: str
+    SKILL_PREFIX: str  # if a prompt that starts with it and a skill's name loads that skill
+
+    @property
+    def MARKER_VARIABLES(self) -> Sequence[str]:  # noqa: N802
+        """Others that its shell commands inherit."""
+
+    @property
+    def RESUME_COMMAND(self) -> Sequence[str]:  # noqa: N802
+        """Less the session's id."""
+
+    def session_of_mcp_call(self, meta: dict[str, object]) -> str | None: ...
+
+
+class Replying(Protocol):
+    """`replies.py`: how the person's answers reach it."""
+
+    @property
+    def ROUTE(self) -> type[Route]: ...  # noqa: N802
+
+
+class Waiting(Protocol):
+    """`waiting.py`: the hook's side of a route that needs a waiting process."""
+
+    def after_ask(self, call: Call, payload: Payload, event: Event, session: Session) -> str:
+        """What the hook prints, once it has recorded a request."""
+
+    def await_reply(self, call: Call, payload: Payload, event: Event) -> str:
+        """The text to wake the agent with, if a reply came."""

@@ -1,0 +1,120 @@
+"""Finding an agent's parts by its name. `contract.py` says what each is for."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from agent_board.board.core.shapes import Evidence, Session
+    from agent_board.board.system.paths import Paths
+    from agent_board.hooks.agents.shared import contract
+    from agent_board.hooks.agents.shared.call import Call
+    from agent_board.hooks.recording.event import Payload
+
+_PACKAGE = __name__.rsplit(".", 2)[0]
+_FOLDER = os.path.dirname(os.path.dirname(__file__))
+# Claude Code's own payloads have none of these, so its hooks need not look for a borrower.
+_BORROWERS_KEYS = frozenset(("timestamp", "cursor_version"))
+_logged: set[str] = set()
+
+
+def _part(agent: str, name: str) -> Any:
+    module = f"{_PACKAGE}.{agent}.{name}"
+    known = module in sys.modules
+    if not (known or (agent.isidentifier() and os.path.exists(f"{_FOLDER}/{agent}/{name}.py"))):
+        return None
+    # Even a known one, which another thread may still be importing. importlib is slow to import.
+    __import__(module)
+    return sys.modules[module]
+
+
+def _parts(name: str) -> dict[str, Any]:
+    return {agent: found for agent in sorted(os.listdir(_FOLDER)) if (found := _part(agent, name))}
+
+
+def identities() -> dict[str, contract.Identity]:
+    return _parts("identity")
+
+
+def replying() -> dict[str, contract.Replying]:
+    return _parts("replies")
+
+
+def identity_of(agent: str) -> contract.Identity | None:
+    identity: contract.Identity | None = _part(agent, "identity")
+    return identity
+
+
+def adapter_for(call: Call, payload: Payload) -> contract.Events:
+    """A payload with a `state` comes from a script, under whatever name it gives.
+
+    When another agent has run Claude Code's hook, `call.agent` becomes that agent.
+    """
+    if call.agent == "claude" and not _BORROWERS_KEYS.isdisjoint(payload):
+        borrowers: dict[str, contract.Borrowed] = _parts("borrowed")
+        for agent, borrowed in borrowers.items():
+            if borrowed.is_sender(payload):
+                call.agent = agent
+                return borrowed
+    own = "state" not in payload and _part(call.agent, "events")
+    adapter: contract.Events = own or _part("script", "events")
+    return adapter
+
+
+def waiting_part(call: Call, adapter: contract.Events) -> contract.Waiting | None:
+    """None for a script, even one that goes by an agent's name."""
+    return _part(call.agent, "waiting") if adapter is _part(call.agent, "events") else None
+
+
+def observe(session: Session, *, live: bool = False, log_in: Paths | None = None) -> Evidence:
+    """Agents' files are private and may change, so an adapter's fault costs only its evidence.
+
+    `live` adds what an agent's server says, which is too slow to ask for a single reading.
+    A caller that may write names the board to `log_in`.
+    """
+    evidence: Evidence = {}
+    try:
+        source: contract.Observer | None = _part(session["agent"], "evidence")
+        evidence = source.observe(session) if source else {}
+        server: contract.LiveObserver | None = None
+        if live:
+            server = _part(session["agent"], "live_evidence")
+        return server.improve(session, evidence) if server else evidence
+    except Exception as error:
+        fault = f"{session['agent']}: {type(error).__name__}: {error}"
+        if log_in and fault not in _logged:
+            from agent_board.board.store.hook_log import record_adapter_fault
+
+            _logged.add(fault)
+            record_adapter_fault(log_in, fault)
+        return evidence
+
+
+def resume_command(session: Session) -> str:
+    """A shell command that reopens the session; "" for an agent that has none."""
+    import shlex
+
+    if not (identity := identity_of(session["agent"])):
+        return ""
+    resume = shlex.join([*identity.RESUME_COMMAND, session["id"]])
+    return f"cd {shlex.quote(session['cwd'])} && {resume}" if session["cwd"] else resume
+
+
+def inside_agent() -> bool:
+    return any(
+        os.environ.get(name)
+        for identity in identities().values()
+        for name in (identity.SESSION_VARIABLE, *identity.MARKER_VARIABLES)
+    )
+
+
+def session_from_environment(only_agent: str | None = None) -> tuple[str, str] | None:
+    """The agent and session whose shell this is. Codex comes first when one started another."""
+    for agent, identity in sorted(identities().items(), key=lambda item: item[0] != "codex"):
+        if only_agent in (None, agent) and (session := os.environ.get(identity.SESSION_VARIABLE)):
+            return agent, session
+    return None

@@ -1,0 +1,66 @@
+"""The one event shape that every agent's payloads are translated into.
+
+Code that a hook loads imports this only under `TYPE_CHECKING`, since `typing` is slow.
+"""
+
+from typing import Any, Literal, Required, TypedDict
+
+from agent_board.board.core.shapes import Question, RequestKind, Step
+
+Payload = dict[str, Any]
+Kind = Literal[
+    "start",  # the session opened or was resumed: `supersedes`
+    "compacted",  # it lost its context, and goes on
+    "prompt",  # the person spoke: `text`, `relayed`, `answered`
+    "wake",  # background work began a turn
+    "tool",  # a tool finished: `calls`, `refused`
+    "ask",  # `request`, `questions`, `tool`, `call`, `detail`, `alongside`
+    "settled",  # a request was answered: `calls`, `ids`, or the texts in `answered`
+    "denied",  # something refused an action without asking the person: `text`
+    "plan",  # `steps` replace the list, or with `partial` change those with the same id
+    "report",  # `title`, `steps`, `state`, `project`, `context`
+    "turn_end",  # `text`, `subagents`, `background`; `questions` if a dialog follows it
+    "interrupt",  # `refused`
+    "fail",  # the model's API failed: `text`
+    "subagent_start",
+    "subagent_end",
+    "end",  # `deliberate`
+]
+
+
+class Event(TypedDict, total=False):
+    kind: Required[Kind]
+    session: str
+    cwd: str
+    transcript: str
+    owner: str  # the subagent that it came from
+    pid: int  # only one known to be the agent's own; 0 says that it has none
+    headless: bool
+    attended: bool
+    name: str  # the agent's own name for the session
+
+    text: str
+    relayed: bool  # the board delivered it, so it carries no authority
+    request: RequestKind
+    id: str  # of the request; the recorder makes one up if the agent has none
+    questions: list[Question]
+    tool: str
+    call: str  # any text that the request and its result share
+    detail: Payload  # the whole request, kept only while it is open
+    offered: dict[str, list[str]]  # set by the reducer: by question, options that it cleaned
+    alongside: bool  # the owner's earlier dialogs may still be open
+    calls: list[str]  # without it, a result closes all of its owner's dialogs
+    ids: list[str]
+    answered: list[str]
+    refused: bool
+    steps: list[Step]
+    partial: bool
+    title: str
+    state: str
+    project: str
+    context: str
+    subagents: list[str]
+    background: int
+    calling: bool  # it is about to call one of our MCP tools
+    deliberate: bool
+    supersedes: bool  # it replaces its process's other sessions, which report no end

@@ -1,0 +1,146 @@
+"""Applying one event to the files."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.sessions import session_name
+from agent_board.board.store.records import NewerRecordError
+from agent_board.board.store.sidecars import Sidecar, new_session, read_sessions
+from agent_board.board.system import files
+from agent_board.hooks.recording.reducer import reduce
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from agent_board.board.core.shapes import Session
+    from agent_board.board.system.paths import Paths
+    from agent_board.hooks.recording.event import Event
+
+_SESSION_TIMEOUT = 10.0
+
+
+def record(
+    paths: Paths,
+    agent: str,
+    event: Event,
+    clock: Callable[[], float] = time.time,
+) -> Session:
+    """Returns the session afterwards."""
+    if not agent.replace("-", "").replace("_", "").replace(".", "").isalnum():
+        raise BoardError("an agent's name is one word of letters, digits, dots and dashes")
+    sidecar = Sidecar(paths, session_name(agent, event["session"]))
+    event.setdefault("id", os.urandom(8).hex())
+    with sidecar.lock(_SESSION_TIMEOUT):
+        now = clock()
+        before = _load(paths, sidecar, now)
+        session = sidecar.stored() or new_session(agent, event["session"], now)
+        if not _is_guest(session, event):
+            _place(session, event)
+        elif event["kind"] in ("start", "end"):
+            return session
+        reduce(session, event, now, os.path.expanduser("~"))
+        _keep_requests(paths, before, session, event)
+        published = _save(paths, sidecar, before, session)
+    if event.get("supersedes") and session["process"]:
+        _end_predecessors(paths, session)
+    if event["kind"] != "tool" and files.list_folder(paths.unpublished, ""):
+        from agent_board.board.editing.publishing import publish_leftovers
+
+        publish_leftovers(paths)
+    if published:
+        from agent_board.board.editing.tidy_schedule import tidy_if_due
+
+        tidy_if_due(paths, now)
+    return session
+
+
+def _end_predecessors(paths: Paths, session: Session) -> None:
+    for other in read_sessions(paths)[0]:
+        if other["process"] == session["process"] and other["id"] != session["id"]:
+            record(
+                paths, other["agent"], {"kind": "end", "session": other["id"], "deliberate": True}
+            )
+
+
+def _load(paths: Paths, sidecar: Sidecar, now: float) -> Session | None:
+    try:
+        return sidecar.load()
+    except NewerRecordError:
+        raise
+    except BoardError as error:
+        from agent_board.board.store.hook_log import record_failure
+
+        sidecar.set_aside()
+        record_failure(paths, f"{error}; it was set aside", now)
+        return None
+
+
+def _is_guest(session: Session, event: Event) -> bool:
+    """A headless run can resume a session that is still open in a terminal, which outlives it."""
+    process = session["process"]
+    if not process or not event.get("headless") or event.get("pid") in (None, process["pid"]):
+        return False
+    from agent_board.board.system.processes import is_alive
+
+    return session["attended"] and not session["endedAt"] and bool(is_alive(process))
+
+
+def _place(session: Session, event: Event) -> None:
+    """Note where and how the session runs."""
+    kind, process = event["kind"], session["process"]
+    if "pid" in event and (kind == "start" or event["pid"] != (process["pid"] if process else 0)):
+        from agent_board.board.system.processes import describe, host_name
+
+        session["process"] = describe(event["pid"]) if event["pid"] else None
+        session["host"] = host_name()
+    session["headless"] = event.get("headless", session["headless"])
+    session["attended"] = event.get("attended", session["attended"])
+    if not event.get("owner"):
+        session["transcript"] = event.get("transcript") or session["transcript"]
+    # A shell's `cd` moves an agent's cwd, but the session stays in its project.
+    moved = event.get("cwd") and (kind == "start" or not session["cwd"])
+    if moved or (session["cwd"] and kind in ("prompt", "turn_end")):
+        from agent_board.board.core.cleaning import clean
+        from agent_board.board.system.git import repository_of
+
+        project, session["branch"] = map(
+            clean, repository_of(event["cwd"] if moved else session["cwd"])
+        )
+        if moved:
+            session["cwd"], session["project"] = event["cwd"], project
+
+
+def _keep_requests(paths: Paths, before: Session | None, session: Session, event: Event) -> None:
+    was_open = {request["id"] for request in before["requests"]} if before else set()
+    is_open = {request["id"] for request in session["requests"]}
+    if was_open == is_open:
+        return
+    from agent_board.board.store.requests import forget_requests, store_options, store_request
+
+    forget_requests(paths, was_open - is_open)
+    if event["id"] in is_open and "detail" in event:
+        store_request(paths, event["id"], event.get("cwd") or session["cwd"], event["detail"])
+    store_options(paths, event["id"], event.get("offered", {}))
+
+
+def _save(paths: Paths, sidecar: Sidecar, before: Session | None, session: Session) -> bool:
+    """Whether the progress file was written."""
+    if before and {**before, "updated": session["updated"]} == session:
+        sidecar.save_time(session)
+    elif not session["tasks"] and session["endedAt"]:
+        files.remove(sidecar.path)
+    elif session["tasks"] and (not before or _rendered(before) != _rendered(session)):
+        from agent_board.board.editing.publishing import save_and_publish
+
+        return save_and_publish(paths, sidecar, session)
+    else:
+        sidecar.save(session)
+    return False
+
+
+def _rendered(session: Session) -> tuple[object, ...]:
+    return session["tasks"], session["project"], session["endedAt"]

@@ -1,0 +1,1 @@
+"""Doing the phases through Callee."""

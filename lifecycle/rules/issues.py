@@ -1,0 +1,148 @@
+"""A Beads workspace as it was at one reading."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, JsonValue
+
+from agent_board.lifecycle.rules.phases import GRAPHS, MEMBER, PHASE_LABELS, Graph
+
+# What the engine keeps in an item's metadata, each under `prism_NAME`.
+Note = Literal[
+    "turn",  # counts accepted results, so that no ticket is issued twice
+    "question",  # missing input that the item waits for
+    "answers",  # earlier questions, with the person's answers
+    "feedback",  # why the work came back
+    "report",  # what a Task's implementer says was done
+    "rounds",  # failed attempts at a Task
+    "plan",  # names the submission that created the item
+    "position",  # its place in that submission
+]
+_BLOCKING = ("blocks", "conditional-blocks", "waits-for")
+_REQUIREMENTS = "## Prism requirements\n\n"
+
+
+def note_key(note: Note) -> str:
+    return f"prism_{note}"
+
+
+class Edge(BaseModel):
+    depends_on_id: str
+    type: str
+
+
+class Issue(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    id: str
+    title: str
+    issue_type: str = "task"
+    status: str = "open"
+    priority: int = 0
+    created_at: datetime
+    description: str = ""
+    acceptance_criteria: str = ""
+    design: str = ""
+    assignee: str = ""
+    labels: frozenset[str] = frozenset()
+    dependencies: tuple[Edge, ...] = ()
+    metadata: JsonValue = None
+
+    @property
+    def closed(self) -> bool:
+        return self.status == "closed"
+
+    @property
+    def graph(self) -> Graph:
+        return GRAPHS[self.issue_type]
+
+    @property
+    def name(self) -> str:
+        return f"{self.issue_type.capitalize()} {self.id}"
+
+    @property
+    def phase_labels(self) -> list[str]:
+        return sorted(self.labels & PHASE_LABELS.keys())
+
+    @property
+    def phase(self) -> str:
+        """Empty unless it has exactly one supported phase."""
+        labels = self.phase_labels
+        return PHASE_LABELS[labels[0]] if len(labels) == 1 else ""
+
+    @property
+    def parents(self) -> list[str]:
+        # bd's own `parent` field shows one parent of several, and none of its removal.
+        return [edge.depends_on_id for edge in self.dependencies if edge.type == "parent-child"]
+
+    @property
+    def depends_on(self) -> list[str]:
+        return sorted(edge.depends_on_id for edge in self.dependencies if edge.type in _BLOCKING)
+
+    @property
+    def brief(self) -> str:
+        """The description as it was asked for or planned, without the requirements."""
+        return self.description.partition(_REQUIREMENTS)[0].strip()
+
+    def described_with(self, requirements: str) -> str:
+        """Requirements go below the brief, which an Epic's approval may cover."""
+        return f"{self.brief}\n\n{_REQUIREMENTS}{requirements}".strip()
+
+    def note(self, note: Note) -> str:
+        value = self.metadata.get(note_key(note)) if isinstance(self.metadata, dict) else None
+        return "" if value is None else str(value)
+
+    def count(self, note: Note) -> int:
+        text = self.note(note)
+        return int(text) if text.isdecimal() else 0
+
+
+def queue_order(issue: Issue) -> tuple[int, datetime, str]:
+    """Priority, creation time, then ID, with `.2` before `.10`."""
+    padded = re.sub(r"(?<=\.)\d+", lambda number: number[0].zfill(9), issue.id)
+    return issue.priority, issue.created_at, padded
+
+
+def plan_order(issue: Issue) -> tuple[int, datetime, int, str]:
+    """The same, but in the planner's order among those that were created together."""
+    priority, created, padded = queue_order(issue)
+    return priority, created, issue.count("position"), padded
+
+
+class Tracker:
+    def __init__(self, issues: Iterable[Issue]) -> None:
+        self.issues = {issue.id: issue for issue in issues}
+        self._children: dict[str, list[Issue]] = defaultdict(list)
+        for issue in sorted(self.issues.values(), key=plan_order):
+            for parent in issue.parents:
+                self._children[parent].append(issue)
+
+    def __getitem__(self, issue_id: str) -> Issue:
+        return self.issues[issue_id]
+
+    def children(self, issue: Issue) -> list[Issue]:
+        return self._children.get(issue.id, [])
+
+    def open_children(self, issue: Issue) -> list[Issue]:
+        return [child for child in self.children(issue) if not child.closed]
+
+    def blockers(self, issue: Issue) -> list[str]:
+        """The open items that it, or an item above it, waits for."""
+        line = [issue]
+        for each in line:
+            above = (self[parent] for parent in each.parents if parent in self.issues)
+            line.extend(parent for parent in above if parent not in line)
+        waits = {other for each in line for other in each.depends_on if other in self.issues}
+        return sorted(other for other in waits if not self[other].closed)
+
+    def open_members(self, *kinds: str) -> list[Issue]:
+        """The lifecycle's own open items of these types, in queue order."""
+        members = (
+            issue
+            for issue in self.issues.values()
+            if issue.issue_type in kinds and MEMBER in issue.labels and not issue.closed
+        )
+        return sorted(members, key=queue_order)

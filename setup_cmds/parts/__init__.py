@@ -1,0 +1,1 @@
+"""What planners build from: the launcher, hooks, servers and skills."""
