@@ -109,7 +109,14 @@ class Remote:
             for row in fields["doneRecently"]
         ]
         cards: list[Any] = [
-            {**card, "id": card["key"], "source": "remote", "multiple": False}
+            {
+                **card,
+                "id": card["key"],
+                "source": "remote",
+                "multiple": False,
+                "group": "",
+                "part": "",
+            }
             for card in self._listed(fields["needs"], "task", "text", "askedAt")
         ]
         shelves = {name: fields[name] for name in ("working", "waiting", "stopped")} | {

@@ -139,8 +139,10 @@ class Replies:
     def _follow(self, card_id: str) -> Receipt | None:
         """The card's receipt, with its state brought up to date."""
         receipt = read_receipt(self._paths, card_id)
-        is_leaving = receipt and receipt["sender"] and receipt["state"] == "sent"
-        if receipt and receipt["state"] in ("sent", "unknown") and not is_leaving:
+        if not receipt or receipt["source"] not in self._handlers:
+            return None
+        is_leaving = receipt["sender"] and receipt["state"] == "sent"
+        if receipt["state"] in ("sent", "unknown") and not is_leaving:
             receipt["state"] = state = self._handlers[receipt["source"]].state(receipt)
             if state == "delivered":
                 settle(self._paths, card_id, receipt["reply"], state)
