@@ -41,7 +41,7 @@ def decide(
         if answer and answer["digest"] == question_digest(item):
             return answer_question(item, answer["reason"])
         return at(
-            item, "input", question, "GateAnswer this, and continue with the answer as the reply."
+            item, "input", question, "Answer this, and continue with the answer as the reply."
         )
     if item.phase != graph.build:
         name = item.phase.capitalize()
