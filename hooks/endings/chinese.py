@@ -1,6 +1,6 @@
-"""How an agent words an ending in Chinese. Cues are written in the simplified script."""
+"""How an agent words an ending in Chinese. Its cues are in `chinese.txt`."""
 
-from agent_board.hooks.endings.cues import Cue, Language
+from agent_board.hooks.endings.cues import Language
 
 # Only the characters that the cues use.
 _TRADITIONAL = (
@@ -18,135 +18,15 @@ _SIMPLIFIED = (
 _FOLD = str.maketrans(_TRADITIONAL + "，,；;：:（(—", _SIMPLIFIED + "^" * 9, " *）)")
 
 
-def _normalise(text: str) -> str:
-    folded = text.lower().rstrip("。！？!?.：:~～）) ").translate(_FOLD)
-    return f"^{folded.replace('回覆', '回复')}$"
+class _Chinese(Language):
+    def normalise(self, text: str) -> str:
+        folded = text.lower().rstrip("。！？!?.：:~～）) ").translate(_FOLD)
+        return f"^{folded.replace('回覆', '回复')}$"
+
+    def inline_choices(self, text: str) -> list[str]:
+        from agent_board.hooks.endings.inline_choices import chinese_choices
+
+        return chinese_choices(text)
 
 
-def _inline_choices(text: str) -> list[str]:
-    from agent_board.hooks.endings.inline_choices import chinese_choices
-
-    return chinese_choices(text)
-
-
-CHINESE = chinese = Language()
-chinese.normalise = _normalise
-chinese.inline_choices = _inline_choices
-
-chinese.waits = Cue(
-    "等你|等待你|待你确认|我先停在|我先停下|先停在这|我卡住|我被卡|由你决定|由你来定|你来决定"
-    "|你来定|你拍板|等待确认|等候你|等待指示|听你的|你定$|请你定|你说了算|看你的意思|看你怎么"
-    "|看你更|看你想|取决于你|得你自己|得由你|只能由你|只有你",
-    "无法|没法|不能|没办法 * 继续$|继续^|继续了|往下|继续进行|继续执行|推进|进行下去",
-    "需要你|要你先|得你|须由你|需由你|需你|须你"
-    " * 确认|提供|决定|授权|同意|批准|核准|选|告诉|协助|回复|给|定|配合|帮|拍板",
-    "你|确认|回复|同意|批准|收到|拿到|提供|授权 * 后|之后|好了|完了"
-    " * 我再|我就|我才|我继续|我会|我马上|我立即|我接着|我来|我将|即可继续|再继续 ! 如果|如需|了一",
-    "缺少|没有|没拿到 * 我无法|我没法|我就无法|它无法|就没法",
-    "没有你的|未经你|你确认前|你同意前|你确认之前 * 不会|不能|不动",
-    "我先不 * 你",
-    "你点头|你同意|你确认|你批准|你说可以|你一句话 * 我就|我再|我才|我马上",
-    "我需要|还需要|还缺|还差|需要你|得先 * 才能|才可以|才好",
-    "我需要|我还需要|我这边需要 ! 我需要的|如果我需要|了$",
-    "回复|回我|输入|说 * § * 即可|就行|就好|我就|开始|继续 ! 会|现在",
-)
-chinese.requests = Cue(
-    "告诉我|告知我|请告知|跟我说|和我说|通知我|给我|发我|贴过来|贴上来|贴出来|发过来|贴一下|喊我"
-    "|请确认|请先确认|请你确认|请提供|请选|请回复|请指示|请决定|请说明|请指定|请补充|请批准"
-    "|请授权|^回复|直接回复|麻烦你|麻烦提供|麻烦确认|叫我|回复我|回我|说一声|讲一声|跟我讲|知会我"
-    "|让我知道|选一个|你选$|请贴|请你|回个 ! 你给我的|你告诉我的|你发给我的|你发我的"
-)
-chinese.instructs = Cue(
-    "请|麻烦|需要你|你需要|你得|需要先|你先|我需要|^你在|^你把|^你去|^先|一下|需要管理员|手动"
-    " ! 请求|申请|请注意|了一下|邀请"
-)
-chinese.pleads = Cue("^请|^麻烦 ! 请求|请注意|请参")
-chinese.resumes = Cue(
-    "我再|我就|我才|我继续|我接着|我来|我马上|我会继续|我好|以便我|我会接着|我立刻 ! 了一"
-)
-chinese.conditional = Cue("如果|如需|如有|若|的话|要是|随时|有问题|有需要|需要时|假如|如要|如还")
-chinese.approval = Cue(
-    "没问题|没有异议|无异议|同意|认可|无误|可以的话|没意见|没有问题|可行|确认 * 我就|我再|我将"
-    "|开始|继续|动手"
-)
-chinese.offers = Cue(
-    "我也可以|我还可以|我可以再|我可以顺|可以帮你|随时告诉|随时说|随时找|随时叫",
-    "如果|如需|如有|若|的话|要是 * 我就|我可以|我能|我再|我来|告诉我",
-)
-chinese.suggests = Cue("我可以|我也能|我还能|想再|可以告诉我")
-chinese.access = Cue("权限|账号|帐号|密钥|金钥|密码|凭证|凭据|token|key|授权|登录|登入|沙箱")
-chinese.speaker = Cue("我")
-chinese.addresses = Cue("你|请问")
-chinese.releases = Cue("不需要你|无需你|不用你|无须你|无需操作|不再|不必|不用等")
-chinese.narrates = Cue(
-    "会提示|会询问|会要求|会弹|会先问|会等|提示用户|你问的|等你下次|时请|之前失败|原本|原先|以前"
-    "|会显示"
-)
-
-chinese.unmarked_question = Cue(
-    "吗$|好吗|行不行$|可不可以$|^请问|要不要我|需不需要我|^要不要|^是否需要我|^是否继续|^是否要"
-    "|你看呢|你觉得呢|怎么样$",
-    "你想|你要|你希望|你倾向|你打算|你是想|你指的|你说的是 * 还是|哪|怎么|什么|如何|多少 ! 都"
-    "|已经|我就|了$",
-)
-chinese.inverted = Cue(
-    "还是|哪|什么|怎么|如何|多少|能否|能不能|要不要|呢$ ! 不管|无论|不论|了|都|已|会",
-    "你 * 是否|有没有|是不是",
-)
-chinese.interrogative = Cue("吗|呢|还是|哪|什么|怎么|如何|多少|是否|能否|要不要|有没有")
-chinese.proposes = Cue("是否要|是否需要|要不要|我是否|是否继续")
-chinese.volunteers = Cue(
-    "需要我|要我|要不要我|需不需要|用不用我|^需要|还需要|^要|^想看|是否也|想让我|需要吗|要吗|兴趣"
-)
-chinese.checks_in = Cue(
-    "还有什么|还有其他|还有别的|还有其它|有什么可以帮|有什么我可以|还需要别的|还需要其他",
-    "接下来|下一步 * 做什么|做点什么",
-)
-chinese.extra = Cue("顺便|顺手|也|一并|一起|额外|再补|再加|另外|同样|还需要|还要")
-chinese.goes_on = Cue("继续|我先|开始|动手|执行|按这|按此|照这|按照|覆盖|强制|往下|仍然|仍要|实施")
-chinese.risky = Cue("生产|正式环境|线上|覆盖掉|覆盖它|强制|强推|仍然|仍要|重试")
-chinese.wraps_up = Cue("提交|commit|pr")
-chinese.alternative = Cue("还是|或")
-chinese.declines = Cue("还是 * 先这样|就这样|到此|不用|自己|保持|够了|先不|留着")
-chinese.open_question = Cue("哪|什么|怎么|如何|谁|多少")
-chinese.deliberates = Cue("要|该|哪个|哪一|哪种|还是|可以|能否|能不能|确认|确定|继续")
-chinese.explains = Cue(
-    "为什么|为何|原因|怎么回事|问题出在|结果呢|效果|改了什么|根因|问题在|什么意思|什么是"
-    "|有什么区别|怎么做到 ! 你|应该"
-)
-chinese.answers = Cue(
-    "^因为|^原因|^答案|^是的|^不是|^不会|^会^|^会$|^其实|^原来|^没有^|^可以^|^不能"
-    "|没必要|^不用|^不需要"
-)
-chinese.awaits_answer = Cue("如果是|如果不|我建议|我倾向|我推荐|否则|取决于|我需要|^还是|^或者")
-
-chinese.done = Cue(
-    "已|完成|通过|修好|改好|搞定|好了|成功|完毕|做完|改完|完了|上了|改成|改为|删除了|去掉了|写完"
-    "|新增了|添加了|修复了|更新了|现在|全绿"
-)
-chinese.negates = Cue("未|没|无法|不能|后|过期|失效|已满|已存在|占用")
-chinese.failed = Cue(
-    "无法|没法|失败|报错|拒绝|过期|失效|缺少|找不到|没找到|不存在|需要两步|需要验证|连不上|装不上"
-    "|没有|不了|未安装|未启动"
-)
-chinese.halted = Cue(
-    "还没有改|还没改|还没动|还没有动|尚未改|尚未执行|尚未开始|卡在|先暂停|停下|计划如下|我打算"
-    "|我计划|方案如下|还没执行|还没有执行|还没开始|动手前|动手之前|开始之前|开始前|^待确认"
-)
-chinese.hindered = Cue(
-    "没有权限|没权限|我无法|我没法|我没办法|我没有办法|我不确定|我不能|我不方便|执行不了|卡住"
-    "|不可逆|无法恢复|无法撤销|不可恢复|无法复原|已过期|过期了|被拒绝|会删掉|会清空|会覆盖"
-)
-chinese.checking = Cue("测试|验证|复现|重现")
-chinese.optional = Cue("可选|不急|不影响|顺便|无关|非必|不是必须|反馈|也可以")
-
-chinese.own_questions = Cue("问题|确认|疑问|决定|澄清|不确定|需要|明确|了解")
-chinese.content = Cue(
-    "faq|常见问题|问卷|模板|范本|题目|清单|条目|标题|文案|示例|范例|用例|面试|使用方法|验证方法"
-    "|用法|待办 ! 确认|我需要"
-)
-chinese.choices = Cue("方案|选项|做法|方式|办法|选择|方向|思路|候选|可选|我可以|几种|两种|三种")
-chinese.steps = Cue("计划|步骤|试过|尝试|已完成|修改|改动|排查|检查|进度")
-chinese.picks = Cue(
-    "哪|选|怎么处理|如何处理|怎么做|怎么办|倾向|觉得呢|你看呢|编号|数字|其中|还是|你希望$"
-)
+CHINESE = _Chinese("chinese.txt")

@@ -4,9 +4,8 @@ Phrases are plain substrings because compiling them as regular expressions would
 several times more than all of its other work.
 """
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+import os
+from abc import ABC, abstractmethod
 
 
 class Cue:
@@ -16,7 +15,7 @@ class Cue:
     separates words, so that a phrase matches only whole ones.
     """
 
-    def __init__(self, *rules: str, space: str = "") -> None:
+    def __init__(self, rules: list[str], space: str) -> None:
         self._sources = rules
         self._space = space
         self._rules: list[_Rule] = []
@@ -55,14 +54,13 @@ class _Rule:
         ]
 
 
-class Language:
-    normalise: "Callable[[str], str]"
-    inline_choices: "Callable[[str], list[str]]"
+class Language(ABC):
+    """Its file has a line `cue: rule` for each rule. An indented line continues the one above."""
 
     # Statements.
     waits: Cue  # Says outright that the agent waits for the person.
     requests: Cue  # Asks for an answer, a choice or a thing.
-    instructs: "Callable[[str], bool]"  # Tells the person to act, which may be mere advice.
+    tells_to_act: Cue  # Tells the person to act, which may be mere advice.
     pleads: Cue  # "Please ..."
     resumes: Cue  # What the agent will do once the person has acted.
     conditional: Cue  # Makes a request depend on the person's wish or on later trouble.
@@ -95,7 +93,7 @@ class Language:
     awaits_answer: Cue  # Follows a real question.
 
     # The state of the work.
-    done: "Callable[[str], bool]"
+    finished: Cue
     negates: Cue
     halted: Cue
     hindered: Cue  # A halt, unless finished work is reported after it.
@@ -109,3 +107,26 @@ class Language:
     choices: Cue
     steps: Cue
     picks: Cue  # A sentence that asks to choose from a list.
+
+    def __init__(self, file_name: str, space: str = "") -> None:
+        with open(f"{os.path.dirname(__file__)}/{file_name}", "rb", buffering=0) as file:
+            text = file.read().decode().replace("\n    |", "|").replace("\n    ", " ")
+        rules: dict[str, list[str]] = {}
+        for line in text.split("\n"):
+            if line and line[0] != "#":
+                name, _, rule = line.partition(": ")
+                rules.setdefault(name, []).append(rule)
+        for name, sources in rules.items():
+            setattr(self, name, Cue(sources, space))
+
+    @abstractmethod
+    def normalise(self, text: str) -> str: ...
+
+    @abstractmethod
+    def inline_choices(self, text: str) -> list[str]: ...
+
+    def instructs(self, words: str) -> bool:
+        return self.tells_to_act(words)
+
+    def done(self, words: str) -> bool:
+        return self.finished(words)

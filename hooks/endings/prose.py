@@ -12,10 +12,7 @@ _WIDE_STOPS = "。！？"
 
 def hide_borrowed(text: str) -> str:
     """Blank out code, quotations and URLs, keeping every offset."""
-    for opener, closer in _QUOTES:
-        if opener in text:
-            text = _hide_between(text, opener, closer)
-    for opener, closer in _WORD_QUOTES:
+    for opener, closer in _QUOTES + _WORD_QUOTES:
         if opener in text:
             text = _hide_between(text, opener, closer)
     return " ".join(map(_hide_url, text.split(" "))) if "://" in text else text
