@@ -1,7 +1,7 @@
 """Passwords on a command line, where only the program says what a short flag means."""
 
-from agent_board.board.core.redaction.looks import is_key_like, is_placeholder, is_strong_password
-from agent_board.board.core.redaction.scanning import DIGITS, JUDGED, LOWER, Span, run_end, value_at
+from agent_board.board.core.redaction.scanning import DIGITS, LOWER, SAMPLE, Span, run_end, value_at
+from agent_board.board.core.redaction.words import is_key_like, is_placeholder, is_strong_password
 
 # For each flag, how the programs or subcommands that take a password with it start.
 _PROGRAMS = {
@@ -45,7 +45,7 @@ def _password(text: str, start: int, end: int) -> Span | None:
     if not is_joined and not text.startswith((" ", "="), end):
         return None
     at = start + 2 if is_joined else end + 1
-    first, last, _ = value_at(text[at : at + JUDGED], 0)
+    first, last, _ = value_at(text[at : at + SAMPLE], 0)
     value = text[at + first : at + last]
     is_ports = ":" in value and not value.strip(DIGITS + ".:")
     if is_ports or is_placeholder(value) or value.startswith("-") or command[-1:] == ["mkdir"]:
@@ -84,7 +84,7 @@ def _password_after_user(text: str, at: int, value: str, command: list[str]) -> 
 
 def _last_argument(text: str, at: int) -> Span | None:
     """In `htpasswd -b FILE USER PASSWORD`; with `-n` there is no file."""
-    arguments = text[at : at + 2 * JUDGED]
+    arguments = text[at : at + 2 * SAMPLE]
     start = end = 0
     for _ in range(2 if "n" in text[at - 3 : at] else 3):
         start, end, is_quoted = value_at(arguments, run_end(arguments, end, " "))
@@ -94,7 +94,7 @@ def _last_argument(text: str, at: int) -> Span | None:
 
 def _command_before(text: str, at: int) -> list[str]:
     """The words of the command that a flag at `at` belongs to, each without its folder."""
-    command = text[max(0, at - 2 * JUDGED) : at].replace("\\\n", " ")
+    command = text[max(0, at - 2 * SAMPLE) : at].replace("\\\n", " ")
     for separator in ("&&", "| ", "; ", "\n", " ssh ", " scp ", "`"):
         command = command.rpartition(separator)[2]
     words = command.encode("ascii", "replace").decode().replace("?", " ").split()
@@ -108,7 +108,7 @@ def _piped(text: str) -> list[Span]:
     while at >= 0:
         at += len("echo ")
         at += len("-n ") * text.startswith("-n ", at)
-        line = text[at : at + 2 * JUDGED]
+        line = text[at : at + 2 * SAMPLE]
         start, end, _ = value_at(line, 0)
         pipe = line[end:].lstrip("\"' ")
         is_read = pipe.startswith("|") and any(sign in pipe for sign in _READS_PASSWORD)

@@ -129,9 +129,5 @@ def _kind(name: str) -> int:
 
 def is_labelled_id(before: str) -> bool:
     """Whether the text before a value ends with a word such as `commit`, `id` or `sha256:`."""
-    words = [
-        word for word in words_of(before[-24:]) if word.isalpha() and word not in ("is", "was")
-    ]
-    if before.endswith("base64,"):
-        return True
-    return bool(words) and words[-1].lower() in _ID_LABELS
+    words = (word for word in reversed(words_of(before[-24:])) if word not in ("is", "was"))
+    return before.endswith("base64,") or next(filter(str.isalpha, words), "").lower() in _ID_LABELS

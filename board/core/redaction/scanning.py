@@ -1,6 +1,5 @@
 """Finding where words and values start and end."""
 
-MASK = "•••"
 Span = tuple[int, int]
 
 DIGITS = "0123456789"
@@ -17,7 +16,7 @@ WORD = (
 )
 QUOTES = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’", "「": "」"}
 # A value is judged by this much of its start.
-JUDGED = 160
+SAMPLE = 160
 
 _CLASSES = {
     **dict.fromkeys(LOWER, "a"),

@@ -1,7 +1,7 @@
 """The user and password before the `@` of a URL or a connection string."""
 
-from agent_board.board.core.redaction.looks import is_password_like, is_placeholder
 from agent_board.board.core.redaction.scanning import ALNUM, DIGITS, WORD, Span, run_end, run_start
+from agent_board.board.core.redaction.words import is_password_like, is_placeholder
 
 _URL = WORD + "='"
 

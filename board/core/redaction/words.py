@@ -180,9 +180,8 @@ def _mixes_digits(piece: str) -> bool:
         return True
     for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
         if word.isdigit() and (before or after):
-            is_short = (
-                len(before) <= 1 and len(word) < 3 and word != "64"
-            )  # `S3Client`, `e2e`, `V2`
+            # As in `S3Client`, `e2e` and `V2`.
+            is_short = len(before) <= 1 and len(word) < 3 and word != "64"
             ends_word = len(after) < 2 or not after.islower()
             if not (ends_word if is_short else before.lower() in _NUMBERED):
                 return True
