@@ -58,15 +58,14 @@ def apply(make_plan: Callable[[], Plan], paths: Paths) -> Plan:
             with Lock(f"{paths.data}/setup.lock", _LOCK_SECONDS):
                 for leftover in _leftovers(plan):
                     leftover.unlink()
-                overtaken = _write_all(plan, paths)
+                contested = _write_all(plan, paths)
         except OSError as error:
-            raise BoardError(
-                f"cannot write {error.filename or 'a file'}: {error.strerror}"
-            ) from None
-        if not overtaken:
+            path = error.filename or "a file"
+            raise BoardError(f"cannot write {path}: {error.strerror}") from None
+        if not contested:
             _drop_empty(plan.spare_folders)
             return plan
-    raise BusyError(f"{overtaken} keeps changing; close the agent and try again")
+    raise BusyError(f"{contested} keeps changing; close the agent and try again")
 
 
 def _leftovers(plan: Plan) -> list[Path]:

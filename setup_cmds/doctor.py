@@ -2,9 +2,12 @@
 
 import os
 import shlex
-from dataclasses import dataclass, replace
+import time
+from dataclasses import asdict
+from typing import Any
 
 from agent_board.board.core.errors import BoardError, reason_of
+from agent_board.board.core.times import utc_text
 from agent_board.board.store import hook_log
 from agent_board.board.store.sidecars import read_sessions
 from agent_board.board.system.disks import is_read_only_mount
@@ -15,38 +18,32 @@ from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.ownership import ownership_problems
 from agent_board.setup_cmds.parts.launcher import is_up_to_date, launcher_values, read_launcher
 from agent_board.setup_cmds.plan import choose, find_install, install
-from agent_board.setup_cmds.planner import Planner
+from agent_board.setup_cmds.planner import UNTRUSTED, Planner
 
 
-@dataclass(frozen=True)
-class AgentHealth:
-    planner: Planner
-    installed: bool
-    last_event: float | None
-    problems: list[Problem]
-
-
-@dataclass(frozen=True)
-class Health:
-    agents: list[AgentHealth]
-    launcher_works: bool
-    failures: list[tuple[float, str]]
-    # Those that belong to no one agent.
-    problems: list[Problem]
-
-
-def examine(paths: Paths, now: float) -> Health:
+def examine(paths: Paths, now: float) -> dict[str, Any]:
+    """The result is what `doctor --json` prints."""
     foreign = ownership_problems(paths)
     try:
-        health = _examine(paths, now)
+        failures = hook_log.recent_failures(paths, now)
+        agents, launcher_works, problems = _examine(paths, now)
     except (BoardError, OSError) as error:
-        unreadable = Problem("unreadable", f"{reason_of(error)}.", "agent-board setup")
-        health = Health([], False, [], [unreadable])
-    return replace(health, problems=[*foreign, *health.problems])
+        failures, agents, launcher_works = [], [], False
+        problems = [Problem("unreadable", f"{reason_of(error)}.", "agent-board setup")]
+    return {
+        "version": 1,
+        "ok": not (foreign or problems or any(agent["problems"] for agent in agents)),
+        "board": paths.progress,
+        "launcher": {"path": paths.launcher, "works": launcher_works},
+        "agents": agents,
+        "hookFailures": [{"time": utc_text(when), "text": text} for when, text in failures],
+        "adapterFaults": hook_log.adapter_faults(paths, time.time()),
+        "problems": [asdict(problem) for problem in foreign + problems],
+    }
 
 
-def _examine(paths: Paths, now: float) -> Health:
-    failures = hook_log.recent_failures(paths, now)
+def _examine(paths: Paths, now: float) -> tuple[list[dict[str, Any]], bool, list[Problem]]:
+    """Each agent's report, whether the launcher works, and the problems of no one agent."""
     board_problems = _board_problems(paths)
     sessions = [] if board_problems else read_sessions(paths)[0]
     sessions.sort(key=lambda session: session["updated"])
@@ -55,43 +52,53 @@ def _examine(paths: Paths, now: float) -> Health:
             observe(session, log_in=paths)  # `--json` writes nothing, so it logged no fault.
     last_events = {session["agent"]: session["updated"] for session in sessions}
     agents = [
-        _examine_agent(planner, last_events.get(planner.name))
+        _agent_report(planner, last_events.get(planner.name))
         for planner in choose([], paths, recorded=True)
     ]
-    hooked = [each.planner for each in agents if each.installed and each.planner.is_agent]
+    hooked = [agent for agent in agents if agent["installed"] and agent["hasHooks"]]
     if not hooked:
-        problem = Problem("not_set_up", "No agent is set up.", "agent-board setup")
-        return Health(agents, False, failures, [problem])
-    mend = hooked[0].command()
-    works = _launcher_works(paths)
+        return agents, False, [Problem("not_set_up", "No agent is set up.", "agent-board setup")]
+    mend = hooked[0]["setupCommand"]
+    works = output_of([paths.launcher, "--check"], 60).strip() == "ok"
     problems = [*_launcher_problems(paths, works, mend), *board_problems]
     lasting = hook_log.lasting_failures(paths, sessions, now)
-    commands = {planner.name: planner.command() for planner in hooked}
+    commands = {agent["agent"]: agent["setupCommand"] for agent in hooked}
     for agent, reason in {hook_log.agent_of(reason): reason for _, reason in lasting}.items():
         text = f"A hook failed, and has not worked since: {reason}"
         problems.append(Problem("hook_failures", text, commands.get(agent, mend)))
-    return Health(agents, works, failures, problems)
+    return agents, works, problems
 
 
-def _examine_agent(planner: Planner, last_event: float | None) -> AgentHealth:
-    """An agent is in order when setup would change nothing and have nothing to add."""
+def _agent_report(planner: Planner, last_event: float | None) -> dict[str, Any]:
     draft = Draft(planner.paths)
-    if not find_install(draft.record, planner):
-        return AgentHealth(planner, False, last_event, [])
+    installed = find_install(draft.record, planner) is not None
+    problems = _agent_problems(draft, planner) if installed else []
+    codes = {problem.code for problem in problems}
+    knows_trust = installed and planner.needs_trust and "unreadable" not in codes
+    return {
+        "agent": planner.name,
+        "title": planner.title,
+        "folder": str(planner.folder),
+        "hasHooks": planner.is_agent,
+        "installed": installed,
+        "trusted": UNTRUSTED not in codes if knows_trust else None,
+        "lastEvent": utc_text(last_event) if last_event else None,
+        "setupCommand": planner.command(),
+        "problems": [asdict(problem) for problem in problems],
+    }
+
+
+def _agent_problems(draft: Draft, planner: Planner) -> list[Problem]:
+    """An agent is in order when setup would change nothing and have nothing to add."""
     try:
         outcome = install(draft, planner)
     except BoardError as error:
         mend = f"Correct that file, then run: {planner.command()}"
-        return AgentHealth(planner, True, last_event, [Problem("unreadable", f"{error}.", mend)])
-    problems = outcome.problems
+        return [Problem("unreadable", f"{error}.", mend)]
     if outcome.changed:
         text = f"Our entries are missing or out of date in {', '.join(map(str, outcome.changed))}."
-        problems.insert(0, Problem("out_of_date", text, planner.command()))
-    return AgentHealth(planner, True, last_event, problems)
-
-
-def _launcher_works(paths: Paths) -> bool:
-    return output_of([paths.launcher, "--check"], 60).strip() == "ok"
+        return [Problem("out_of_date", text, planner.command()), *outcome.problems]
+    return outcome.problems
 
 
 def _launcher_problems(paths: Paths, works: bool, mend: str) -> list[Problem]:

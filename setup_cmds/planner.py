@@ -1,4 +1,4 @@
-"""What a module in `agents/` must provide: a subclass of `Planner`, assigned to `PLANNER`."""
+"""What a module in `agents/` must provide: a subclass of `Planner`."""
 
 import importlib
 import os
@@ -6,11 +6,12 @@ import pkgutil
 import shlex
 import shutil
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import ClassVar
 
 from agent_board.board.system.paths import Paths
+from agent_board.setup_cmds import agents
 from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.parts.pieces import Piece
 
@@ -45,12 +46,12 @@ class Planner(ABC):
         self.version: str | None = None
 
     @property
-    @abstractmethod
     def folder(self) -> Path:
-        """Its config folder."""
+        """Its config folder: by default the one that its variable names, or `~/.NAME`."""
+        return Path(next(iter(self.env.values()), Path.home() / f".{self.name}"))
 
     @abstractmethod
-    def pieces(self) -> Sequence[Piece]:
+    def pieces(self) -> list[Piece]:
         """All that setup puts in, in the order in which their files are written."""
 
     def problems(self, draft: Draft) -> list[Problem]:
@@ -71,9 +72,7 @@ class Planner(ABC):
 
 
 def planners() -> dict[str, type[Planner]]:
-    agents = importlib.import_module("agent_board.setup_cmds.agents")
-    modules = pkgutil.iter_modules(agents.__path__)
-    return {
-        name: importlib.import_module(f"{agents.__name__}.{name}").PLANNER
-        for name in sorted(module.name for module in modules if not module.name.startswith("_"))
-    }
+    found = pkgutil.iter_modules(agents.__path__, f"{agents.__name__}.")
+    modules = [importlib.import_module(module.name).__name__ for module in found]
+    kinds = {kind.name: kind for kind in Planner.__subclasses__() if kind.__module__ in modules}
+    return dict(sorted(kinds.items()))

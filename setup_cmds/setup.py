@@ -76,7 +76,7 @@ def _settings(options: SetupOptions, paths: Paths) -> dict[str, str]:
 
 
 def _report(plan: Plan, options: SetupOptions, paths: Paths) -> dict[str, Any]:
-    agents, notes = [], []
+    agents = []
     for outcome in plan.outcomes:
         planner = outcome.planner
         if options.remove:
@@ -95,7 +95,7 @@ def _report(plan: Plan, options: SetupOptions, paths: Paths) -> dict[str, Any]:
             }
         )
     blocked = [change for change in plan.changes if options.dry_run and read_only_obstacle(change)]
-    notes += [
+    notes = [
         f"{path} is read-only. Make the changes shown for it yourself, then run this command "
         "without --dry-run."
         for path in dict.fromkeys(map(read_only_obstacle, blocked))
@@ -103,12 +103,10 @@ def _report(plan: Plan, options: SetupOptions, paths: Paths) -> dict[str, Any]:
     shown = [change for change in plan.changes if change.is_merged or change in blocked]
     if not options.dry_run and any(change.needs_backup for change in plan.changes):
         notes.append(f"Copies of the edited files are in {backup_folder(paths)}.")
+    other = os.environ.get("AGENT_BOARD_FILE")
     if options.remove:
         notes.append(f"The board is kept: {paths.progress}, and the data in {paths.data}.")
-    elif (other := os.environ.get("AGENT_BOARD_FILE")) and options.progress_file not in (
-        None,
-        other,
-    ):
+    elif other and options.progress_file not in (None, other):
         notes.append(f"Unset AGENT_BOARD_FILE, or `agent-board` will show {other} instead.")
     problems = [problem for outcome in plan.outcomes for problem in outcome.problems]
     return {

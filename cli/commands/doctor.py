@@ -4,14 +4,10 @@ import argparse
 import json
 import os
 import time
-from dataclasses import asdict
 from typing import Any
 
-from agent_board.board.core.times import utc_text
-from agent_board.board.store.hook_log import adapter_faults
 from agent_board.board.system.paths import Paths
-from agent_board.setup_cmds.doctor import AgentHealth, examine
-from agent_board.setup_cmds.planner import UNTRUSTED
+from agent_board.setup_cmds.doctor import examine
 
 _FAILURES_SHOWN = 5
 
@@ -21,35 +17,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
-    health = examine(paths, time.time())
-    report = {
-        "version": 1,
-        "ok": not health.problems and not any(agent.problems for agent in health.agents),
-        "board": paths.progress,
-        "launcher": {"path": paths.launcher, "works": health.launcher_works},
-        "agents": [_agent(agent) for agent in health.agents],
-        "hookFailures": [{"time": utc_text(when), "text": text} for when, text in health.failures],
-        "adapterFaults": adapter_faults(paths, time.time()),
-        "problems": [asdict(problem) for problem in health.problems],
-    }
+    report = examine(paths, time.time())
     print(json.dumps(report, indent=2) if args.json else "\n".join(_lines(report)))
     return 0 if report["ok"] else 1
-
-
-def _agent(agent: AgentHealth) -> dict[str, Any]:
-    codes = {problem.code for problem in agent.problems}
-    is_known = agent.installed and agent.planner.needs_trust and "unreadable" not in codes
-    return {
-        "agent": agent.planner.name,
-        "title": agent.planner.title,
-        "folder": str(agent.planner.folder),
-        "hasHooks": agent.planner.is_agent,
-        "installed": agent.installed,
-        "trusted": UNTRUSTED not in codes if is_known else None,
-        "lastEvent": utc_text(agent.last_event) if agent.last_event else None,
-        "setupCommand": agent.planner.command(),
-        "problems": [asdict(problem) for problem in agent.problems],
-    }
 
 
 def _lines(report: dict[str, Any]) -> list[str]:

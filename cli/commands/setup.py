@@ -16,6 +16,7 @@ _STATUS_WORDS = {
     "removed": "removed",
     "absent": "nothing to remove",
 }
+_DONE = "Done. `agent-board` shows the board; `agent-board doctor` checks this setup."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -67,14 +68,8 @@ def _lines(report: dict[str, Any]) -> list[str]:
     if not report["applied"]:
         lines += ["", "Dry run: nothing was changed."]
     elif report["nextSteps"]:
-        lines += [
-            "",
-            "Setup is not finished. Next:",
-            *(f"  {step}" for step in report["nextSteps"]),
-        ]
+        lines += ["", "Setup is not finished. Next:"]
+        lines += [f"  {step}" for step in report["nextSteps"]]
     elif report["action"] == "setup":
-        lines += [
-            "",
-            "Done. `agent-board` shows the board; `agent-board doctor` checks this setup.",
-        ]
+        lines += ["", _DONE]
     return lines

@@ -1,1 +1,1 @@
-"""One planner a module, found by its file name. Helper modules start with an underscore."""
+"""One planner a module. Helper modules start with an underscore."""

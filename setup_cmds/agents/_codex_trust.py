@@ -67,7 +67,7 @@ class TrustedHooks:
             _follow_hooks(config, before, after, stranded, displaced)
             for key, hook in after.items():
                 if self.trust and hook.is_ours:
-                    stale = stored_hash(config, key)
+                    stale = _stored_hash(config, key)
                     if stale and stale != trust_hash(hook) and key not in before:
                         displaced[key] = stale
                     config.update((*STATE, key), {"trusted_hash": trust_hash(hook)})
@@ -78,10 +78,14 @@ class TrustedHooks:
         """Where our hooks are trusted. An edit or a kill can leave that where no hook is."""
         hashes = {trust_hash(hook) for hook in self.groups.hooks}
         keys = [key for key in config.get(STATE) if key.startswith(f"{self.path}:")]
-        return [key for key in keys if stored_hash(config, key) in hashes]
+        return [key for key in keys if _stored_hash(config, key) in hashes]
 
 
-def stored_hash(config: TomlText, key: str) -> str:
+def is_trusted(config: TomlText, key: str, hook: Hook) -> bool:
+    return _stored_hash(config, key) == trust_hash(hook)
+
+
+def _stored_hash(config: TomlText, key: str) -> str:
     return str(config.get((*STATE, key)).get("trusted_hash", ""))
 
 
@@ -95,11 +99,8 @@ def _follow_hooks(
     """Drop the trust of the hooks that went, and move that of those that moved."""
     moves = _moves(before, after)
     # A run that was cut short leaves the person's trust at its new place, and the hooks unmoved.
-    settled = {
-        key
-        for key, hook in after.items()
-        if not hook.is_ours and stored_hash(config, key) == trust_hash(hook)
-    }
+    theirs = {key: hook for key, hook in after.items() if not hook.is_ours}
+    settled = {key for key, hook in theirs.items() if is_trusted(config, key, hook)}
     for key in [*(key for key in before if key not in moves), *stranded]:
         if key in displaced and key not in after:
             config.update((*STATE, key), {"trusted_hash": displaced.pop(key)})

@@ -1,6 +1,5 @@
 """Callee: the lifecycle's pack, in the per-user catalog."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from agent_board.lifecycle.callee.pack import catalog_folder, chosen_provider, pack_files
@@ -19,8 +18,5 @@ class Callee(Planner):
     def folder(self) -> Path:
         return catalog_folder(self.env.get("XDG_CONFIG_HOME"))
 
-    def pieces(self) -> Sequence[Piece]:
+    def pieces(self) -> list[Piece]:
         return [OwnedFiles(self.folder, pack_files(chosen_provider(self.paths)))]
-
-
-PLANNER = Callee

@@ -1,10 +1,9 @@
 """Claude Code: hooks and permissions in settings.json, the MCP server in .claude.json."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
-from agent_board.board.system.programs import output_of
+from agent_board.board.system.programs import output_of, release_of
 from agent_board.hooks.agents.shared.waiter import LONGEST_WAIT
 from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.parts.hook_groups import Hook, HookGroups, read_hooks
@@ -52,11 +51,7 @@ class Claude(Planner):
     variables = ("CLAUDE_CONFIG_DIR",)
     after_change = "Open Claude Code sessions take the hooks at once, and the tools on restart."
 
-    @property
-    def folder(self) -> Path:
-        return Path(self.env.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
-
-    def pieces(self) -> Sequence[Piece]:
+    def pieces(self) -> list[Piece]:
         settings = self.folder / "settings.json"
         allowed = [f"mcp__{SERVER}__{tool}" for tool in TOOLS]
         return [
@@ -105,7 +100,7 @@ class Claude(Planner):
         return problems
 
     def _hooks(self) -> list[Hook]:
-        version = tuple(map(int, (self.version or _ASSUMED_VERSION).split(".")))
+        version = release_of(self.version or _ASSUMED_VERSION)
         hooks = [self._hook(event) for event, since in _EVENTS.items() if version >= since]
         hooks.append(self._hook("Notification", "agent_needs_input"))
         if version >= _EVENTS["PostToolBatch"]:
@@ -130,6 +125,3 @@ class Claude(Planner):
     def _handler(self, seconds: int, *flags: str) -> dict[str, object]:
         command = hook_command(self.paths, "--agent-status", "--agent", self.name, *flags)
         return {"type": "command", "command": command, "timeout": seconds}
-
-
-PLANNER = Claude

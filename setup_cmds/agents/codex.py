@@ -1,17 +1,9 @@
 """Codex: hooks in hooks.json; their trust and the MCP server in config.toml."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
-from agent_board.setup_cmds.agents._codex_trust import (
-    BRIEF_EVENTS,
-    BRIEF_SECONDS,
-    STATE,
-    TrustedHooks,
-    hooks_by_key,
-    stored_hash,
-    trust_hash,
-)
+from agent_board.setup_cmds.agents import _codex_trust as trust
 from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.parts.hook_groups import Hook, HookGroups, read_hooks
 from agent_board.setup_cmds.parts.launcher import hook_command, server_entry
@@ -38,7 +30,7 @@ class Codex(Planner):
         # Trust keys hold this path as Codex spells it: it resolves links in CODEX_HOME only.
         return Path(self.env["CODEX_HOME"]).resolve() if self.env else Path.home() / ".codex"
 
-    def pieces(self) -> Sequence[Piece]:
+    def pieces(self) -> list[Piece]:
         config = self.folder / "config.toml"
         hooks = [
             *(self._hook(event, "--codex-event") for event in _EVENTS),
@@ -48,7 +40,7 @@ class Codex(Planner):
         return [
             *skills(self.folder / "skills"),
             TomlServer(config, ("mcp_servers",), server_entry(self.paths, self.name)),
-            TrustedHooks(HookGroups(self.folder / "hooks.json", hooks), config, self.trust),
+            trust.TrustedHooks(HookGroups(self.folder / "hooks.json", hooks), config, self.trust),
         ]
 
     def problems(self, draft: Draft) -> list[Problem]:
@@ -57,18 +49,18 @@ class Codex(Planner):
             Problem("file_ignored", f"Codex ignores all of {path}, because {cause}.", mend)
             for cause, mend in _faults(draft, path)
         ]
-        ours = {key: hook for key, hook in hooks_by_key(draft, path).items() if hook.is_ours}
+        ours = {key: hook for key, hook in trust.hooks_by_key(draft, path).items() if hook.is_ours}
         with draft.toml(config_path) as config:
             features = config.get(("features",))
             switch = "hooks" if "hooks" in features else "codex_hooks"
             if features.get(switch) is False:
                 text = f"Codex runs no hooks, because features.{switch} is false."
                 problems.append(Problem("hooks_off", text, f"Delete it from {config_path}."))
-            if any(config.get((*STATE, key)).get("enabled") is False for key in ours):
+            if any(config.get((*trust.STATE, key)).get("enabled") is False for key in ours):
                 text = "Some of agent-board's hooks are switched off in Codex."
                 mend = f"Delete `enabled = false` from their hooks.state tables in {config_path}."
                 problems.append(Problem("hooks_off", text, mend))
-            if any(stored_hash(config, key) != trust_hash(hook) for key, hook in ours.items()):
+            if any(not trust.is_trusted(config, key, hook) for key, hook in ours.items()):
                 text = "Codex does not trust the hooks yet, and skips them without a word."
                 problems.append(Problem(UNTRUSTED, text, self.command("--trust")))
             if config.get(("hooks",)).keys() - {"state"}:
@@ -78,7 +70,7 @@ class Codex(Planner):
         return problems
 
     def _hook(self, event: str, flag: str, matcher: str | None = None) -> Hook:
-        seconds = BRIEF_SECONDS if event in BRIEF_EVENTS else _SECONDS
+        seconds = trust.BRIEF_SECONDS if event in trust.BRIEF_EVENTS else _SECONDS
         handler = {"type": "command", "command": hook_command(self.paths, flag), "timeout": seconds}
         return Hook(event, handler, matcher)
 
@@ -93,6 +85,3 @@ def _faults(draft: Draft, path: Path) -> Iterator[tuple[str, str]]:
         for hook in read_hooks(document).values():
             if hook.is_malformed or hook.handler["type"] not in _HANDLER_TYPES:
                 yield f"a {hook.event} hook is malformed", "Correct its type, command or timeout."
-
-
-PLANNER = Codex

@@ -1,8 +1,5 @@
 """GitHub Copilot CLI: hook files of our own, and the MCP server in mcp-config.json."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
 from agent_board.hooks.agents.copilot.names import HOOKS_FILE
 from agent_board.setup_cmds.agents._settings import json_file, setting
 from agent_board.setup_cmds.editing.draft import Draft, Problem
@@ -36,11 +33,7 @@ class Copilot(Planner):
     variables = ("COPILOT_HOME",)
     after_change = "Restart open Copilot CLI sessions: they keep the hooks that they started with."
 
-    @property
-    def folder(self) -> Path:
-        return Path(self.env.get("COPILOT_HOME") or Path.home() / ".copilot")
-
-    def pieces(self) -> Sequence[Piece]:
+    def pieces(self) -> list[Piece]:
         reporter = ("--agent-status", "--agent", self.name, "--event")
         hooks = {
             event: _entries(hook_command(self.paths, *reporter, event), matcher)
@@ -75,6 +68,3 @@ def _entries(command: str, matcher: str) -> list[dict[str, object]]:
 
 def _hooks_file(hooks: object) -> bytes:
     return json_file({"version": 1, "hooks": hooks})
-
-
-PLANNER = Copilot

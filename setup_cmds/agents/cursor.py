@@ -1,7 +1,6 @@
 """Cursor's editor and CLI: hooks.json and mcp.json. This follows the documentation, not a run."""
 
 import shutil
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -51,14 +50,10 @@ class Cursor(Planner):
     title = "Cursor"
     after_change = "Cursor takes the hooks at once; restart it for the tools."
 
-    @property
-    def folder(self) -> Path:
-        return Path.home() / ".cursor"
-
     def is_found(self) -> bool:
         return super().is_found() or bool(shutil.which("cursor-agent"))
 
-    def pieces(self) -> Sequence[Piece]:
+    def pieces(self) -> list[Piece]:
         hooks, cli = self.folder / "hooks.json", self.folder / "cli-config.json"
         allowed = [f"Mcp({SERVER}:{tool})" for tool in TOOLS]
         return [
@@ -87,11 +82,8 @@ class Cursor(Planner):
 
     def _entry(self, matcher: str) -> dict[str, object]:
         command = hook_command(self.paths, "--agent-status", "--agent", self.name)
-        return {
-            "command": command,
-            **({"matcher": matcher} if matcher else {}),
-            "timeout": _SECONDS,
-        }
+        only_for = {"matcher": matcher} if matcher else {}
+        return {"command": command, **only_for, "timeout": _SECONDS}
 
 
 def _count_theirs(document: JsonText) -> int:
@@ -101,6 +93,3 @@ def _count_theirs(document: JsonText) -> int:
 
 def _is_our_hook(entry: object) -> bool:
     return isinstance(entry, dict) and bool(hook_arguments(entry.get("command")))
-
-
-PLANNER = Cursor

@@ -1,6 +1,5 @@
 """Gemini CLI: an extension of our own and a policy file. None of the person's files is edited."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import tomli_w
@@ -32,7 +31,7 @@ class Gemini(Planner):
     def folder(self) -> Path:
         return Path(self.env.get("GEMINI_CLI_HOME") or Path.home(), ".gemini")
 
-    def pieces(self) -> Sequence[Piece]:
+    def pieces(self) -> list[Piece]:
         extension = self.folder / "extensions" / SERVER
         manifest = {
             "name": SERVER,
@@ -84,6 +83,3 @@ class Gemini(Planner):
 
 def _lists(value: object, item: str) -> bool:
     return isinstance(value, list) and item in value
-
-
-PLANNER = Gemini

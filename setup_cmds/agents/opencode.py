@@ -3,10 +3,9 @@
 import json
 import re
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 
-from agent_board.board.system.programs import output_of
+from agent_board.board.system.programs import output_of, release_of
 from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.parts.launcher import server_entry
 from agent_board.setup_cmds.parts.pieces import SERVER, OwnedFiles, Piece, lifecycle_command, skills
@@ -29,7 +28,7 @@ class OpenCode(Planner):
         base = Path(self.env.get("XDG_CONFIG_HOME") or Path.home() / ".config")
         return Path(self.env.get("OPENCODE_CONFIG_DIR") or base / "opencode")
 
-    def pieces(self) -> Sequence[Piece]:
+    def pieces(self) -> list[Piece]:
         return [
             *skills(self.folder / "skills"),
             lifecycle_command(self.folder, "prism-callee-lifecycle.md"),
@@ -47,7 +46,7 @@ class OpenCode(Planner):
         return found[0] if found else None
 
     def problems(self, draft: Draft) -> list[Problem]:
-        if self.version and _numbers(self.version) < _numbers(_OLDEST):
+        if self.version and release_of(self.version) < release_of(_OLDEST):
             text = f"OpenCode {self.version} is too old for the plugin, which needs {_OLDEST}."
             return [Problem("too_old", text, "Run: opencode upgrade")]
         return []
@@ -57,10 +56,3 @@ class OpenCode(Planner):
         values = {"SERVER": SERVER, "COMMAND": [entry["command"], *entry["args"]]}
         template = read_template(f"opencode/{_PLUGIN}")
         return re.sub(r"@([A-Z]+)@", lambda name: json.dumps(values[name[1]]), template).encode()
-
-
-def _numbers(version: str) -> list[int]:
-    return list(map(int, version.split(".")))
-
-
-PLANNER = OpenCode

@@ -38,11 +38,7 @@ class InstallRecord(BaseModel):
 
 def read_install_record(data: bytes | None, path: str) -> InstallRecord:
     try:
-        return (
-            InstallRecord.model_validate(parse_record("installs", data, path))
-            if data
-            else InstallRecord()
-        )
+        return InstallRecord.model_validate(parse_record("installs", data, path) if data else {})
     except (BoardError, ValidationError):
         raise BoardError(
             f"{path} is damaged, or from a newer agent-board; delete it and run setup again"
