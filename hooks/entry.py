@@ -82,8 +82,7 @@ def _handle(call: Call, payload: Payload) -> int:
         record_explicit_report(call, payload)
         return 0
     adapter = registry.adapter_for(call, payload)
-    event = adapter.translate(payload, call)
-    if not event:
+    if not adapter or not (event := adapter.translate(payload, call)):
         return 0
     if not event.get("session") or not isinstance(event["session"], str):
         raise BoardError("the input has no session id")
@@ -97,7 +96,8 @@ def _handle(call: Call, payload: Payload) -> int:
     session = record(call.paths, call.agent, event)
     if event["kind"] == "ask" and (waiting := registry.waiting_part(call, adapter)):
         sys.stdout.write(waiting.after_ask(call, payload, event, session))
-    if context := _context(call.paths, session, event):
+    # An agent without its own setup has none of the tools that the context speaks of.
+    if (context := _context(call.paths, session, event)) and not call.is_borrowed:
         sys.stdout.write(adapter.context_output(payload, context))
     return 0
 

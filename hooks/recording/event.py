@@ -3,6 +3,7 @@
 Code that a hook loads imports this only under `TYPE_CHECKING`, since `typing` is slow.
 """
 
+from collections.abc import Callable
 from typing import Any, Literal, Required, TypedDict
 
 from agent_board.board.core.shapes import Question, RequestKind, Step
@@ -64,3 +65,6 @@ class Event(TypedDict, total=False):
     calling: bool  # it is about to call one of our MCP tools
     deliberate: bool
     supersedes: bool  # it replaces its process's other sessions, which report no end
+
+
+Reader = Callable[[Payload], Event | None]

@@ -39,7 +39,7 @@ def record(
         before = _load(paths, sidecar, now)
         session = sidecar.stored() or new_session(agent, event["session"], now)
         if not _is_guest(session, event):
-            _place(session, event)
+            _note_origin(session, event)
         elif event["kind"] in ("start", "end"):
             return session
         reduce(session, event, now, os.path.expanduser("~"))
@@ -89,7 +89,7 @@ def _is_guest(session: Session, event: Event) -> bool:
     return session["attended"] and not session["endedAt"] and bool(is_alive(process))
 
 
-def _place(session: Session, event: Event) -> None:
+def _note_origin(session: Session, event: Event) -> None:
     """Note where and how the session runs."""
     kind, process = event["kind"], session["process"]
     if "pid" in event and (kind == "start" or event["pid"] != (process["pid"] if process else 0)):

@@ -59,10 +59,8 @@ def _is_substantial(line: str) -> bool:
     )
     if is_log:
         return False
-    if (
-        sum(char >= _FIRST_CJK and char.isalpha() and char not in _CHINESE_FILLER for char in text)
-        > 1
-    ):
+    chinese = [char for char in text if char >= _FIRST_CJK and char.isalpha()]
+    if sum(char not in _CHINESE_FILLER for char in chinese) > 1:
         return True
     words = [word.strip(".,!?:;") for word in text.split()]
     return len(words) > 1 and any(

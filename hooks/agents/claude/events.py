@@ -9,11 +9,9 @@ from agent_board.hooks.agents.shared.payloads import context_output as context_o
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from agent_board.board.core.shapes import Step
     from agent_board.hooks.agents.shared.call import Call
-    from agent_board.hooks.recording.event import Event, Payload
+    from agent_board.hooks.recording.event import Event, Payload, Reader
 
 # These run side by side, so several of their dialogs can be queued. Others ask one at a time.
 _PARALLEL_TOOLS = ("Read", "Glob", "Grep", "WebFetch", "WebSearch", "mcp__")
@@ -64,10 +62,8 @@ def _permission(payload: Payload) -> Event:
     tool, tool_input = payload["tool_name"], payload.get("tool_input") or {}
     event = payloads.permission(tool, tool_input)
     if tool == "AskUserQuestion":
-        event["request"], event["questions"] = (
-            "question",
-            payloads.questions(tool_input["questions"]),
-        )
+        event["request"] = "question"
+        event["questions"] = payloads.questions(tool_input["questions"])
     elif tool == "ExitPlanMode":
         event["request"] = "plan"
         event["questions"] = [{"text": "", "note": tool_input.get("plan", ""), "options": []}]
@@ -128,7 +124,7 @@ def _failure(payload: Payload) -> Event:
     return {"kind": "fail", "text": reason}
 
 
-_READERS: dict[str, Callable[[Payload], Event | None]] = {
+_READERS: dict[str, Reader] = {
     "SessionStart": lambda p: {"kind": "compacted" if p.get("source") == "compact" else "start"},
     "UserPromptSubmit": _prompt,
     "PermissionRequest": _permission,

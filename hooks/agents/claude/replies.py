@@ -1,16 +1,11 @@
 """Replies to Claude Code, through the hooks in `waiting`."""
 
-from typing import TYPE_CHECKING
-
-from agent_board.board.core.shapes import Session
+from agent_board.board.core.shapes import Delivery, Receipt, Session
 from agent_board.board.core.times import parse_time
 from agent_board.board.replies.routes import HAND_OVER_SECONDS, WaiterRoute
 from agent_board.hooks.agents.shared import registry
 from agent_board.hooks.agents.shared.transcripts import MIB, rows_with
 from agent_board.hooks.recording.event import Payload
-
-if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Delivery, Receipt
 
 _DECISION = "hook_permission_decision"
 _ROWS = (_DECISION.encode(), b'"type":"assistant"', b'"toolDenialKind"', b"[Request interrupted")
@@ -18,7 +13,7 @@ _ROUNDING = 0.001
 
 
 class ClaudeRoute(WaiterRoute):
-    def answer_state(self, session: Session, receipt: "Receipt") -> "Delivery | None":
+    def answer_state(self, session: Session, receipt: Receipt) -> Delivery | None:
         """Claude Code drops a late decision in silence, and logs a used one as its tool ends.
 
         After Esc it logs none, but says whether the tool had begun (2.1.358).

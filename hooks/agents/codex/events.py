@@ -10,13 +10,11 @@ from agent_board.hooks.agents.shared.payloads import context_output as context_o
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from agent_board.hooks.agents.shared.call import Call
-    from agent_board.hooks.recording.event import Event, Payload
+    from agent_board.hooks.recording.event import Event, Payload, Reader
 
 _REPLY_TAG = "send_user_message_question_reply"
-_VALUED = (
+_TAKE_VALUE = (
     *("-c", "--config", "--enable", "--disable", "--remote", "--remote-auth-token-env", "--env"),
     *("-i", "--image", "-m", "--model", "--local-provider", "-p", "--profile", "-s", "--sandbox"),
     *("-C", "--cd", "--add-dir", "-a", "--ask-for-approval"),
@@ -29,9 +27,8 @@ _PLAN_CHOICES = ["Yes, implement this plan", "No, stay in Plan mode"]
 
 
 def translate(payload: Payload, call: Call) -> Event | None:
-    read = (_REPORT_READERS if "--codex-report" in call.args else _READERS).get(
-        payload["hook_event_name"]
-    )
+    readers = _REPORT_READERS if "--codex-report" in call.args else _READERS
+    read = readers.get(payload["hook_event_name"])
     event = read(payload) if read else None
     if not event:
         return None
@@ -63,7 +60,9 @@ def _describe_parent(event: Event, pid: int) -> None:
 
 def _subcommand(args: list[str]) -> str:
     pairs = zip(["", *args], args, strict=False)
-    return next((word for before, word in pairs if word[:1] != "-" and before not in _VALUED), "")
+    return next(
+        (word for before, word in pairs if word[:1] != "-" and before not in _TAKE_VALUE), ""
+    )
 
 
 def _prompt(payload: Payload) -> Event:
@@ -100,15 +99,11 @@ def _permission(payload: Payload) -> Event | None:
 
 
 def _before_tool(payload: Payload) -> Event | None:
-    if payload["tool_name"] != "request_user_input":
+    if (tool := payload["tool_name"]) != "request_user_input":
         return None
-    return {
-        "kind": "ask",
-        "request": "question",
-        "questions": payloads.questions(payload["tool_input"]["questions"]),
-        "call": _call(payload),
-        "detail": {"tool": payload["tool_name"], "input": payload["tool_input"]},
-    }
+    given = payload["tool_input"]
+    event = payloads.dialog(tool, given, "question", payloads.questions(given["questions"]))
+    return {**event, "call": _call(payload)}
 
 
 def _after_tool(payload: Payload) -> Event:
@@ -134,11 +129,8 @@ def _stop(payload: Payload) -> Event:
     return event
 
 
-_REPORT_READERS: dict[str, Callable[[Payload], Event | None]] = {
-    "PreToolUse": _plan,
-    "PostToolUse": _plan,
-}
-_READERS: dict[str, Callable[[Payload], Event | None]] = {
+_REPORT_READERS: dict[str, Reader] = {"PreToolUse": _plan, "PostToolUse": _plan}
+_READERS: dict[str, Reader] = {
     "SessionStart": lambda p: {"kind": "compacted" if p.get("source") == "compact" else "start"},
     "UserPromptSubmit": _prompt,
     "PreToolUse": _before_tool,

@@ -114,13 +114,10 @@ def _before_tool(hook: _Hook) -> Event | None:
     tool, given = hook.payload["toolName"], hook.payload.get("toolArgs")
     if tool not in DIALOG_TOOLS or not isinstance(given, dict):
         return None
-    event: Event = {"kind": "ask", "call": tool, "detail": {"tool": tool, "input": given}}
     if tool == "ask_user":
-        event["request"], event["questions"] = "question", _questions(given)
-    else:
-        plan = given.get("summary", "")
-        event["request"], event["questions"] = "plan", [{"text": "", "note": plan, "options": []}]
-    return event
+        return payloads.dialog(tool, given, "question", _questions(given))
+    plan: Question = {"text": "", "note": given.get("summary", ""), "options": []}
+    return payloads.dialog(tool, given, "plan", [plan])
 
 
 def _questions(given: Payload) -> list[Question]:

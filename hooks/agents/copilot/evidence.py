@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from agent_board.board.core.shapes import Evidence, Session
     from agent_board.hooks.recording.event import Payload
 
-_FLUSH_PATIENCE = 1.0
+_FLUSH_SECONDS = 1.0
 _TURN_ROWS = (
     *("user.message", "system.notification", "assistant.message", "tool.execution_"),
     *("abort", "session.error", "hook.start"),
@@ -41,7 +41,7 @@ def observe(session: Session) -> Evidence:
 def await_hook_row(transcript: str, fired: int | str) -> None:
     """Rows are written in batches, so those that led to a hook may not be on disk yet."""
     at = (parse_time(fired) or 0) if isinstance(fired, str) else fired / 1000
-    deadline = time.monotonic() + _FLUSH_PATIENCE
+    deadline = time.monotonic() + _FLUSH_SECONDS
     while os.path.isdir(os.path.dirname(transcript)) and time.monotonic() < deadline:
         if _time(next(_rows(transcript, "hook.start"), {})) >= at - 0.0005:
             return

@@ -27,10 +27,9 @@ def todos(folder: str) -> list[Step]:
     from contextlib import closing
     from urllib.parse import quote
 
+    uri = f"file:{quote(folder)}/session.db?mode=ro"
     try:
-        with closing(
-            sqlite3.connect(f"file:{quote(folder)}/session.db?mode=ro", 1, uri=True)
-        ) as db:
+        with closing(sqlite3.connect(uri, 1, uri=True)) as db:
             rows = db.execute("SELECT title, status FROM todos ORDER BY rowid").fetchall()
     except sqlite3.Error:
         return []

@@ -11,10 +11,8 @@ from agent_board.hooks.agents.shared.payloads import context_output as context_o
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from agent_board.hooks.agents.shared.call import Call
-    from agent_board.hooks.recording.event import Event, Payload
+    from agent_board.hooks.recording.event import Event, Payload, Reader
 
 _PROGRAMS = ("/gemini", "/gemini.js", "/gemini-cli/dist/index.js")
 _DIALOG_TOOLS = ("ask_user", "exit_plan_mode")
@@ -56,20 +54,18 @@ def _prompt(payload: Payload) -> Event:
 def _before_tool(payload: Payload) -> Event | None:
     """Their notifications come without the question or the plan."""
     tool, given = payload["tool_name"], payload.get("tool_input") or {}
-    if tool not in _DIALOG_TOOLS:
-        return None
-    event: Event = {"kind": "ask", "call": tool, "detail": {"tool": tool, "input": given}}
     if tool == "ask_user":
         items = [
             {**item, "options": ["Yes", "No"]} if item.get("type") == "yesno" else item
             for item in given["questions"]
         ]
-        event["request"], event["questions"] = "question", payloads.questions(items)
-    else:
-        plan = _plan_text(given.get("plan_filename", ""))
-        event["request"], event["questions"] = "plan", [{"text": "", "note": plan, "options": []}]
-        event["detail"] = {"tool": tool, "input": {"plan": plan}}
-    return event
+        return payloads.dialog(tool, given, "question", payloads.questions(items))
+    if tool != "exit_plan_mode":
+        return None
+    plan = _plan_text(given.get("plan_filename", ""))
+    return payloads.dialog(
+        tool, {"plan": plan}, "plan", [{"text": "", "note": plan, "options": []}]
+    )
 
 
 def _plan_text(name: str) -> str:
@@ -125,7 +121,7 @@ def _after_agent(payload: Payload) -> Event:
     return {"kind": "turn_end", "text": last if last and isinstance(last, str) else joined}
 
 
-_READERS: dict[str, Callable[[Payload], Event | None]] = {
+_READERS: dict[str, Reader] = {
     "SessionStart": lambda p: {"kind": "start"},
     "BeforeAgent": _prompt,
     "BeforeTool": _before_tool,

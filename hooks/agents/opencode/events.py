@@ -12,10 +12,8 @@ from agent_board.hooks.agents.shared import payloads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from agent_board.hooks.agents.shared.call import Call
-    from agent_board.hooks.recording.event import Event, Kind, Payload
+    from agent_board.hooks.recording.event import Event, Kind, Payload, Reader
 
 _SERVERS = ("serve", "web", "acp")
 _APPROVING_FLAGS = frozenset(("--auto", "--yolo", "--dangerously-skip-permissions"))
@@ -118,12 +116,8 @@ def _permission(data: Payload) -> Event:
 
 
 def _question(data: Payload, questions: list[Payload]) -> Event:
-    event: Event = {
-        "kind": "ask",
-        "request": "question",
-        "questions": payloads.questions(questions),
-        "detail": {"tool": "question", "input": {"questions": questions}},
-    }
+    given = {"questions": questions}
+    event = payloads.dialog("question", given, "question", payloads.questions(questions))
     return _asked(event, data)
 
 
@@ -165,7 +159,7 @@ def _activity(data: Payload) -> Event:
     return {"kind": "tool", "calls": []}
 
 
-_READERS: dict[str, Callable[[Payload], Event | None]] = {
+_READERS: dict[str, Reader] = {
     "start": lambda data: {"kind": "start"},
     "prompt": lambda data: {"kind": "prompt", "text": data["text"]},
     "wake": lambda data: {"kind": "wake"},

@@ -1,7 +1,5 @@
 """One run of a hook, and its arguments."""
 
-from __future__ import annotations
-
 from agent_board.board.system.paths import Paths
 
 
@@ -12,9 +10,9 @@ class Call:
         self.paths = paths
         self.args = args
         self.parent_pid = parent_pid
-        self.agent = (option(args, "--agent") or "").lower()
-        if not self.agent:
-            self.agent = "script" if "--agent-status" in args else "codex"
+        default = "script" if "--agent-status" in args else "codex"
+        self.agent = (option(args, "--agent") or default).lower()
+        self.is_borrowed = False  # Another agent ran Claude Code's hook.
 
 
 def option(args: list[str], name: str) -> str | None:

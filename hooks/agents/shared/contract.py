@@ -21,10 +21,12 @@ class Events(Protocol):
         """What the hook prints to put `text` before the model."""
 
 
-class Borrowed(Events, Protocol):
-    """`borrowed.py`: the same, for the times that this agent runs Claude Code's hooks."""
+class Borrowed(Protocol):
+    """`borrowed.py`: for an agent that also runs Claude Code's hooks."""
 
     def is_sender(self, payload: Payload) -> bool: ...
+
+    def has_own_hooks(self) -> bool: ...
 
 
 class Observer(Protocol):

@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from agent_board.board.core.shapes import Question, Step
+    from agent_board.board.core.shapes import Question, RequestKind, Step
     from agent_board.hooks.recording.event import Event, Payload
 
 _STATUSES = {
@@ -92,6 +92,12 @@ def permission(tool: str, tool_input: Any, about: str = "") -> Event:
         "questions": [{"text": about or subject(tool_input), "note": note, "options": []}],
         "detail": {"tool": tool, "input": tool_input},
     }
+
+
+def dialog(tool: str, tool_input: Payload, kind: RequestKind, asked: list[Question]) -> Event:
+    """A tool whose own work is to ask the person. By default its name pairs it with its result."""
+    detail = {"tool": tool, "input": tool_input}
+    return {"kind": "ask", "request": kind, "questions": asked, "call": tool, "detail": detail}
 
 
 def deny_unasked(event: Event) -> None:

@@ -49,17 +49,19 @@ def identity_of(agent: str) -> contract.Identity | None:
     return identity
 
 
-def adapter_for(call: Call, payload: Payload) -> contract.Events:
+def adapter_for(call: Call, payload: Payload) -> contract.Events | None:
     """A payload with a `state` comes from a script, under whatever name it gives.
 
-    When another agent has run Claude Code's hook, `call.agent` becomes that agent.
+    When another agent has run Claude Code's hook, `call.agent` becomes that agent. There is no
+    adapter if its own hooks report the event, or if this hook would only wait.
     """
     if call.agent == "claude" and not _BORROWERS_KEYS.isdisjoint(payload):
         borrowers: dict[str, contract.Borrowed] = _parts("borrowed")
         for agent, borrowed in borrowers.items():
             if borrowed.is_sender(payload):
-                call.agent = agent
-                return borrowed
+                call.agent, call.is_borrowed = agent, True
+                is_needless = borrowed.has_own_hooks() or "--await-reply" in call.args
+                return None if is_needless else _part(agent, "events")
     own = "state" not in payload and _part(call.agent, "events")
     adapter: contract.Events = own or _part("script", "events")
     return adapter
@@ -76,16 +78,15 @@ def observe(session: Session, *, live: bool = False, log_in: Paths | None = None
     `live` adds what an agent's server says, which is too slow to ask for a single reading.
     A caller that may write names the board to `log_in`.
     """
+    agent = session["agent"]
     evidence: Evidence = {}
     try:
-        source: contract.Observer | None = _part(session["agent"], "evidence")
+        source: contract.Observer | None = _part(agent, "evidence")
         evidence = source.observe(session) if source else {}
-        server: contract.LiveObserver | None = None
-        if live:
-            server = _part(session["agent"], "live_evidence")
+        server: contract.LiveObserver | None = _part(agent, "live_evidence") if live else None
         return server.improve(session, evidence) if server else evidence
     except Exception as error:
-        fault = f"{session['agent']}: {type(error).__name__}: {error}"
+        fault = f"{agent}: {type(error).__name__}: {error}"
         if log_in and fault not in _logged:
             from agent_board.board.store.hook_log import record_adapter_fault
 

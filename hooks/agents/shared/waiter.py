@@ -37,12 +37,8 @@ def wait_for_answer(paths: Paths, session: Session, request_id: str) -> dict[str
     """The fields of a `DialogAnswer`; None once the dialog has closed some other way."""
 
     def is_open(now: Session | None) -> bool:
-        requests = (
-            SessionStatus(now, registry.observe(now, log_in=paths), time.time()).requests
-            if now
-            else []
-        )
-        return any(request["id"] == request_id for request in requests)
+        status = now and SessionStatus(now, registry.observe(now, log_in=paths), time.time())
+        return bool(status and any(request["id"] == request_id for request in status.requests))
 
     mailbox = Mailbox(paths, request_id)
     letters = _wait(paths, mailbox, name_of(session), session["process"], is_open)
