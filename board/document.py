@@ -15,6 +15,7 @@ from agent_board.board.snapshot import Group
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from agent_board.board.core.shapes import InboxQuestion
@@ -52,7 +53,12 @@ def board_document(
     Without `group` no evidence counts, and projects keep the names that the files give them.
     """
     board = Board(view, pending, group or Group(), s, now)
-    return (_WindowsWriter if is_windows else DocumentWriter)(board, s, home).document(done)
+    if not is_windows:
+        return DocumentWriter(board, s, home).document(done)
+    home, backslashed = home.replace("\\", "/"), home.replace("/", "\\")  # Either may be written.
+    writer = DocumentWriter(board, s, home)
+    writer.text = lambda text: clean(text.replace(backslashed or "~", "~"), home)
+    return writer.document(done)
 
 
 def error_document(reason: str, words: Words, home: str) -> ErrorDocument:
@@ -68,6 +74,7 @@ class DocumentWriter:
     def __init__(self, board: Board, words: Words, home: str, project: str | None = None) -> None:
         self.board = board
         self.words = words
+        self.text: Callable[[str], str] = lambda text: clean(text, home)
         self._home = home
         self._wanted = project and folded(project)
         self._names: dict[str, str] = {}
@@ -111,10 +118,8 @@ class DocumentWriter:
         tasks = finished_tasks(self.board.rows, archived, journal, since, today)
         tasks = [task for task in tasks if self.shows(task["project"])]
         for task in tasks:
-            task["project"], task["agent"] = (
-                self._project(task["project"]),
-                self._name(task["agent"]),
-            )
+            task["project"] = self._project(task["project"])
+            task["agent"] = self._name(task["agent"])
             task["title"] = self.text(task["title"])
             for step in task["steps"]:
                 step["text"] = self.text(step["text"])
@@ -155,14 +160,8 @@ class DocumentWriter:
             "age": self.words.age(row.at, self.board.now, day_only=row.day_only),
         }
 
-    def text(self, text: str) -> str:
-        return clean(text, self._home)
-
     def shows(self, project: str) -> bool:
-        return not self._wanted or self._wanted in (
-            folded(project),
-            folded(self._project(project)),
-        )
+        return not self._wanted or self._wanted in map(folded, (project, self._project(project)))
 
     def cards(self) -> list[Card]:
         return [card for card in self.board.cards if self.shows(card.row.project)]
@@ -182,31 +181,13 @@ class DocumentWriter:
         return self._name(name) or self.words["uncategorized"]
 
     def _done_today(self, journal: list[JournalLine]) -> list[str]:
-        separator = self.words["listSeparator"]
-        return [
-            self.text(
-                self.words.say(
-                    "doneLine",
-                    project=self._project(project),
-                    task=task or self.words["unnamed"],
-                    steps=separator.join(steps),
-                )
-            )
-            for project, task, steps in done_today(
-                self.board.rows, journal, local_date(self.board.now)
-            )
-            if self.shows(project)
-        ]
-
-
-class _WindowsWriter(DocumentWriter):
-    """There a home folder is written with either slash."""
-
-    def __init__(self, board: Board, words: Words, home: str) -> None:
-        super().__init__(board, words, home.replace("\\", "/"))
-
-    def text(self, text: str) -> str:
-        return super().text(text.replace(self._home.replace("/", "\\") or "~", "~"))
+        words, today, lines = self.words, local_date(self.board.now), []
+        for project, task, steps in done_today(self.board.rows, journal, today):
+            if self.shows(project):
+                names = {"project": self._project(project), "task": task or words["unnamed"]}
+                line = words.say("doneLine", **names, steps=words["listSeparator"].join(steps))
+                lines.append(self.text(line))
+        return lines
 
 
 def _time(at: float) -> str:

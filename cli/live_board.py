@@ -4,19 +4,21 @@ import argparse
 
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.live.channels import channels_for
+from agent_board.board.live.remote import Remote
 from agent_board.board.live.updates import Services
 from agent_board.board.store.settings import read_settings
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.tmux import jump_to
-from agent_board.cli.remotes import hosts_of, remotes_for
-from agent_board.cli.show import words_for
+from agent_board.cli.show import hosts_of, words_for
 from agent_board.cli.wiring import live_observer, replies_for
 from agent_board.hooks.agents.shared.registry import resume_command
 
 
 def live_board(args: argparse.Namespace, paths: Paths, *catalogues: str) -> LiveBoard:
     words = words_for(paths, args.lang, "live", *catalogues)
-    remotes = remotes_for(paths, hosts_of(paths, args.remote), words, args.only_project)
+    remotes = [
+        Remote(paths, host, words, args.only_project) for host in hosts_of(paths, args.remote)
+    ]
     services = Services(
         replies=replies_for(paths, words),
         observe=live_observer(paths),

@@ -1,7 +1,5 @@
 """The `agent-board` command: dispatch, and the one place where errors become exit codes."""
 
-from __future__ import annotations
-
 import os
 import sys
 

@@ -1,21 +1,16 @@
 """Every flag and subcommand. A subcommand's module is imported only when it is named."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import time
 from importlib import import_module
+from types import ModuleType
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.document import DEFAULT_DAYS, MAX_DAYS
 from agent_board.board.store.settings import locate
 from agent_board.cli.options import CommandParser, Parser, add_page_options, add_shared, suggestion
 from agent_board.cli.show import Query, show, words_for
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import ModuleType
 
 # Each has a module `cli/commands/NAME.py`, with `configure(parser)` and `run(args, paths)`.
 COMMANDS = {
@@ -44,9 +39,9 @@ def run_command(argv: list[str]) -> int:
     args, unknown = parser.parse_known_args(argv, defaults)
     parser.refuse_unknown(unknown)
     if args.command:
-        if args.read_only and not hasattr(args, "json"):
-            parser.error(f"--json does not go with {args.command}")
         if args.read_only:
+            if not hasattr(args, "json"):
+                parser.error(f"--json does not go with {args.command}")
             args.json = True
         return _run_subcommand(args)
     if not args.read_only:
@@ -78,8 +73,7 @@ def _run_subcommand(args: argparse.Namespace) -> int:
             raise
         print(json.dumps({"version": 1, "errors": [str(error)]}))
         return 1
-    status: int = _module(args.command).run(args, paths)
-    return status
+    return int(_module(args.command).run(args, paths))
 
 
 def _run_mode(args: argparse.Namespace) -> int:
@@ -89,8 +83,7 @@ def _run_mode(args: argparse.Namespace) -> int:
 
         serve(paths, args.caller, args.lang)
     elif args.mode in ("serve", "watch", "keys"):
-        status: int = _module(args.mode).run(args, paths)
-        return status
+        return int(_module(args.mode).run(args, paths))
     else:
         from agent_board.board.editing.publishing import publish_leftovers
         from agent_board.board.editing.tidy import tidy

@@ -1,11 +1,10 @@
 """Putting items on the board, so that neither the board nor a hook has to run `bd`."""
 
-from __future__ import annotations
-
 import time
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from agent_board.board.core.shapes import Item
 from agent_board.board.model.board import DONE_SHELF
 from agent_board.board.store.items import post_item, read_items, remove_answer, remove_item
 from agent_board.board.system.paths import Paths
@@ -16,9 +15,6 @@ from agent_board.lifecycle.rules.issues import Issue
 from agent_board.lifecycle.rules.phases import EPIC, GRAPHS
 from agent_board.lifecycle.rules.positions import Position, RunState, at
 from agent_board.lifecycle.workspace import LockedWorkspace
-
-if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Item
 
 _SHOWN_AS: dict[RunState, Literal["active", "gate", "input", "failed", "closed"]] = {
     "work": "active",

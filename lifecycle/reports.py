@@ -22,9 +22,8 @@ Prose = Annotated[str, AfterValidator(without_acceptance_heading)]
 
 
 class Report(BaseModel):
-    state: (
-        RunState | Literal["finished", "answered"]
-    )  # the end of a batch; of `approve` or `refine`
+    # A batch ends as "finished"; `approve` and `refine`, as "answered".
+    state: RunState | Literal["finished", "answered"]
     run: str = ""  # what to continue
     ticket: str = ""
     item: str = ""

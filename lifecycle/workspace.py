@@ -1,5 +1,7 @@
 """One stay in a workspace, under its lock: read, decide, persist, read again."""
 
+from functools import cache
+
 from agent_board.board.store.items import read_answer, remove_answer
 from agent_board.board.system.paths import Paths
 from agent_board.lifecycle.beads import Beads, BeadsError
@@ -48,9 +50,12 @@ class LockedWorkspace:
         self.progress.append("The reply was not used: no question is open, and it cannot approve.")
         return None
 
-    def look(self, item_id: str) -> Change | Deliver | Position:
+    def look(self, item_id: str, take_answers: bool = True) -> Change | Deliver | Position:
         """What would happen next, without doing it."""
-        return self._decide(item_id, True)
+        item = item_named(self.tracker, item_id)
+        answer = read_answer(self.paths, self.key(item.id)) if take_answers else None
+        approved = self.memory.approvals.get(item.id, "")
+        return decide(self.tracker, item, approved, answer, self._ready)
 
     def recover(self) -> None:
         """Complete transitions that an earlier call began, where Beads still matches them."""
@@ -96,7 +101,7 @@ class LockedWorkspace:
 
     def _settle(self, item_id: str, take_answers: bool) -> Position:
         while True:
-            match self._decide(item_id, take_answers):
+            match self.look(item_id, take_answers):
                 case Change() as change:
                     self._commit(change)
                 case Deliver(story):
@@ -105,12 +110,6 @@ class LockedWorkspace:
                         return position
                 case position:
                     return position
-
-    def _decide(self, item_id: str, take_answers: bool) -> Change | Deliver | Position:
-        item = item_named(self.tracker, item_id)
-        answer = read_answer(self.paths, self.key(item.id)) if take_answers else None
-        approved = self.memory.approvals.get(item.id, "")
-        return decide(self.tracker, item, approved, answer, self._ready)
 
     def _try(self, change: Change) -> Position | None:
         try:
@@ -170,9 +169,4 @@ class LockedWorkspace:
     def _read(self) -> None:
         self.tracker = self.beads.read()
         self._outdated = False
-        self._ready_ids: frozenset[str] | None = None
-
-    def _ready(self) -> frozenset[str]:
-        if self._ready_ids is None:
-            self._ready_ids = self.beads.ready()
-        return self._ready_ids
+        self._ready = cache(self.beads.ready)

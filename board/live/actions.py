@@ -7,13 +7,11 @@
 An action raises BoardError, in words fit to show, when it did nothing.
 """
 
-from __future__ import annotations
-
 import asyncio
 import os
 import time
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError, reason_of
@@ -26,17 +24,17 @@ from agent_board.board.model.rows import Card, Row
 from agent_board.board.reader import Reading
 from agent_board.board.replies.deliveries import Outcome, Reply
 from agent_board.board.replies.whole_request import WholeRequest
+from agent_board.board.schema import FinishedTask
 from agent_board.board.store.marks import change_marks
-
-if TYPE_CHECKING:
-    from agent_board.board.schema import FinishedTask
 
 T = TypeVar("T")
 
 
 class LiveBoard(UpdatingBoard):
     async def whole_request(self, card_id: str) -> WholeRequest:
-        return await self._ask(lambda: self._services.replies.whole_request(self._card(card_id)))
+        return await self._in_thread(
+            lambda: self._services.replies.whole_request(self._card(card_id))
+        )
 
     async def reply(self, card_id: str, reply: Reply, token: str = "") -> Outcome:
         """`token` is that of the whole request that the person saw."""
@@ -51,10 +49,10 @@ class LiveBoard(UpdatingBoard):
         return await self._act(send)
 
     async def outcome(self, card_id: str, reply_id: str) -> Outcome:
-        return await self._ask(lambda: self._services.replies.outcome(card_id, reply_id))
+        return await self._in_thread(lambda: self._services.replies.outcome(card_id, reply_id))
 
     async def answered_by(self, card_id: str) -> str:
-        return await self._ask(lambda: self._services.replies.answered_by(card_id))
+        return await self._in_thread(lambda: self._services.replies.answered_by(card_id))
 
     async def dismiss(self, card_id: str) -> None:
         await self._act(lambda: self._services.replies.set_dismissed(self._card(card_id), True))
@@ -64,7 +62,7 @@ class LiveBoard(UpdatingBoard):
 
         def restore() -> None:
             replies = self._services.replies
-            for card in replies.dismissed(self._fresh().board):
+            for card in replies.dismissed(self._read_now().board):
                 if card.id == card_id:
                     return replies.set_dismissed(card, False)
             raise _GoneError(self.words["cannotUndo"])
@@ -75,7 +73,9 @@ class LiveBoard(UpdatingBoard):
         """By a row's `reviewId`, so that a turn that the person has not seen stays unread."""
 
         def mark() -> None:
-            if not review_id or all(row.review_id != review_id for row in self._fresh().board.rows):
+            if not review_id or all(
+                row.review_id != review_id for row in self._read_now().board.rows
+            ):
                 raise _GoneError(self.words["rowGone"])
             change_marks(self.paths, **{"add" if read else "drop": [review_id]})
 
@@ -98,7 +98,7 @@ class LiveBoard(UpdatingBoard):
             if step:
                 index, listed = step
                 with self._reading:
-                    writer = self._fresh()
+                    writer = self._read_now()
                     steps = self._row(key, writer).steps
                     if not 0 <= index < len(steps) or writer.text(steps[index]["text"]) != listed:
                         raise _GoneError(self.words["rowGone"])
@@ -111,13 +111,13 @@ class LiveBoard(UpdatingBoard):
         await self._act(lambda: archive_task(self.paths, key, time.time()))
 
     async def resume_command(self, key: str) -> str:
-        command = await self._ask(lambda: self._services.resume_command(self._session(key)))
+        command = await self._in_thread(lambda: self._services.resume_command(self._session(key)))
         if not command:
             raise BoardError(self.words["noResume"])
         return command
 
     async def jump(self, key: str) -> None:
-        await self._ask(lambda: self._services.jump_to(self._session(key)))
+        await self._in_thread(lambda: self._services.jump_to(self._session(key)))
 
     async def history(self, days: int) -> list[FinishedTask]:
         def read() -> list[FinishedTask]:
@@ -126,23 +126,23 @@ class LiveBoard(UpdatingBoard):
             )
             return reading.document(days)["finished"]
 
-        return await self._ask(read)
+        return await self._in_thread(read)
 
-    async def _ask(self, question: Callable[[], T]) -> T:
+    async def _in_thread(self, work: Callable[[], T]) -> T:
         try:
-            return await asyncio.to_thread(question)
+            return await asyncio.to_thread(work)
         except (BoardError, OSError) as error:
             raise BoardError(clean(reason_of(error), os.path.expanduser("~"))) from None
 
     async def _act(self, action: Callable[[], T]) -> T:
         """By the time that it returns, `state` shows what it did, or why it could not."""
         try:
-            return await self._ask(action)
+            return await self._in_thread(action)
         finally:
             await self.refresh()
 
     def _card(self, card_id: str) -> Card:
-        for card in self._fresh().board.cards:
+        for card in self._read_now().board.cards:
             if card.id == card_id:
                 return card
         raise _GoneError(self.words["cardGone"])
@@ -154,7 +154,7 @@ class LiveBoard(UpdatingBoard):
         raise _GoneError(self.words["rowGone"])
 
     def _session(self, key: str) -> Session:
-        if session := self._row(key, self._fresh()).session:
+        if session := self._row(key, self._read_now()).session:
             return session
         raise BoardError(self.words["noSession"])
 

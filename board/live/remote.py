@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -104,24 +104,14 @@ class Remote:
 
     def _listing(self, document: Document) -> Listing:
         fields: Any = _cleaned(document)
-        done = [
+        cards = self._listed(fields["needs"], "task", "text", "askedAt")
+        for card in cards:
+            card.update(id=card["key"], source="remote", multiple=False, group="", part="")
+        shelves = {name: fields[name] for name in ("working", "waiting", "stopped")}
+        shelves["done"] = [
             {"step": None, "done": 0, "total": 0, "updatedAt": None, "isUnsure": False, **row}
             for row in fields["doneRecently"]
         ]
-        cards: list[Any] = [
-            {
-                **card,
-                "id": card["key"],
-                "source": "remote",
-                "multiple": False,
-                "group": "",
-                "part": "",
-            }
-            for card in self._listed(fields["needs"], "task", "text", "askedAt")
-        ]
-        shelves = {name: fields[name] for name in ("working", "waiting", "stopped")} | {
-            "done": done
-        }
         listed = {name: self._listed(rows, "title") for name, rows in shelves.items()}
         for name, rows in listed.items():
             for row in rows:
@@ -143,6 +133,18 @@ class Remote:
                 key = f"{digest(self.host)}{name}{seen[name]}"
                 listed.append({**entry, **no_details(), "host": self.host, "key": key})
         return listed
+
+
+def read_each(remotes: list[Remote], show: Callable[[str, Listing], None]) -> None:
+    """Ask all at once, and `show` each as it answers."""
+
+    async def read(remote: Remote) -> None:
+        show(remote.host, await remote.read())
+
+    async def read_all() -> None:
+        await asyncio.gather(*map(read, remotes))
+
+    asyncio.run(read_all())
 
 
 def _cleaned(value: object) -> object:

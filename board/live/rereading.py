@@ -28,7 +28,7 @@ _SETTLING_SECONDS = 3  # Some evidence counts only once it is a few seconds old.
 _COARSE_CLOCK_NS = 50_000_000
 
 
-class _Memo(Generic[Key, Value]):
+class _Cache(Generic[Key, Value]):
     """Remembers only what the last reading asked for, so it never outgrows the board."""
 
     def __init__(self, compute: Callable[[Key], Value]) -> None:
@@ -41,15 +41,8 @@ class _Memo(Generic[Key, Value]):
             self._current[key] = self._earlier[key] if key in self._earlier else self._compute(key)
         return self._current[key]
 
-    def turn_over(self) -> None:
+    def begin_reading(self) -> None:
         self._earlier, self._current = self._current, {}
-
-
-class _Writer(DocumentWriter):
-    cleaned: Callable[[str], str]
-
-    def text(self, text: str) -> str:
-        return self.cleaned(text)
 
 
 class Rereader:
@@ -68,9 +61,9 @@ class Rereader:
         self._observe = observe
         self._project = project
         self._home = os.path.expanduser("~")
-        self._progress = _Memo[object, Progress](lambda _: read_progress(paths))
-        self._records = _Memo[tuple[str, object], Any](lambda key: read_sidecar(key[0]))
-        self._cleaned = _Memo[str, str](lambda text: clean(text, self._home))
+        self._progress = _Cache[object, Progress](lambda _: read_progress(paths))
+        self._records = _Cache[tuple[str, object], Any](lambda key: read_sidecar(key[0]))
+        self._cleaned = _Cache[str, str](lambda text: clean(text, self._home))
         self._stamps: list[Stamp] = []
         self._watched: list[Session] = []
         self._evidence: dict[str, Evidence] = {}
@@ -78,8 +71,8 @@ class Rereader:
 
     def read(self) -> DocumentWriter:
         paths, now = self._paths, time.time()
-        for memo in (self._progress, self._records, self._cleaned):
-            memo.turn_over()
+        for cache in (self._progress, self._records, self._cleaned):
+            cache.begin_reading()
         self._stamps = []  # A reading that fails leaves the board outdated.
         stamps = board_stamps(paths)
         try:
@@ -91,7 +84,7 @@ class Rereader:
         self._watched = [
             session
             for session in snapshot.sessions
-            if _may_stir(session, group.evidence.get(name_of(session)), now)
+            if _may_change(session, group.evidence.get(name_of(session)), now)
         ]
         evidence = {name: group.evidence[name] for name in map(name_of, self._watched)}
         if any(self._evidence.get(name) != each for name, each in evidence.items()):
@@ -101,8 +94,8 @@ class Rereader:
             self._settled_at = 0
         self._evidence, self._stamps = evidence, stamps
         board = Board(snapshot, snapshot.inbox, group, self._words, now)
-        writer = _Writer(board, self._words, self._home, self._project)
-        writer.cleaned = self._cleaned
+        writer = DocumentWriter(board, self._words, self._home, self._project)
+        writer.text = self._cleaned
         return writer
 
     def is_outdated(self) -> bool:
@@ -125,7 +118,7 @@ def _version(path: str) -> object:
     return found
 
 
-def _may_stir(session: Session, evidence: Evidence | None, now: float) -> bool:
+def _may_change(session: Session, evidence: Evidence | None, now: float) -> bool:
     """The long dead are looked at only with the rest of the board."""
     if evidence is None:
         return False

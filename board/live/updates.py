@@ -55,7 +55,6 @@ class UpdatingBoard:
         self.alerts = Alerts(paths, words, dict(services.channels))
         self.state = self._local = empty_state()
         self._services = services
-        self._home = os.path.expanduser("~")
         self._reader = Rereader(paths, words, services.observe, project)
         self._reading = threading.RLock()
         self._publishing = asyncio.Lock()
@@ -95,7 +94,7 @@ class UpdatingBoard:
             self._local = await asyncio.to_thread(self._read_local, only_if_outdated)
             self._publish()
 
-    def _fresh(self) -> DocumentWriter:
+    def _read_now(self) -> DocumentWriter:
         with self._reading:
             return self._reader.read()
 
@@ -123,9 +122,8 @@ class UpdatingBoard:
                 state = self._state_of(self._reader.read())
             except Exception as error:  # Whatever it was, the view stays up and tries again.
                 self._aged_at = 0
-                return empty_state(
-                    error_document(reason_of(error), self.words, self._home)["error"]
-                )
+                home = os.path.expanduser("~")
+                return empty_state(error_document(reason_of(error), self.words, home)["error"])
             pause = (time.thread_time() - began) / _AGEING_SHARE
             self._aged_at = time.time() + min(pause, _SLOWEST_AGEING)
             return state

@@ -36,11 +36,8 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
         unwind_when_ended()  # The card must go even then.
     question_id = put_question(paths, question, args.agent, project, time.time())
     if not args.wait:
-        print(
-            words["asked"],
-            words.say("answerGoesTo", path=answer_file(paths, question_id)),
-            sep="\n",
-        )
+        print(words["asked"])
+        print(words.say("answerGoesTo", path=answer_file(paths, question_id)))
         return 0
     answer = await_answer(paths, question_id, args.timeout or math.inf)
     if answer is None:

@@ -15,8 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
     words = words_for(paths, args.lang)
-    for text in tick_by_words(
-        paths, args.words, args.step, args.project or args.only_project, time.time()
-    ):
+    project = args.project or args.only_project
+    for text in tick_by_words(paths, args.words, args.step, project, time.time()):
         print(words.say("ticked", text=clean(text)))
     return 0

@@ -1,10 +1,8 @@
 """What happens next to a Story or an Epic, given only its state and the person's answer."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from agent_board.board.core.shapes import GateAnswer
 from agent_board.lifecycle.rules.approval import plan_digest, question_digest
 from agent_board.lifecycle.rules.changes import Change, Edit, move, with_turn
 from agent_board.lifecycle.rules.issues import Issue, Tracker
@@ -12,9 +10,6 @@ from agent_board.lifecycle.rules.phases import APPROVED, IMPLEMENTER, MEMBER, ST
 from agent_board.lifecycle.rules.positions import Position, at
 from agent_board.lifecycle.rules.selection import Deliver, next_story, next_task
 from agent_board.lifecycle.rules.validation import validate
-
-if TYPE_CHECKING:
-    from agent_board.board.core.shapes import GateAnswer
 
 
 def decide(

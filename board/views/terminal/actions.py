@@ -68,9 +68,7 @@ class BoardScreen(BoardView):
             example = self.words["example.retry" if card["kind"] == "stuck" else "example.reply"]
             self.begin_typing(self.drafts.get(card["id"]) or card["reply"]["text"], example)
 
-    def on_input_submitted(
-        self,
-    ) -> None:
+    def on_input_submitted(self) -> None:
         card, text = self.writing_to, self.input.text.strip()
         if not card:
             self.end_typing()

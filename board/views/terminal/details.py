@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from agent_board.board.core.times import date_before
+from agent_board.board.language import Words
 from agent_board.board.listing import place_of
+from agent_board.board.replies.whole_request import WholeRequest
+from agent_board.board.schema import FinishedTask
+from agent_board.board.views.terminal.entries import ListEntry
 from agent_board.board.views.terminal.keys import BY_ACTION, DIGITS
 from agent_board.board.views.terminal.lines import (
     MUTED,
@@ -23,14 +28,8 @@ from agent_board.board.views.terminal.lines import (
 from agent_board.board.views.terminal.summary import STATE_STYLES
 
 if TYPE_CHECKING:
-    from collections.abc import Collection
-
-    from agent_board.board.language import Words
     from agent_board.board.listing import ListedRow
     from agent_board.board.live.state import LiveCard
-    from agent_board.board.replies.whole_request import WholeRequest
-    from agent_board.board.schema import FinishedTask
-    from agent_board.board.views.terminal.entries import ListEntry
 
 _STEP_MARKS = {
     "done": ("✓", "green"),
@@ -111,17 +110,10 @@ def answers(
 
 def hints(entry: ListEntry | None, words: Words, width: int, *, zoomed: bool) -> Line:
     """The keys that apply to the entry, as many as fit."""
-    wanted = [
-        *(["back", "read_on"] if zoomed else []),
-        *_actions(entry),
-        "search",
-        "add",
-        "history",
-        "quit",
-    ]
+    reading = ["back", "read_on"] if zoomed else []
     caps = [
         key_cap(_key_of(name.partition(".")[0], entry), words[f"hint.{name}"])
-        for name in ("help", *wanted)
+        for name in ("help", *reading, *_actions(entry), "search", "add", "history", "quit")
     ]
     last = [("  ", ""), *caps.pop(0)]
     return flowed(caps, width - width_of(last), "  ")[0] + last

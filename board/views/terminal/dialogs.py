@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from typing import ClassVar, TypeVar
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -15,12 +15,10 @@ from textual.widgets import Label, OptionList
 from agent_board.board.core.errors import BoardError
 from agent_board.board.language import Words
 from agent_board.board.live.actions import LiveBoard
+from agent_board.board.schema import FinishedTask
 from agent_board.board.views.terminal import details
 from agent_board.board.views.terminal.lines import Line, flowed, key_cap, wrapped
 from agent_board.board.views.terminal.widgets import Lines, WholeInput
-
-if TYPE_CHECKING:
-    from agent_board.board.schema import FinishedTask
 
 T = TypeVar("T")
 

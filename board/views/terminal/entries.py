@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from agent_board.board.live.state import LiveState
 from agent_board.board.views.search import matches
 
 if TYPE_CHECKING:
     from agent_board.board.listing import ListedRow
-    from agent_board.board.live.state import LiveCard, LiveState
+    from agent_board.board.live.state import LiveCard
 
 
 @dataclass(frozen=True)

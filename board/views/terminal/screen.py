@@ -12,6 +12,7 @@ from textual.widgets import Input
 from agent_board.board.core.errors import BoardError
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.live.state import LiveState
+from agent_board.board.replies.whole_request import WholeRequest
 from agent_board.board.views.terminal import details
 from agent_board.board.views.terminal.dialogs import History, Reader
 from agent_board.board.views.terminal.entries import ListEntries
@@ -22,7 +23,6 @@ from agent_board.board.views.terminal.widgets import EntryList, Lines, SnugLines
 
 if TYPE_CHECKING:
     from agent_board.board.live.state import LiveCard
-    from agent_board.board.replies.whole_request import WholeRequest
 
 _SIDE_BY_SIDE_FROM = 120
 _WHILE_TYPING = ("back", "quit")
@@ -227,11 +227,9 @@ class BoardView(Screen[None]):
     def _draw_empty(self, width: int) -> list[Line]:
         if self.entries.query:
             return [[], [(f" {self.words['noMatch']}", MUTED)]]
-        return (
-            []
-            if self._state["error"]
-            else details.empty_board(self.board.project, self.words, width)
-        )
+        if self._state["error"]:
+            return []
+        return details.empty_board(self.board.project, self.words, width)
 
     def _draw_notices(self, width: int) -> list[Line]:
         notices = [(self._state["error"], "bold red")]
@@ -265,15 +263,11 @@ class BoardView(Screen[None]):
         text, style = self._message
         lines = wrapped(text, style, width) if text else []
         if card := self.writing_to:
-            verdict = card["reply"]["mustRead"]
-            about = (
-                self.words.say("reasonFor", option=card["options"][1])
-                if verdict
-                else self.words["replyTo"]
-            )
-            lines.append(
-                fit([(about, "bold"), (f"  {card['project']}: {card['text']}", MUTED)], width)
-            )
+            about = self.words["replyTo"]
+            if card["reply"]["mustRead"]:
+                about = self.words.say("reasonFor", option=card["options"][1])
+            asked = f"  {card['project']}: {card['text']}"
+            lines.append(fit([(about, "bold"), (asked, MUTED)], width))
         elif self.entries.query and not self.searching:
             query = self.words.say("filtered", query=self.entries.query)
             lines.append(fit([(query, "blue")], width))

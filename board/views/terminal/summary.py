@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from agent_board.board.language import Words
 from agent_board.board.listing import calm_line, gist_of, place_of
+from agent_board.board.live.state import LiveState
+from agent_board.board.views.terminal.entries import ListEntry
 from agent_board.board.views.terminal.lines import MUTED, Line, fit, joined, spread, width_of
 
 if TYPE_CHECKING:
-    from agent_board.board.language import Words
     from agent_board.board.listing import ListedRow
-    from agent_board.board.live.state import LiveState
-    from agent_board.board.views.terminal.entries import ListEntry
 
 SECTIONS = {
     "needs": ("needs", "?", "yellow"),
