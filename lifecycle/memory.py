@@ -34,9 +34,5 @@ def save_memory(paths: Paths, database: str, memory: Memory) -> None:
     records.write_record("workspace", _path(paths, database), memory.model_dump(mode="json"))
 
 
-def item_key(database: str, item_id: str) -> str:
-    return fingerprint(database, item_id)[:24]
-
-
 def _path(paths: Paths, database: str) -> str:
     return lifecycle_file(paths, "workspaces", fingerprint(database)[:24])

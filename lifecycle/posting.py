@@ -8,11 +8,10 @@ from agent_board.board.core.shapes import Item
 from agent_board.board.model.board import DONE_SHELF
 from agent_board.board.store.items import post_item, read_items, remove_answer, remove_item
 from agent_board.board.system.paths import Paths
-from agent_board.lifecycle.prompts import phase_prompt
 from agent_board.lifecycle.reports import Report, outline, steps_of
 from agent_board.lifecycle.rules.approval import approval_request, plan_digest, question_digest
 from agent_board.lifecycle.rules.issues import Issue
-from agent_board.lifecycle.rules.phases import EPIC, GRAPHS
+from agent_board.lifecycle.rules.phases import EPIC, GRAPHS, phase_prompt
 from agent_board.lifecycle.rules.positions import Position, RunState, at
 from agent_board.lifecycle.workspace import LockedWorkspace
 

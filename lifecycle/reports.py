@@ -7,13 +7,12 @@ from pydantic import AfterValidator, BaseModel
 
 from agent_board.board.core.shapes import Step
 from agent_board.board.markdown.steps import step_line
-from agent_board.lifecycle.prompts import phase_prompt
 from agent_board.lifecycle.rules.approval import approval_request
 from agent_board.lifecycle.rules.boundary import without_acceptance_heading
 from agent_board.lifecycle.rules.envelope import envelope
 from agent_board.lifecycle.rules.issues import Issue, Tracker
 from agent_board.lifecycle.rules.ledger import LedgerRow
-from agent_board.lifecycle.rules.phases import EPIC
+from agent_board.lifecycle.rules.phases import EPIC, phase_prompt
 from agent_board.lifecycle.rules.positions import Position, RunState
 from agent_board.lifecycle.rules.results import result_schema
 from agent_board.lifecycle.rules.submissions import stamp

@@ -5,9 +5,9 @@ from functools import cache
 from agent_board.board.store.items import read_answer, remove_answer
 from agent_board.board.system.paths import Paths
 from agent_board.lifecycle.beads import Beads, BeadsError
-from agent_board.lifecycle.memory import item_key, load_memory, save_memory
+from agent_board.lifecycle.memory import load_memory, save_memory
 from agent_board.lifecycle.rules.advance import answer_question, decide
-from agent_board.lifecycle.rules.approval import extended_digest
+from agent_board.lifecycle.rules.approval import extended_digest, fingerprint
 from agent_board.lifecycle.rules.changes import Change, Write
 from agent_board.lifecycle.rules.positions import Position, RefusalError, at
 from agent_board.lifecycle.rules.selection import Deliver, grant_more_rounds
@@ -97,7 +97,7 @@ class LockedWorkspace:
         save_memory(self.paths, self.database, self.memory)
 
     def key(self, item_id: str) -> str:
-        return item_key(self.database, item_id)
+        return fingerprint(self.database, item_id)[:24]
 
     def _settle(self, item_id: str, take_answers: bool) -> Position:
         while True:

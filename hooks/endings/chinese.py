@@ -1,6 +1,9 @@
 """How an agent words an ending in Chinese. Its cues are in `chinese.txt`."""
 
 from agent_board.hooks.endings.cues import Language
+from agent_board.hooks.endings.prose import after_last, split_at
+
+MOST_CHARACTERS = 24
 
 # Only the characters that the cues use.
 _TRADITIONAL = (
@@ -24,9 +27,31 @@ class _Chinese(Language):
         return f"^{folded.replace('回覆', '回复')}$"
 
     def inline_choices(self, text: str) -> list[str]:
-        from agent_board.hooks.endings.inline_choices import chinese_choices
+        parts = split_at(after_last(text, ("：", ": ")).rstrip("？?。呢 "), ("还是", "還是"))
+        if len(parts) < 2:
+            return []
+        parts[0] = after_last(parts[0].rstrip("，, "), ("，",))
+        labels = [
+            label.strip("，, ") for part in parts for label in split_at(part, ("、",)) if label
+        ]
+        if not labels:
+            return []
+        labels[0] = after_last(
+            labels[0], ("你想", "您想", "希望", "要我", "应该", "應該", "倾向", "傾向")
+        )
+        labels = [_without_lead(label) for label in labels]
+        if labels[-1].isascii():
+            # "数据库用 MySQL 还是 Postgres": the first name ends the topic.
+            labels[0] = after_last(
+                labels[0], tuple(c for c in labels[0] if not c.isascii())
+            ).strip()
+        return labels if all(len(label) <= MOST_CHARACTERS for label in labels) else []
 
-        return chinese_choices(text)
+
+def _without_lead(label: str) -> str:
+    for lead in ("请问", "請問", "你", "您", "是", "想", "要", "我", "使用", "用"):
+        label = label.removeprefix(lead)
+    return label.strip()
 
 
 CHINESE = _Chinese("chinese.txt")

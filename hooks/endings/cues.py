@@ -123,7 +123,8 @@ class Language(ABC):
     def normalise(self, text: str) -> str: ...
 
     @abstractmethod
-    def inline_choices(self, text: str) -> list[str]: ...
+    def inline_choices(self, text: str) -> list[str]:
+        """The choices of a short "A or B?" question."""
 
     def instructs(self, words: str) -> bool:
         return self.tells_to_act(words)

@@ -4,6 +4,10 @@
 # ruff: noqa: SIM905
 
 from agent_board.hooks.endings.cues import Language
+from agent_board.hooks.endings.prose import after_last, split_at
+
+MOST_WORDS = 9
+MOST_NOUN_WORDS = 4
 
 _REWRITES = [
     pair.split(">")
@@ -60,6 +64,25 @@ _CHANGE_NOTHING = frozenset(
         "stopped traced tracked tried used wanted wondered"
     ).split()
 )
+_OPENERS = (
+    "would you like me to|do you want me to|would you rather i|would you prefer i|would you like to"
+    "|would you prefer to|do you want to|would you rather|would you prefer|would you like"
+    "|do you prefer|do you want|did you mean|do you mean|want me to|should i|shall i|should we"
+    "|shall we|ok to|i could also|i can also"
+).split("|")
+_VERBS = frozenset(
+    (
+        "add apply ask build bump change commit continue convert create delete deploy disable do "
+        "drop fail fix go ignore keep leave make import merge migrate move open overwrite patch "
+        "pin push put rebase remove rename replace retry return revert rewrite roll run ship skip "
+        "split squash start stash stay stick stop store switch target try update upgrade use wait "
+        "write"
+    ).split()
+)
+_LINKS = frozenset(
+    "for in on to with as at from into by against under be use using via here when so".split()
+)
+_NOT_A_CHOICE = ("not", "is ", "are ", "was ", "does ", "something", "anything", "can ", "will ")
 
 
 class _English(Language):
@@ -72,9 +95,28 @@ class _English(Language):
         return f" {' '.join(words.split())} "
 
     def inline_choices(self, text: str) -> list[str]:
-        from agent_board.hooks.endings.inline_choices import english_choices
-
-        return english_choices(text, self)
+        body = after_last(text, (": ", " — ", " – ", "—")).rstrip("?.) ")
+        parts = split_at(body, (", or ", " or "))
+        if len(parts) != 2 or parts[1].lower().startswith(_NOT_A_CHOICE):
+            return []
+        if self.declines(self.normalise(body)):
+            return []  # "Shall I, or not?" lists no choices.
+        start, last = _without_opener(parts[0]), _without_opener(parts[1])
+        has_opener = start != parts[0]
+        is_short = len(body.split()) <= MOST_NOUN_WORDS or _first_word(body) in _VERBS
+        is_bare = (is_short or not text.startswith(body)) and not body.lower().startswith("do you")
+        if _first_word(start) in ("should", "is", "which"):
+            is_bare = False
+        elif not (has_opener or is_bare):
+            return []
+        first, *middle = split_at(start, (", ",))
+        if last != parts[1] or _first_word(last) in _VERBS or last.startswith(("just ", "only ")):
+            labels, limit = [first, *middle, last], MOST_WORDS if has_opener or is_bare else 0
+        elif is_bare and not has_opener:
+            labels, limit = [first, *middle, last], MOST_WORDS
+        else:
+            labels, limit = _nouns(first, middle, last), MOST_NOUN_WORDS
+        return labels if all(len(label.split()) <= limit for label in labels) else []
 
     def instructs(self, words: str) -> bool:
         return self.tells_to_act(words) or _has_imperative(words.split())
@@ -99,6 +141,33 @@ def _reports_change(words: list[str]) -> bool:
 
 def _may_be_verb(word: str) -> bool:
     return word.isalpha() and word not in _NOT_VERBS and not word.endswith(("ed", "ing", "ly", "s"))
+
+
+def _nouns(first: str, middle: list[str], last: str) -> list[str]:
+    """Cut "use A" and "B for the cache" down to the two things compared."""
+    left, right = first.split(), last.split()
+    links = [n for n, word in enumerate(left) if word in _LINKS]
+    if links and _first_word([*middle, last][0]) in _LINKS:
+        return [" ".join(left[links[-1] :]), *middle, last]
+    start = max((n + 1 for n, word in enumerate(left) if word in _LINKS | _VERBS), default=0)
+    end = min((n for n, word in enumerate(right) if word in _LINKS), default=len(right))
+    if first.lower().startswith(("is this ", "is it ", "is that ")):
+        start = max(start, 2)
+    if not start and _first_word(first) in ("is", "should", "which"):
+        return []
+    return [" ".join(left[start:]), *middle, " ".join(right[:end])]
+
+
+def _first_word(text: str) -> str:
+    return text.lower().removeprefix("just ").partition(" ")[0]
+
+
+def _without_opener(text: str) -> str:
+    lowered = text.lower()
+    for opener in _OPENERS:
+        if lowered.startswith(opener + " ") or f", {opener} " in lowered:
+            return text[lowered.find(opener) + len(opener) :].strip()
+    return text
 
 
 ENGLISH = _English("english.txt", space=" ")

@@ -37,6 +37,24 @@ def plain(text: str) -> str:
     return "`".join(parts).strip()
 
 
+def split_at(text: str, separators: tuple[str, ...]) -> list[str]:
+    """Split at the first kind of separator that occurs outside code and quotations."""
+    own = hide_borrowed(text)
+    for separator in separators:
+        if separator in own:
+            parts, start = [], 0
+            for piece in own.split(separator):
+                parts.append(text[start : start + len(piece)])
+                start += len(piece) + len(separator)
+            return parts
+    return [text]
+
+
+def after_last(text: str, marks: tuple[str, ...]) -> str:
+    own = hide_borrowed(text)
+    return text[max((own.rfind(m) + len(m) for m in set(marks) if m in own), default=0) :]
+
+
 def _hide_between(text: str, opener: str, closer: str) -> str:
     gap = int(opener[0] == " ")
     pieces, kept = [], 0

@@ -3,15 +3,14 @@
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from string import Template
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.store.settings import read_settings
 from agent_board.board.system.paths import Paths
-from agent_board.lifecycle.prompts import phase_prompt
-from agent_board.lifecycle.rules.phases import EPIC, IMPLEMENTER, REVIEW, REVIEWER, STORY, Graph
+from agent_board.lifecycle.rules import phases
 from agent_board.lifecycle.rules.results import result_schema
 from agent_board.templates import read_template
 
@@ -20,36 +19,35 @@ PROVIDERS = ("codex", "claude", "opencode", "copilot", "grok", "cursor")
 
 
 @dataclass(frozen=True)
-class Role:
+class Agent:
+    """A Role, which has a `step`, or a Router, which has `branches`."""
+
     id: str
-    step: str
+    step: str = ""
+    pattern: str = ""  # finds its line at a fixed place in the envelope; the route is the last word
+    branches: dict[str, "Agent"] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Router:
-    id: str
-    pattern: str  # finds its line at a fixed place in the envelope; the route is the last word
-    branches: dict[str, "Router | Role"]
+def _graph(graph: phases.Graph, folder: str, **special: Agent) -> Agent:
+    roles = {phase: Agent(f"{folder}/{phase}", phase) for phase in graph.phases}
+    pattern = r"\A(.*\n){3}PHASE=[a-z]+\n"
+    return Agent(f"prism/{graph.kind}", pattern=pattern, branches=roles | special)
 
 
-def _graph(graph: Graph, folder: str, **special: Router) -> Router:
-    branches: dict[str, Router | Role] = {
-        phase: special.get(phase) or Role(f"{folder}/{phase}", phase) for phase in graph.phases
-    }
-    return Router(f"prism/{graph.kind}", r"\A(.*\n){3}PHASE=[a-z]+\n", branches)
-
-
-_APPLY = Router(
+_APPLY = Agent(
     "prism/phases/apply",
-    r"\A(.*\n){4}ROLE=[a-z]+\n",
-    {"implementer": Role(IMPLEMENTER, "apply"), "reviewer": Role(REVIEWER, REVIEW)},
+    pattern=r"\A(.*\n){4}ROLE=[a-z]+\n",
+    branches={
+        "implementer": Agent(phases.IMPLEMENTER, "apply"),
+        "reviewer": Agent(phases.REVIEWER, phases.REVIEW),
+    },
 )
-ROOT = Router(
+ROOT = Agent(
     "prism/lifecycle",
-    r"\AROUTE=(story|epic)(\r?\n|$)",
-    {
-        "story": _graph(STORY, "prism/phases", apply=_APPLY),
-        "epic": _graph(EPIC, "prism/epic/phases"),
+    pattern=r"\AROUTE=(story|epic)(\r?\n|$)",
+    branches={
+        "story": _graph(phases.STORY, "prism/phases", apply=_APPLY),
+        "epic": _graph(phases.EPIC, "prism/epic/phases"),
     },
 )
 
@@ -71,14 +69,14 @@ def pack_files(provider: str) -> dict[str, bytes]:
     return {f"{node.id}.md": _render(node, provider).encode() for node in _walk(ROOT)}
 
 
-def _walk(node: Router | Role) -> Iterator[Router | Role]:
+def _walk(node: Agent) -> Iterator[Agent]:
     yield node
-    for child in node.branches.values() if isinstance(node, Router) else ():
+    for child in node.branches.values():
         yield from _walk(child)
 
 
-def _render(node: Router | Role, provider: str) -> str:
-    if isinstance(node, Router):
+def _render(node: Agent, provider: str) -> str:
+    if node.branches:
         children = (f"    - ref: {to.id}\n      route: {on}" for on, to in node.branches.items())
         return Template(read_template("callee/router.md")).substitute(
             routes=", ".join(node.branches), pattern=node.pattern, children="\n".join(children)
@@ -86,6 +84,6 @@ def _render(node: Router | Role, provider: str) -> str:
     return Template(read_template("callee/role.md")).substitute(
         step=node.step,
         provider=provider,
-        prompt=phase_prompt(node.step).strip(),
+        prompt=phases.phase_prompt(node.step).strip(),
         schema=json.dumps(result_schema(node.step)),
     )

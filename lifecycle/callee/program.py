@@ -9,14 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 from agent_board.board.core.errors import BoardError
 from agent_board.board.system import programs
 from agent_board.board.system.programs import release_of
-from agent_board.lifecycle.callee.pack import (
-    NAMESPACE,
-    ROOT,
-    Role,
-    Router,
-    catalog_folder,
-    pack_files,
-)
+from agent_board.lifecycle.callee.pack import NAMESPACE, ROOT, Agent, catalog_folder, pack_files
 from agent_board.lifecycle.rules.positions import RefusalError
 
 OLDEST = (0, 19, 0)  # the first with a Router
@@ -149,9 +142,8 @@ class Callee:
         return done.stdout
 
 
-def _same_tree(expected: Router | Role, found: _Node) -> bool:
-    branches = expected.branches if isinstance(expected, Router) else {}
-    children = found.children or []
+def _same_tree(expected: Agent, found: _Node) -> bool:
+    branches, children = expected.branches, found.children or []
     return (
         (found.id, found.kind) == (expected.id, "Router" if branches else "Role")
         and [(child.route, child.default) for child in children] == [(on, False) for on in branches]

@@ -1,6 +1,8 @@
-"""The two six-phase graphs, and the labels and assignees that record a place in them."""
+"""The two six-phase graphs, their prompts, and the labels and assignees that record a phase."""
 
 from dataclasses import dataclass
+
+from agent_board.templates import read_template
 
 MEMBER = "prism"
 APPROVED = "human:approved"
@@ -40,3 +42,13 @@ EPIC = Graph(
 )
 GRAPHS = {graph.kind: graph for graph in (STORY, EPIC)}
 PHASE_LABELS = {graph.label(phase): phase for graph in GRAPHS.values() for phase in graph.phases}
+
+
+def phase_prompt(step: str) -> str:
+    """Both runners take it from the same templates."""
+    names = [f"lifecycle/phases/{step}.md"]
+    if step in (STORY.plan, EPIC.plan):
+        names.append("skills/agent-board-lifecycle/references/breakdown.md")
+    if step not in (STORY.gate, EPIC.gate, EPIC.build):
+        names.append("lifecycle/ground-rules.md")
+    return "\n".join(map(read_template, names))
