@@ -18,7 +18,8 @@ RequestKind = Literal["permission", "question", "plan", "dialog", "async", "clos
 # its reply was lost.
 Source = RequestKind | Literal["step", "gate", "input", "failure", "inbox", "undelivered"]
 Shelf = Literal["working", "waiting", "stopped", "done"]
-Delivery = Literal["sent", "delivered", "not-delivered", "unknown"]
+# "kept" is an answer that awaits those to its dialog's other questions.
+Delivery = Literal["kept", "sent", "delivered", "not-delivered", "unknown"]
 
 
 class Step(TypedDict):

@@ -89,7 +89,7 @@ def tick_row(paths: Paths, row_key: str, step: Step | None, answer: str, now: fl
                 return entry, steps
         raise BoardError("that task has changed or is gone; nothing was ticked")
 
-    return _tick(paths, choose, answer and _one_line(answer, "answer"), now)
+    return _tick(paths, choose, answer and _one_line(answer, "answer", len(answer)), now)
 
 
 def _tick(
@@ -155,11 +155,11 @@ def _only_match(words: str, choices: list[tuple[str, Choice]]) -> Choice:
     )
 
 
-def _one_line(text: str, name: str) -> str:
+def _one_line(text: str, name: str, limit: int = _MAX_CHARACTERS) -> str:
     """The person's own words are kept whole, and unmasked."""
     line = "".join(
         char for char in " ".join(text.split()) if char.isprintable() or char == "\u200d"
     )
-    if not line or len(line) > _MAX_CHARACTERS:
-        raise BoardError(f"the {name} must have 1 to {_MAX_CHARACTERS} characters")
+    if not line or len(line) > limit:
+        raise BoardError(f"the {name} must have 1 to {limit} characters")
     return line

@@ -47,7 +47,7 @@ def delete_spent_files(paths: Paths, snapshot: Snapshot, group: Group, board: Bo
     still_open.update(key for key, each in snapshot.replies.items() if each["session"] in running)
     # Anything else may be newer than the snapshot, so it has to be old to count as left over.
     for name in files.list_folder(paths.requests, ""):
-        subject = requests.id_of(name)
+        subject = requests.id_of(name).removeprefix("to-")
         if subject not in still_open and addressee(name) not in running:
             age = _UNDO_TIME if subject in snapshot.replies else HOUR
             _delete_if_old(f"{paths.requests}/{name}", now, age)

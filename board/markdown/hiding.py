@@ -12,43 +12,50 @@ class Hiding:
 
     def __init__(self) -> None:
         self.since: int | None = None  # the line that opened a fence or comment that is still open
-        self._fenced = False
+        self._fence = 0  # the length of the open one; backticks and tildes close each other
 
     def visible(self, index: int, line: str) -> tuple[str, str]:
         """The text of a line that counts, and the date of its `done` stamp."""
-        if self._fenced:
-            if _is_fence(line):
-                self._fenced, self.since = False, None
+        if self._fence:
+            if _fence_of(line) >= self._fence:
+                self._fence, self.since = 0, None
             return "", ""
-        began_inside = self.since is not None
-        spans, still_open = comment_spans(line, inside=began_inside)
-        if began_inside:
+        if self.since is not None:
+            if not all(COMMENT in piece for piece in line.split(_COMMENT_END)[:-1]):
+                self.since = None
             # Nothing can be inserted above a line that begins inside a comment, so it is not read.
-            self.since = self.since if still_open else None
             return "", ""
+        spans, still_open = comment_spans(line)
         shown, date, position = [], "", 0
         for start, end in spans:
             shown.append(line[position:start])
             words = line[start + len(COMMENT) : end].removesuffix(_COMMENT_END).split()
             date, position = words[1] if len(words) == 2 and words[0] == "done" else date, end
         text = "".join(shown) + line[position:]
-        fence = _is_fence(text)
-        if still_open or fence:
-            self.since, self._fenced = index, not still_open
-        return ("", "") if fence else (text, date)
+        self._fence = 0 if still_open else _fence_of(text)
+        if still_open or self._fence:
+            self.since = index
+        return ("", "") if self._fence else (text, date)
 
 
-def comment_spans(line: str, *, inside: bool = False) -> tuple[list[tuple[int, int]], bool]:
-    """Where each comment starts and ends, and whether the last one runs on past the line."""
+def comment_spans(line: str) -> tuple[list[tuple[int, int]], bool]:
+    """Where each comment starts and ends, and whether the last one runs on past the line.
+
+    As in Markdown, only one that begins its line can run on. A stamp or a marker is a comment of
+    its own, and never closes another.
+    """
     spans: list[tuple[int, int]] = []
     code_ends = _code_ends(line) if "`" in line and COMMENT in line else {}
-    start = 0 if inside else _next_comment(line, 0, code_ends)
+    first = len(line) - len(line.lstrip())
+    start, end = _next_comment(line, 0, code_ends), 0
     while start >= 0:
-        end = line.find(_COMMENT_END, start if inside and not spans else start + len(COMMENT))
+        if end < start + len(COMMENT):
+            end = line.find(_COMMENT_END, start + len(COMMENT))
         if end < 0:
-            return [*spans, (start, len(line))], True
-        spans.append((start, end + len(_COMMENT_END)))
-        start = _next_comment(line, spans[-1][1], code_ends)
+            return ([(start, len(line))], True) if start == first else (spans, False)
+        if start == first or line.find(COMMENT, start + 1, end) < 0:
+            spans.append((start, end + len(_COMMENT_END)))
+        start = _next_comment(line, max(start + 1, spans[-1][1] if spans else 0), code_ends)
     return spans, False
 
 
@@ -83,7 +90,10 @@ def _code_ends(line: str) -> dict[int, int]:
     return ends
 
 
-def _is_fence(line: str) -> bool:
-    """A line that opens with three backticks and holds more is inline code."""
+def _fence_of(line: str) -> int:
+    """Its length, or 0. A line that opens with backticks and holds more is inline code."""
     text = line.lstrip()
-    return text.startswith(_FENCES) and (text[0] == "~" or "`" not in text.lstrip("`"))
+    if not text.startswith(_FENCES):
+        return 0
+    rest = text.lstrip(text[0])
+    return 0 if text[0] == "`" and "`" in rest else len(text) - len(rest)

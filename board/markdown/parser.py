@@ -6,7 +6,7 @@ from agent_board.board.core.digest import digest
 from agent_board.board.core.parsing import parse_json
 from agent_board.board.markdown.entries import Entry
 from agent_board.board.markdown.hiding import COMMENT, Hiding
-from agent_board.board.markdown.steps import read_step
+from agent_board.board.markdown.steps import find_box, read_step
 from agent_board.board.markdown.syntax import (
     ESCAPED_COMMENT,
     block_key,
@@ -91,6 +91,10 @@ class Parser:
             return
         if ESCAPED_COMMENT in text:
             text = unescape(text)
+        if text[-1] == "]" and (box := find_box(text)) and box[2] == len(text):
+            below = "".join(self._lines[index + 1 : index + 2])
+            if below[:1] in (" ", "\t") and not find_box(below):  # Its text has wrapped.
+                text = f"{text} {below.strip()}".rstrip()
         if text[0] == "#":
             self._read_heading(index, text)
         elif (text[0] != ">" or not text[2:3].isalpha()) and (step := _step_at(index, text, date)):

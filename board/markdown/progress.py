@@ -34,6 +34,8 @@ class Progress:
     ) -> None:
         self._bom = _BOM if text.startswith(_BOM) else ""
         self.lines = io.StringIO(text.removeprefix(_BOM), newline="").readlines()
+        if text.count("-->") > text.count("-->\n"):
+            self.lines = [part for line in self.lines for part in _marker_alone(line)]
         self.lines_as_read = self.lines.copy()
         self.newline = "\r\n" if "\r\n" in text else "\n"
         self._additions: dict[int, list[str]] = {}
@@ -166,3 +168,12 @@ def _is_copy(block: Entry, newest: Entry) -> bool:
     """Of another program's blocks that differ and are as new as each other, neither is."""
     first, second = ([(s["status"], s["text"]) for s in each.steps] for each in (block, newest))
     return bool(block.key) or _updated(block) < _updated(newest) or first == second
+
+
+def _marker_alone(line: str) -> list[str]:
+    """Words that were typed after a marker of ours count as a line of their own."""
+    marker, end, rest = line.partition("-->")
+    words = marker_words(marker) if rest.strip() else ()
+    if not any(word.startswith("session=") and "." in word for word in words):
+        return [line]
+    return [marker + end + ("\r\n" if line.endswith("\r\n") else "\n"), rest.lstrip()]

@@ -22,16 +22,16 @@ _STATUSES = {f"[{mark}]": status for status, mark in MARKS.items()} | {"[X]": "d
 _USUAL_STARTS = {f"- {box} ": status for box, status in _STATUSES.items()}
 # What may stand before a box: indentation, quotation marks, bullets and numbers.
 _BULLETS = "-*+.)•◦‣·・–—−－＊＋．）、"
-_LEAD = f"{_BULLETS}>0123456789(（ \t\xa0\u3000\u200b\ufeff"
+_LEAD = f"{_BULLETS}>0123456789一二三四五六七八九十①②③④⑤⑥⑦⑧⑨⑩(（ \t\xa0\u3000\u200b\ufeff"
 _BRACKETS = (("[", "]"), ("\\[", "]"), ("［", "］"), ("【", "】"))
 _EMPTY_BOXES = ("☐", "□", "⬜", "◻", "🔲")
 _LONGEST_BOX = 12
 _LOOSE_MARKS = {
     mark: status
     for status, marks in {
-        "todo": ("", "todo", "_", ".", "…"),
-        "done": ("x", "ｘ", "×", "✓", "✔", "√", "✅", "done"),
-        "doing": ("~", "～", "/", "wip"),
+        "todo": ("", "todo", "_", ".", "…", "待办", "待辦", "未完成"),
+        "done": ("x", "ｘ", "×", "✓", "✔", "√", "✅", "done", "完成", "已完成"),
+        "doing": ("~", "～", "/", "wip", "进行中", "進行中"),
         "waiting": ("?", "？", "❓"),
         "running": (">", "＞"),
         "blocked": ("!", "！", "❗"),
@@ -65,6 +65,8 @@ def read_step(line: str) -> Step | None:
 def find_box(line: str) -> tuple[str, int, int] | None:
     """The status that a line's box gives, and where the box starts and ends."""
     rest = line.lstrip().lstrip(_LEAD).lstrip()
+    if rest[1:2] in (".", ")") and rest[0].isalpha():  # A list that is lettered.
+        rest = rest[2:].lstrip()
     start = len(line) - len(rest)
     if rest.startswith(_EMPTY_BOXES):
         return "todo", start, start + 1 + rest.startswith("\ufe0f", 1)
@@ -73,16 +75,20 @@ def find_box(line: str) -> tuple[str, int, int] | None:
             mark = rest[len(opening) : end].translate(_NOT_A_MARK).strip().lower()
             status = _loose_status(mark, line[:start].strip(), rest[end + 1 : end + 2])
             return (status, start, start + end + 1) if status else None
-    return None
+    is_unclosed = rest.startswith("[ ") and "]" not in rest and line[:start].strip()
+    return ("todo", start, start + 1) if is_unclosed else None
 
 
 def _loose_status(mark: str, before: str, after: str) -> str | None:
     """None for a link, a citation or a label in brackets."""
+    is_listed = before.endswith(tuple(_BULLETS))
+    status = _LOOSE_MARKS.get(mark[:1] if len(set(mark)) == 1 or set(mark) == {"?", "!"} else mark)
+    if is_listed and status and (after == ":" or (after == "[" and status != "done")):
+        return status
     if (mark and after in ("(", "[", ":")) or before.endswith(("(", "（")):
         return None
-    if status := _LOOSE_MARKS.get(mark[:1] if len(set(mark)) == 1 else mark):
+    if status:
         return status
-    is_listed = before.endswith(tuple(_BULLETS))
     return "todo" if is_listed and len(mark) == 1 and not mark.isdigit() else None
 
 

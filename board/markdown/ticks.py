@@ -49,11 +49,10 @@ def _ticked(line: str) -> str:
     if not (box := find_box(shown)):
         raise BoardError("that step has a comment inside its box; tick it in an editor")
     _, start, end = box
-    return f"{line[:start]}[x]{'' if line[end].isspace() else ' '}{line[end:]}"
+    return f"{line[:start]}[x]{' ' if line[end : end + 1].strip() else ''}{line[end:]}"
 
 
 def _with_suffix(line: str, suffix: str) -> str:
-    """Trailing spaces stay last, and a comment that the line leaves open stays after the suffix."""
-    spans, still_open = comment_spans(line)
-    head = (line[: spans[-1][0]] if still_open else line).rstrip()
+    """Trailing spaces stay last."""
+    head = line.rstrip()
     return head + suffix + line[len(head) :]

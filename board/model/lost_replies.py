@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 # An idle agent takes a message within seconds. Codex without its daemon is the slowest.
 _QUIET_SECONDS = 60
-_NOTES = {"not-delivered": "notDeliveredNote", "unknown": "unknownNote"}
+_NOTES = {"not-delivered": "notDeliveredNote", "kept": "notDeliveredNote", "unknown": "unknownNote"}
 
 
 def message_state(
@@ -60,6 +60,8 @@ def report_lost_replies(
             by_key[row.key] = row
             stand_ins.append(row)
         card = next((each for each in row.cards if each.id == card_id), None)
+        if card and state == "kept":
+            continue  # Its dialog is still open.
         card = card or _bring_back(row, card_id, saved, receipt["at"])
         card.note = f"{words.say(_NOTES[state], reply=answer)} {card.note}".strip()
         # A dismissal from before the loss does not hide it.

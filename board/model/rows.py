@@ -105,14 +105,15 @@ def step_cards(row: Row) -> list[Card]:
     cards, blocked = [], None
     seen: dict[str, int] = {}
     for step in row.steps:
+        # Closed twins count too, or an answered step's id would pass to the next.
+        twin = seen[step["text"]] = seen.get(step["text"], 0) + 1
         if step["status"] in ("waiting", "blocked"):
             note, at = step.get("note", ""), step.get("at", row.at)
             identity = (
                 f"{step['status']} {step['text']} {note} {step.get('at')} {step.get('options')}"
             )
-            seen[identity] = seen.get(identity, 0) + 1
             if step["status"] == "waiting":
-                card = Card(row, "step", f"{identity} {seen[identity]}", step["text"], at)
+                card = Card(row, "step", f"{identity} {twin}", step["text"], at)
                 card.note, card.options = note or row.context, step.get("options", [])
                 card.step = step
                 cards.append(card)

@@ -28,9 +28,9 @@ class Reply:
 
 @dataclass(frozen=True)
 class Outcome:
-    """Of one reply. "kept" awaits its dialog's other answers; "stale" was never sent."""
+    """Of one reply. A stale one was never sent."""
 
-    state: Delivery | Literal["kept", "stale"]
+    state: Delivery | Literal["stale"]
     message: str
     soon: bool = False  # it is sent, and word of its arrival should come within seconds
 
@@ -59,6 +59,12 @@ def attempt(
         for card, reply in replies.items():
             settle(paths, card.id, reply.id, state)
     return state == "delivered"
+
+
+def keep(paths: Paths, card: Card, reply: Reply) -> None:
+    """Note an answer that has yet to leave, so that its text is reported if it never does."""
+    receipt = _receipt(card, reply, bool(reply.text))
+    write_receipt(paths, card.id, {**receipt, "state": "kept", "sender": None})
 
 
 def _receipt(card: Card, reply: Reply, is_message: bool) -> Receipt:

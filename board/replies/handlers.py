@@ -13,7 +13,7 @@ from agent_board.board.model.lost_replies import has_gone_quiet, message_state
 from agent_board.board.model.rows import Card
 from agent_board.board.model.session_rows import session_rows
 from agent_board.board.replies import inbox_answers
-from agent_board.board.replies.deliveries import Outcome, Reply, attempt
+from agent_board.board.replies.deliveries import Outcome, Reply, attempt, keep
 from agent_board.board.replies.live_sessions import LiveSessions, has_ended
 from agent_board.board.replies.routes import (
     HAND_OVER_SECONDS,
@@ -120,6 +120,8 @@ class Undelivered(Handler):
 class HandKept(Handler):
     """Its step is ticked."""
 
+    is_asked_anew = True
+
     def fresh(self, card: Card) -> Card:
         return card  # `tick_row` checks, under the board's lock.
 
@@ -127,8 +129,13 @@ class HandKept(Handler):
         return True
 
     def send(self, card: Card, reply: Reply, token: str) -> Outcome:
-        ticked = tick_row(self.paths, card.row.key, card.step, reply.text, time.time())
-        return Outcome("delivered", self.words.say("ticked", text=clean(ticked[0])))
+        paths, key, step = self.paths, card.row.key, card.step
+        attempt(
+            paths, {card: reply}, lambda: bool(tick_row(paths, key, step, reply.text, time.time()))
+        )
+        return Outcome(
+            "delivered", self.words.say("ticked", text=clean(step["text"] if step else ""))
+        )
 
 
 class Inbox(Handler):
@@ -296,6 +303,7 @@ class Question(AgentDialog):
         )
         asked = [each for each in card.row.cards if each.request is card.request]
         if any(each.id not in kept for each in asked):
+            keep(self.paths, card, reply)
             return Outcome("kept", self.words["kept"])
         picks = tuple(kept[each.id] for each in asked)
         replies = {

@@ -5,6 +5,7 @@ import os
 import time
 
 from agent_board.board.core.digest import digest
+from agent_board.board.core.errors import BoardError
 from agent_board.board.store import records
 from agent_board.board.store.inbox import dismissed_file, question_file, remove_question
 from agent_board.board.store.mailboxes import Mailbox
@@ -44,6 +45,8 @@ def set_dismissed(paths: Paths, question_id: str, dismissed: bool) -> None:
     places = question_file(paths, question_id), dismissed_file(paths, question_id)
     source, target = places if dismissed else places[::-1]
     with reply_lock(paths, question_id):
+        if not dismissed and os.path.exists(target):
+            raise BoardError("a newer question has taken its place, so it cannot come back")
         if os.path.exists(source):
             files.make_folder(os.path.dirname(target))
             os.replace(source, target)

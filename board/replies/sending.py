@@ -63,13 +63,14 @@ class Replies:
             status["state"] = "sent"
             status["hint"] = f"{self._who_answered(receipt)} {handler.sent(card).message}"
             return status
-        if receipt:
+        kept = handler.kept(card)
+        if receipt and not (kept and receipt["state"] == "kept"):
             status["state"] = "unknown" if receipt["state"] == "unknown" else "not-delivered"
             status["choices"], status["text"] = receipt["choices"], receipt["text"]
             if not card.options:  # It is back without them.
                 status["choices"] = []
                 status["text"] = "\n".join(filter(None, (*receipt["chosen"], receipt["text"])))
-        if kept := handler.kept(card):
+        if kept:
             status["choices"], status["text"] = list(kept.choices), kept.text
             status["state"] = status["state"] or "kept"
         status["open"] = self._enabled and handler.is_open(card)

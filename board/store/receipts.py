@@ -28,7 +28,7 @@ _FIELDS = {
     *("state", "sender", "source", "session", "pid", "subject", "question", "card", "reply"),
     *("via", "choices", "chosen", "text", "at"),
 }
-_STATES = ("sent", "delivered", "not-delivered", "unknown")
+_STATES = ("kept", "sent", "delivered", "not-delivered", "unknown")
 
 
 def read_receipt(paths: Paths, card_id: str) -> Receipt | None:

@@ -212,6 +212,8 @@ def test_the_own_home_becomes_a_tilde(text, home, expected):
         "GET /home/dashboard",
         "/home/staging/app or /home/prod/app",
         "/mnt/backup/home/old/app",
+        "/home/old备份 and /home/old@x",
+        'cp "$ROOT"/home/old/x prod:/home/old/x',
         r"/Users/bo/x C:\Users\bo\x",
     ],
 )
@@ -282,7 +284,7 @@ def test_no_secret_survives_among_others(parts, limit):
 def test_ordinary_text_does_not_import_the_regex_engine():
     program = (
         "import sys; sys.path += sys.argv[1:]\n"
-        "from agent_board.board.cleaning import clean\n"
+        "from agent_board.board.core.cleaning import clean\n"
         "clean('Fix: the task-runner key\\n\\x1b[1m/home/bo/app 密碼是對的 ' * 900, '/home/bo')\n"
         "print('re' in sys.modules)"
     )

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.board.editing import listed
-from tests.drive import titles
+from tests.drive import Session, titles
 
 OPEN = [
     *("1. [ ] b", "2) [ ] b", "- [] b", "- [ ]b", "-[ ] b", "- [  ] b", "[ ] b", "- [/] b"),
@@ -17,7 +17,8 @@ OPEN = [
         "• [ ] b",
     ),
     *("> - [ ] b", "- - [ ] b", "- \\[ \\] b", "- [o] b", "- [??] b", "- [TODO] b", "- ☐ b"),
-    "<!-- [old] --> - [ ] b",
+    *("<!-- [old] --> - [ ] b", "a. [ ] b", "一、[ ] b", "① [ ] b", "- [待办] b", "- [?!] b"),
+    "- [ b",
 ]
 TEXT = [
     *("- [a](url)", "- [x](url) b", "- [a][ref] b", "- [1] Smith", "- [[Page]]", "- [^1] b"),
@@ -47,7 +48,7 @@ def test_a_full_width_question_mark_makes_a_card(home):
 
 
 @pytest.mark.parametrize(
-    "text", ["Strip `<!--` tags", "Strip ``a`<!--`` tags", "Strip \\<!-- tags"]
+    "text", ["Strip `<!--` tags", "Strip ``a`<!--`` tags", "Strip \\<!-- tags", "Strip <!-- tags"]
 )
 def test_a_comments_opening_in_inline_code_hides_nothing(home, text):
     home.write_progress(f"### First\n- [ ] {text}\n```a``` is code\n### Second\n- [ ] b\n")
@@ -56,3 +57,35 @@ def test_a_comments_opening_in_inline_code_hides_nothing(home, text):
     assert (titles(board["waiting"]), board["notices"]) == (["Second"], [])
     assert f"- [x] {text} <!-- done " in home.progress.read_text()
     assert [row["age"] for row in board["doneRecently"]] == ["today"]
+
+
+@pytest.mark.parametrize("line", ["- [?]: which one", "- [!][P1] broken", "- [ ]\n  wrapped text"])
+def test_a_box_with_an_unusual_sequel_keeps_its_task_open(home, line):
+    home.write_progress(f"### Task\n- [x] a\n{line}\n")
+    assert home.board()["doneRecently"] == []
+    home.run("tick", "Task")
+    assert titles(home.board()["doneRecently"]) == ["Task"]
+
+
+def test_a_stamp_does_not_close_a_comment_that_was_left_open(home):
+    home.write_progress("<!-- old\n### Tax\n- [ ] a\n### Rent\n- [x] b <!-- done 2020-01-01 -->\n")
+    assert "never closes" in home.board()["notices"][0]
+
+
+def test_a_fence_is_closed_only_by_one_as_long(home):
+    fenced = "````\n```\n- [?] Example\n```\n~~~\n````\n"
+    home.write_progress(f"### Task\n{fenced}- [ ] Real\n")
+    board = home.board()
+    assert (board["needs"], board["notices"], board["waiting"][0]["step"]) == ([], [], "Real")
+
+
+@pytest.mark.parametrize("which", [0, 1])
+def test_words_after_a_marker_are_kept_and_leave_no_ghost(home, which):
+    session = Session(home).report("Ship", "- [ ] Build")
+    parts = home.progress.read_text().split("-->")
+    parts[which + 1] = f" ask Ann{parts[which + 1]}"
+    home.write_progress("-->".join(parts))
+    session.report("Ship", "- [x] Build", "- [ ] Upload")
+    board = home.board()
+    assert titles(board["working"] + board["waiting"]) == ["Ship"]
+    assert [home.progress.read_text().count(each) for each in ("ask Ann", "### Ship")] == [1, 1]

@@ -353,3 +353,24 @@ def test_sessions_and_their_cards_stay_while_the_progress_file_is_unreadable(hom
     expect(page.locator("#notices")).to_contain_text("not UTF-8")
     expect(card(page, "make deploy")).to_be_visible()
     expect(row(page, "Write the manual", "working")).to_be_visible()
+
+
+def test_each_tab_keeps_its_own_draft_and_a_new_tab_gets_the_last_one(ask, page, server, visit):
+    other = visit(server.link)
+    ask("Which region?")
+    page.get_by_role("textbox").fill("Europe, because")
+    other.get_by_role("textbox").fill("Asia")
+    page.reload()
+    expect(page.get_by_role("textbox")).to_have_value("Europe, because")
+    other.close()
+    expect(visit(server.link).get_by_role("textbox")).to_have_value("Asia")
+
+
+def test_a_dismissed_cards_draft_is_not_said_to_be_no_longer_waiting(home, page):
+    Session(home).prompt().stop("Which database should I use?")
+    page.get_by_role("textbox").fill("SQLite, but")
+    button(card(page, "Which database"), "Dismiss").click()
+    expect(row(page, "dismissed: Which database")).to_be_visible()
+    page.reload()
+    expect(outcome(card(page, "Which database"))).to_contain_text("Dismissed.")
+    expect(page.get_by_role("textbox")).to_have_value("SQLite, but")

@@ -102,8 +102,9 @@ def test_a_dialogs_questions_are_one_group_whose_answers_can_change(claude, page
     button(checks, "Types").click()
     button(checks, "Send").click()
     expect(outcome(checks)).to_contain_text("Kept.")
+    button(checks, "Lint").click()  # Changed, and not sent.
     name.get_by_role("textbox").fill("Bazaar")
     button(name, "Send").click()
     expect(page.locator(".outcome")).to_have_text(["Delivered."] * 3)
-    for answer in ('port?"="9090"', 'checks?"="Types"', 'name?"="Bazaar"'):
+    for answer in ('port?"="9090"', 'checks?"="Lint, Types"', 'name?"="Bazaar"'):
         claude.model.wait_for(answer)

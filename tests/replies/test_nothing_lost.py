@@ -197,3 +197,38 @@ def test_a_sync_tools_copy_of_an_inbox_question_is_no_second_card(home):
         asked.with_stem(asked.stem + suffix).write_bytes(asked.read_bytes())
     asked.with_stem("nightly run 2").write_text('{"version": 1, "text": "Rerun?"}')
     assert sorted(card["text"] for card in home.board()["needs"]) == ["Deploy where?", "Rerun?"]
+
+
+def test_a_typed_answer_whose_dialog_closes_first_is_reported(host, home, person):
+    hook = host.ask_questions("Which port?", "Which name?")
+    person.answer(person.card("Which port?"), "--text", "8080, not 80")
+    assert notes(home.board()) == [None, None]
+    host.run("SessionEnd", reason="other")
+    ending(hook)
+    assert notes(home.board()) == ["Your reply was not delivered: “8080, not 80”"]
+
+
+def test_undoing_a_dismissal_spares_a_newer_question_of_the_same_name(home, person):
+    asked = Path(home.paths.inbox, "deploy.json")
+    asked.parent.mkdir(parents=True)
+    asked.write_text('{"version": 1, "text": "Deploy 1?"}')
+    person.answer(old := person.card("Deploy 1?"), "--dismiss")
+    asked.write_text('{"version": 1, "text": "Deploy 2?"}')
+    assert "newer question" in person.refused(old, "--undo")
+    assert "Deploy 2?" in asked.read_text()
+
+
+def test_an_answered_steps_id_does_not_pass_to_its_twin(home, person):
+    home.write_progress("### Shed\n- [?] Which?\n- [?] Which?\n")
+    first = person.card("Which?")
+    person.answer(first, "--text", "Oak " * 1000)
+    assert "Answered on the command line" in person.refused(first, "--text", "Pine")
+    assert home.progress.read_text().endswith("Oak\n- [?] Which?\n")
+
+
+def test_a_dialog_can_be_answered_after_a_tidy_that_follows_a_long_sleep(host, home, person):
+    hook = host.ask_permission()
+    card = person.card("make")
+    tidy(home.paths, time.time() + 10 * HOUR)
+    person.allow(card)
+    assert decision(hook) == {"behavior": "allow"}

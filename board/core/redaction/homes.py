@@ -22,11 +22,17 @@ def _starts_path(text: str, at: int) -> bool:
     before = text[max(0, at - 8) : at]
     if not before or before.endswith(("file://", "file:///", "\\n", "\\t", "-I", "-L", " -v")):
         return True
+    if before[-1] in "\"'":  # A closing quote joins two parts of one path.
+        return not (_is_name_character(before[-2:-1]) or before[-2:-1] in (")", "}"))
+    if before[-1] == ":":  # After a host, it is another machine's folder.
+        word = text[max(0, at - 256) : at].split()[-1]
+        return not _is_name_character(before[-2:-1]) or any(sign in word for sign in "/$=~")
     return not _is_name_character(before[-1]) and before[-1] not in "/.~#)]}•"
 
 
 def _ends_name(after: str) -> bool:
-    return not _is_name_character(after.removeprefix(".")[:1])
+    following = after.removeprefix(".")[:1]
+    return not (following.isalnum() or following in ("_", "-", "@", "+"))
 
 
 def _is_name_character(character: str) -> bool:

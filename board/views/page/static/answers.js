@@ -49,7 +49,14 @@ export class Answers {
     this.options.forEach((each, i) => each.classList.toggle("chosen", choices.includes(i)));
   }
 
-  /** Empty the box. What another tab has stored for this card stays. */
+  /** How a kept answer now stands on screen, if the person has changed it and not sent it. */
+  get unsentChange() {
+    const { state, choices, text } = this.#card.reply;
+    const shown = { choices: this.#card.multiple ? this.#picked() : choices, text: this.draft };
+    const isChanged = JSON.stringify(shown) !== JSON.stringify({ choices, text });
+    return state === "kept" && isChanged ? shown : null;
+  }
+
   clearDraft() {
     this.forgetDraft();
     this.text.value = "";
@@ -133,9 +140,12 @@ export class Answers {
     else this.#answer([index]);
   }
 
+  #picked() {
+    return this.options.flatMap((each, i) => (each.ariaPressed === "true" ? [i] : []));
+  }
+
   #submit() {
-    const picked = this.options.flatMap((each, i) => (each.ariaPressed === "true" ? [i] : []));
-    if (!this.#card.reply.mustRead) this.#answer(picked);
+    if (!this.#card.reply.mustRead) this.#answer(this.#picked());
     else if (this.draft) this.#answer([REFUSE]);
   }
 

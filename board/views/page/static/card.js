@@ -30,6 +30,7 @@ export class Card {
   #outcome = null; // of this tab's own reply
   #outcomeAt = 0;
   #isSending = false;
+  #isDismissed = false;
   #replyId = null;
   #winner = ""; // who answered, if this tab did not
   #changed;
@@ -83,8 +84,9 @@ export class Card {
     this.#drawStatus();
   }
 
-  leave() {
-    if (this.isGone) return;
+  leave(isDismissed) {
+    this.#isDismissed = isDismissed;
+    if (this.isGone) return this.#drawStatus();
     this.isGone = true;
     this.#answers.isLate = true;
     const wasSeen = Date.now() - this.#outcomeAt > GLANCE_MS;
@@ -184,6 +186,11 @@ export class Card {
     this.#drawStatus();
     let outcome;
     try {
+      // What goes out must be what is on screen.
+      for (const card of together) {
+        const change = card !== this && card.#answers.unsentChange;
+        if (change) await call("reply", { card_id: card.#listed.id, ...change, token: "" });
+      }
       const { token } = this.#request;
       outcome = await call("reply", { card_id: id, choices, text, token, reply_id: replyId });
     } catch (error) {
@@ -200,7 +207,7 @@ export class Card {
     }
     const wentOut = !["kept", "stale"].includes(outcome.state);
     for (const card of wentOut ? together : [this]) {
-      card.#follow(replyId, outcome, card === this ? text : card.#listed.reply.text);
+      card.#follow(replyId, outcome, card === this ? text : card.#answers.draft);
     }
   }
 
@@ -230,18 +237,19 @@ export class Card {
   }
 
   #drawStatus() {
-    const { state, message } = this.#standing();
+    const { state, message } = this.#currentOutcome();
     setText(this.#status, message);
     this.#status.dataset.state = state;
     this.element.classList.toggle("gone", this.isGone);
   }
 
-  #standing() {
+  #currentOutcome() {
     const { open, state, hint } = this.#listed.reply;
     if (this.#isSending) return { state: "sent", message: say("sending") };
     const isOvertaken = !this.isGone && state === "sent" && this.#outcome?.state === "not-delivered";
     if (this.#outcome && !isOvertaken) return this.#outcome;
-    if (this.isGone) return { state: "gone", message: this.#winner || say("gone") };
+    const why = this.#winner || say(this.#isDismissed ? "dismissed" : "gone");
+    if (this.isGone) return { state: "gone", message: why };
     return { state: state || (open ? "" : "closed"), message: hint };
   }
 }
