@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import ClassVar
 
 from agent_board.board.system.paths import Paths
-from agent_board.setup_cmds import agents
 from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.parts.pieces import Piece
 
@@ -72,6 +71,7 @@ class Planner(ABC):
 
 
 def planners() -> dict[str, type[Planner]]:
+    agents = importlib.import_module("agent_board.setup_cmds.agents")
     found = pkgutil.iter_modules(agents.__path__, f"{agents.__name__}.")
     modules = [importlib.import_module(module.name).__name__ for module in found]
     kinds = {kind.name: kind for kind in Planner.__subclasses__() if kind.__module__ in modules}
