@@ -23,6 +23,14 @@ def host_name() -> str:
     return os.uname().nodename
 
 
+def this_machine() -> str:
+    return host_name()
+
+
+def is_this_machine(stored: str) -> bool:
+    return stored in (this_machine(), host_name())
+
+
 def is_alive(process: Process | None) -> bool | None:
     """None when it cannot be known from here: another host, a container or a sandbox."""
     if not process or process["space"] != _pid_space():
@@ -108,3 +116,29 @@ def children_since(pid: int, at: float, variable: str) -> list[list[str]]:
         ]
     except psutil.Error:
         return []
+
+
+def environment_of(pid: int) -> dict[str, str] | None:
+    """The environment that it started with. None where that cannot be read."""
+    import psutil
+
+    try:
+        # macOS gives an empty one, and no error, for a process that it protects.
+        return psutil.Process(pid).environ() or None
+    except (psutil.Error, OSError):
+        return None
+
+
+def holders_of(program: str, suffix: str) -> dict[str, int]:
+    """The files ending in `suffix` that this user's `program` has open, each with the pid."""
+    import psutil
+
+    held: dict[str, int] = {}
+    for pid in psutil.pids():
+        try:
+            process = psutil.Process(pid)
+            if process.name().startswith(program) and process.uids().real == os.getuid():
+                held |= {f.path: pid for f in process.open_files() if f.path.endswith(suffix)}
+        except (psutil.Error, OSError):
+            continue
+    return held
