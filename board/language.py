@@ -24,6 +24,11 @@ class Words(dict[str, str]):
     def say(self, key: str, **values: object) -> str:
         return self[key].format_map(values)
 
+    def duration(self, seconds: float) -> str:
+        if seconds < 2 * HOUR:
+            return self.say("minutes", n=int(seconds // MINUTE))
+        return self.say("hours", n=int(seconds // HOUR))
+
     def age(self, at: float | None, now: float, *, day_only: bool = False) -> str:
         if at is None:
             return self["unknownTime"]

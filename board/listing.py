@@ -5,12 +5,13 @@ All text here is clean, and still has to be escaped for wherever it is shown.
 
 from __future__ import annotations
 
-from agent_board.board.core.sessions import DIALOGS, current_task
-from agent_board.board.core.times import local_date
+from agent_board.board.core.sessions import current_task
+from agent_board.board.core.times import MINUTE, clock_time, local_date
+from agent_board.board.model.rows import is_dialog
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterator, Mapping
     from typing import Any, Literal, TypedDict
 
     from agent_board.board.document import DocumentWriter
@@ -40,7 +41,7 @@ if TYPE_CHECKING:
         actions: list[Action]
 
     class ListedRow(OpenRow, Details):
-        pass
+        question: ListedCard | None  # one that can be answered on the row
 
     class ListedCard(NeedsCard, Details):
         id: str
@@ -53,6 +54,9 @@ if TYPE_CHECKING:
         needs: list[ListedCard]
         shelves: dict[str, list[ListedRow]]  # working, waiting, stopped and done
         notices: list[str]
+
+
+_STALLED = 15 * MINUTE
 
 
 def listing_of(writer: DocumentWriter) -> Listing:
@@ -75,7 +79,7 @@ def calm_line(listing: Mapping[str, Any], words: Words) -> Cell:
 
 
 def is_blocked(row: Row) -> bool:
-    return any(card.source in DIALOGS for card in row.dismissed)
+    return any(map(is_dialog, row.dismissed))
 
 
 def place_of(listed: ListedRow | ListedCard) -> str:
@@ -144,8 +148,11 @@ def _card(writer: DocumentWriter, card: Card) -> ListedCard:
 
 
 def _row(writer: DocumentWriter, row: Row) -> ListedRow:
-    listed: ListedRow = {**writer.open_row(row), **_details(writer, row)}
+    listed: ListedRow = {**writer.open_row(row), **_details(writer, row), "question": None}
     listed["lines"] = lines_of(listed, row.shelf)
+    if row.question:
+        listed["question"] = {**_card(writer, row.question), "actions": []}
+        listed["remarks"].append((writer.words["asks"], "yellow"))
     if row.review_id:
         listed["actions"].insert(0, "mark")
     if row.unread:
@@ -190,16 +197,43 @@ def _actions(row: Row) -> list[Action]:
 def _remarks(writer: DocumentWriter, row: Row) -> list[Cell]:
     words, now, session, found = writer.words, writer.board.now, row.session, []
     for card in {card.dismissal: card for card in reversed(row.dismissed)}.values():
-        key, colour = ("stillBlocked", "red") if card.source in DIALOGS else ("wasDismissed", "dim")
+        key, colour = ("stillBlocked", "red") if is_dialog(card) else ("wasDismissed", "dim")
         gist = writer.text((card.kind == "stuck" and card.note) or card.text)
         found.append((words.say(key, request=gist), colour))
     if row.shelf != "done" and (due := _due(row, now)):
         key, colour = ("overdue", "red") if due < local_date(now) else ("due", "yellow")
         found.append((words.say(key, date=due), colour))
+    if session and row.shelf != "done" and row.task is current_task(session):
+        found += _remarks_on_turn(writer, row, session["turn"])
     if session and row.shelf in ("working", "waiting") and row.task is current_task(session):
         counts = {"subagents": len(session["subagents"]), "background": session["background"]}
         found += [(words.say(key, n=count), "cyan") for key, count in counts.items() if count]
     return found
+
+
+def _remarks_on_turn(writer: DocumentWriter, row: Row, turn: str) -> Iterator[Cell]:
+    words, now, evidence = writer.words, writer.board.now, row.evidence or {}
+    if turn == "interrupted":
+        yield words["interrupted"], "yellow"
+    if row.unconfirmed and row.shelf == "waiting":
+        yield words["unconfirmed"], "yellow"
+    if row.resumes_at:
+        yield words.say("resumesAt", time=clock_time(row.resumes_at, now)), "cyan"
+    if row.shelf != "working":
+        return
+    if failing := evidence.get("failing"):
+        yield words.say("failing", command=_short(writer, failing[0]), n=failing[1]), "red"
+    if row.quiet > _STALLED:
+        yield words.say("stalled", time=words.duration(row.quiet)), "yellow"
+    if running := evidence.get("running"):
+        call = _short(writer, ": ".join(filter(None, (running["tool"], running["subject"]))))
+        age = now - running["at"]
+        yield f"{call}, {words.duration(age)}" if age >= MINUTE else call, "cyan"
+
+
+def _short(writer: DocumentWriter, text: str) -> str:
+    text = writer.text(text)
+    return text if len(text) <= 60 else f"{text[:59]}…"
 
 
 def _due(row: Row, now: float) -> str:

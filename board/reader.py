@@ -20,8 +20,9 @@ from agent_board.board.store.journal import read_journal
 from agent_board.board.store.marks import read_marks
 from agent_board.board.store.progress_file import read_progress
 from agent_board.board.store.receipts import pending_messages
+from agent_board.board.store.settings import ignored_folders
 from agent_board.board.store.sidecars import read_sessions, read_sidecar
-from agent_board.board.system.files import list_folder
+from agent_board.board.system.files import list_folder, modified_at
 from agent_board.board.system.git import repository_of
 from agent_board.board.system.processes import is_alive
 
@@ -115,6 +116,7 @@ def read_snapshot(
     snapshot.items, unreadable_items = read_items(paths)
     snapshot.inbox, unreadable_questions = read_inbox(paths)
     snapshot.unreadable += unreadable_items + unreadable_questions
+    snapshot.is_ignored = ignored_folders(paths)
     snapshot.marked = read_marks(paths)
     snapshot.replies = pending_messages(paths)
     snapshot.hook_failure = hook_trouble(paths, sessions, now)
@@ -124,12 +126,19 @@ def read_snapshot(
 def look_around(snapshot: Snapshot, observe: Observer | None = None) -> Group:
     group = Group()
     for session in snapshot.sessions:
-        if session["tasks"] and (not session["endedAt"] or session["turn"] == "running"):
-            evidence = observe(session) if observe else {}
-            if (alive := is_alive(session["process"])) is not None:
-                evidence["alive"] = alive
-            group.evidence[name_of(session)] = evidence
+        if not session["endedAt"] or session["turn"] == "running":
+            group.evidence[name_of(session)] = evidence_about(session, observe)
     folders = {item["workspace"] for item in snapshot.items}
     folders.update(block_folder(entry.marker) for entry in snapshot.progress.entries)
     group.repositories = {name: repository_of(name) for name in folders if os.path.isabs(name)}
     return group
+
+
+def evidence_about(session: Session, observe: Observer | None) -> Evidence:
+    """Without an observer, a transcript is only a sign of life."""
+    evidence = observe(session) if observe else {"activeAt": modified_at(session["transcript"])}
+    if (alive := is_alive(session["process"])) is not None:
+        evidence["alive"] = alive
+    elif is_alive(session.get("server")) is False:  # While it lives, it may have let this one go.
+        evidence["alive"] = False
+    return evidence

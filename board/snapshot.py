@@ -4,6 +4,8 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from agent_board.board.core.shapes import Evidence, InboxQuestion, Item, Receipt, Session
     from agent_board.board.markdown.progress import Progress
 
@@ -18,6 +20,7 @@ class Snapshot:
         self.replies: dict[str, Receipt] = {}  # messages that have not arrived, by card id
         self.unreadable: list[str] = []
         self.hook_failure = ""
+        self.is_ignored: Callable[[str], bool] = lambda folder: False
 
 
 class Group:

@@ -6,14 +6,14 @@ import sys
 from agent_board.board.core.errors import BoardError, reason_of
 from agent_board.board.store.settings import locate
 from agent_board.hooks import entry
-from agent_board.hooks.agents.shared.call import Call, option
+from agent_board.hooks.agents.shared.call import Call, is_disabled, option
 
 _REPORT_FLAGS = ("--codex-report", "--agent", "--session", "--progress-file", "--lang")
 
 
 def run_hook_mode(argv: list[str]) -> int:
     """Only a bad explicit report exits 1, since its caller wants to know."""
-    if entry.is_disabled():
+    if is_disabled(os.environ):
         return 0
     try:
         if sys.stdin.isatty():

@@ -1,5 +1,6 @@
 """The MCP server. No tool here answers or approves anything: that is the person's alone."""
 
+import os
 import sys
 from importlib.metadata import version
 from typing import Annotated, Any, Literal
@@ -16,9 +17,8 @@ from agent_board.board.system.signals import die_on_ctrl_c
 from agent_board.cli import lifecycle_tools
 from agent_board.cli.mcp_tools import tool
 from agent_board.cli.show import Query, read_document
-from agent_board.hooks.agents.shared.call import option
+from agent_board.hooks.agents.shared.call import is_disabled, option
 from agent_board.hooks.caller import Caller
-from agent_board.hooks.entry import is_disabled
 from agent_board.hooks.recording.reports import record_question, record_report
 
 _OFF = "This run is kept off the board; nothing was recorded."
@@ -74,7 +74,7 @@ def serve(paths: Paths, agent: str | None, lang: str | None) -> None:
         Marks: [x] done, [~] in hand, [ ] to do, [?] needs the person, [!] stuck, [>] running
         elsewhere, [-] dropped. A note can follow a step after " — ".
         """
-        if is_disabled():
+        if is_disabled(os.environ):
             return _OFF
         report = {
             "title": title,
@@ -99,7 +99,7 @@ def serve(paths: Paths, agent: str | None, lang: str | None) -> None:
 
         Go on with what does not depend on it, or end your turn. Silence is never consent.
         """
-        if is_disabled():
+        if is_disabled(os.environ):
             return _OFF
         if record_question(paths, calling_session(ctx), question, note, options or []):
             return "The question is on the board. An answer comes as a later message."

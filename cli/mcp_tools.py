@@ -12,6 +12,7 @@ from agent_board.board.core.errors import BoardError, reason_of
 
 P = ParamSpec("P")
 R = TypeVar("R")
+_UPGRADED = "agent-board was upgraded while this server ran; the person must reconnect it"
 
 
 def tool(
@@ -26,6 +27,8 @@ def tool(
                 return function(*args, **kwargs)
             except (BoardError, OSError) as error:
                 raise ToolError(reason_of(error)) from None  # The SDK hides any other error's text.
+            except ImportError:
+                raise ToolError(_UPGRADED) from None
 
         hints = ToolAnnotations(
             read_only_hint=read_only, destructive_hint=False, open_world_hint=False

@@ -87,10 +87,11 @@ def _run_mode(args: argparse.Namespace) -> int:
     else:
         from agent_board.board.editing.publishing import publish_leftovers
         from agent_board.board.editing.tidy import tidy
+        from agent_board.hooks.agents.shared.catching_up import observe
 
         words = words_for(paths, args.lang)
         publish_leftovers(paths)
-        print(words.say("tidied", n=tidy(paths, time.time(), hand_kept=True)))
+        print(words.say("tidied", n=tidy(paths, time.time(), hand_kept=True, observe=observe)))
     return 0
 
 

@@ -8,6 +8,7 @@ from agent_board.board.language import Words
 from agent_board.board.replies.sending import Replies
 from agent_board.board.system.paths import Paths
 from agent_board.hooks.agents.shared import registry
+from agent_board.hooks.agents.shared.catching_up import observe
 
 
 def replies_for(paths: Paths, words: Words) -> Replies:
@@ -16,4 +17,4 @@ def replies_for(paths: Paths, words: Words) -> Replies:
 
 
 def live_observer(paths: Paths) -> Callable[[Session], Evidence]:
-    return partial(registry.observe, live=True, log_in=paths)
+    return partial(observe, detailed=True, log_in=paths)

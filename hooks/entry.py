@@ -8,10 +8,10 @@ import time
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.parsing import parse_json
-from agent_board.board.core.sessions import session_name
+from agent_board.board.core.sessions import message_ids, session_name
 from agent_board.board.system.paths import Paths
 from agent_board.hooks.agents.shared import registry
-from agent_board.hooks.agents.shared.call import Call, option
+from agent_board.hooks.agents.shared.call import Call, is_disabled, option
 from agent_board.hooks.recording.recorder import record
 
 TYPE_CHECKING = False
@@ -36,17 +36,13 @@ def launch() -> None:
 
 
 def run_hook(call: Call, payload: Payload | None = None) -> int:
-    if is_disabled():
+    if is_disabled(os.environ):
         return 0
     try:
         return _handle(call, payload or read_payload())
     except Exception as error:
         _log(call, error)
         return 0
-
-
-def is_disabled() -> bool:
-    return os.environ.get("AGENT_BOARD_DISABLE", "") not in ("", "0")
 
 
 def read_payload() -> Payload:
@@ -93,7 +89,8 @@ def _handle(call: Call, payload: Payload) -> int:
         return WAKE if message else 0
     if event["kind"] == "prompt":
         _receive_replies(call, event, event.get("text") or payload.get("prompt", ""))
-    session = record(call.paths, call.agent, event)
+    closes_a_turn = event["kind"] in ("start", "prompt", "end")
+    session = record(call.paths, call.agent, event, catch_up=_catch_up if closes_a_turn else None)
     if event["kind"] == "ask" and (waiting := registry.waiting_part(call, adapter)):
         sys.stdout.write(waiting.after_ask(call, payload, event, session))
     # An agent without its own setup has none of the tools that the context speaks of.
@@ -102,11 +99,17 @@ def _handle(call: Call, payload: Payload) -> int:
     return 0
 
 
+def _catch_up(session: Session) -> Session:
+    from agent_board.hooks.agents.shared.catching_up import caught_up
+
+    return caught_up(session)
+
+
 def _receive_replies(call: Call, event: Event, prompt: str) -> None:
     """A prompt that the board sent is that reply's receipt, and has none of the person's say."""
-    from agent_board.board.store.receipts import LABEL, acknowledge
+    if message_ids(prompt):
+        from agent_board.board.store.receipts import acknowledge
 
-    if LABEL in prompt:
         event["relayed"] = True
         arrived = acknowledge(call.paths, session_name(call.agent, event["session"]), prompt)
         event["answered"] = [receipt["question"] for receipt in arrived if receipt["question"]]

@@ -6,6 +6,7 @@ import time
 from dataclasses import asdict
 from typing import Any
 
+from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError, reason_of
 from agent_board.board.core.times import utc_text
 from agent_board.board.store import hook_log
@@ -13,7 +14,8 @@ from agent_board.board.store.sidecars import read_sessions
 from agent_board.board.system.disks import is_read_only_mount
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.programs import output_of
-from agent_board.hooks.agents.shared.registry import observe
+from agent_board.hooks.adoption import first_prompts, missing_sessions
+from agent_board.hooks.agents.shared.catching_up import observe
 from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.ownership import ownership_problems
 from agent_board.setup_cmds.parts.launcher import is_up_to_date, launcher_values, read_launcher
@@ -72,7 +74,7 @@ def _examine(paths: Paths, now: float) -> tuple[list[dict[str, Any]], bool, list
 def _agent_report(planner: Planner, last_event: float | None) -> dict[str, Any]:
     draft = Draft(planner.paths)
     installed = find_install(draft.record, planner) is not None
-    problems = _agent_problems(draft, planner) if installed else []
+    problems = _agent_problems(draft, planner) + _missing_sessions(planner) if installed else []
     codes = {problem.code for problem in problems}
     knows_trust = installed and planner.needs_trust and "unreadable" not in codes
     return {
@@ -99,6 +101,16 @@ def _agent_problems(draft: Draft, planner: Planner) -> list[Problem]:
         text = f"Our entries are missing or out of date in {', '.join(map(str, outcome.changed))}."
         return [Problem("out_of_date", text, planner.command()), *outcome.problems]
     return outcome.problems
+
+
+def _missing_sessions(planner: Planner) -> list[Problem]:
+    problems = []
+    for found in missing_sessions(planner.paths, planner.name, str(planner.folder)):
+        for prompt in first_prompts(planner.name, found["transcript"])[:1]:
+            title = clean(found.get("name") or prompt["text"], limit=60)
+            text = f"The open session “{title}” in {clean(found['cwd'])} is not on the board."
+            problems.append(Problem("missing_session", text, planner.command()))
+    return problems
 
 
 def _launcher_problems(paths: Paths, works: bool, mend: str) -> list[Problem]:

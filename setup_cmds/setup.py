@@ -11,6 +11,7 @@ from agent_board.board.core.errors import BoardError
 from agent_board.board.store import hook_log
 from agent_board.board.store.installs import hooked_installs
 from agent_board.board.system.paths import Paths
+from agent_board.hooks.adoption import adopt
 from agent_board.setup_cmds.apply import HalfDoneError, apply, backup_folder, read_only_obstacle
 from agent_board.setup_cmds.editing.draft import FileChange
 from agent_board.setup_cmds.parts.launcher import compile_hooks
@@ -64,6 +65,9 @@ def _carry_out(options: SetupOptions, paths: Paths, ask_trust: AskTrust | None) 
         hook_log.clear(paths, but_for=others)
         if not options.remove:
             compile_hooks()
+            for outcome in plan.outcomes:
+                if count := adopt(paths, outcome.planner.name, str(outcome.planner.folder)):
+                    outcome.notes.append(f"Open sessions that are now on the board: {count}.")
     return plan
 
 

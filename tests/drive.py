@@ -8,7 +8,7 @@ from agent_board.board.core.sessions import session_name
 from agent_board.board.language import Words
 from agent_board.board.reader import Reading
 from agent_board.board.store.sidecars import Sidecar
-from agent_board.hooks.agents.shared.registry import observe
+from agent_board.hooks.agents.shared.catching_up import observe
 
 MODES = {"codex": ["--codex-event"], "claude": ["--agent-status", "--agent", "claude"]}
 

@@ -4,7 +4,7 @@ Code that a hook loads imports this only under `TYPE_CHECKING`, since its import
 Times are seconds since the epoch.
 """
 
-from typing import Annotated, Literal, NotRequired
+from typing import Annotated, Any, Literal, NotRequired
 
 from annotated_types import Interval
 from typing_extensions import TypedDict
@@ -15,8 +15,8 @@ Time = Annotated[float, Interval(ge=0, lt=LAST_TIME)]
 Turn = Literal["none", "running", "ended", "interrupted", "failed"]
 RequestKind = Literal["permission", "question", "plan", "dialog", "async", "closing", "error"]
 # What raised a card. "failure" is a lifecycle item's; "undelivered" is a card that is back because
-# its reply was lost.
-Source = RequestKind | Literal["step", "gate", "input", "failure", "inbox", "undelivered"]
+# its reply was lost; "offer" is a question that is on its row, and not among the cards.
+Source = RequestKind | Literal["step", "gate", "input", "failure", "inbox", "undelivered", "offer"]
 Shelf = Literal["working", "waiting", "stopped", "done"]
 # "kept" is an answer that awaits those to its dialog's other questions.
 Delivery = Literal["kept", "sent", "delivered", "not-delivered", "unknown"]
@@ -66,6 +66,10 @@ class Request(TypedDict):
     call: str  # a digest that pairs the request with its tool's result
     at: Time
     questions: list[Question]
+    inferred: NotRequired[bool]  # no hook reported it
+    # Of a usage limit:
+    resetsAt: NotRequired[Time]
+    resumes: NotRequired[bool]  # the agent will then go on by itself
 
 
 class Process(TypedDict):
@@ -79,6 +83,9 @@ class Session(TypedDict):
     id: str
     host: str
     process: Process | None  # only one that is known to be the agent's own
+    server: NotRequired[Process]  # one that runs it beside other sessions
+    adopted: NotRequired[bool]  # it was open before setup, and has fired no hook since
+    quit: NotRequired[bool]  # the person ended it on purpose
     cwd: str
     project: str
     branch: str
@@ -96,7 +103,7 @@ class Session(TypedDict):
     prompt: str
     promptAt: Time
     message: str
-    offer: str
+    offer: str  # a question at the end of `message` that does not hold the work up
     denied: list[str]
     requests: list[Request]
     tasks: list[SessionTask]  # the last is the current one, unless it was `followedBy` another
@@ -104,15 +111,22 @@ class Session(TypedDict):
     updated: Time
 
 
+class Activity(TypedDict):
+    tool: str
+    subject: str  # its command or file
+    at: Time
+
+
 class Evidence(TypedDict, total=False):
     """What a reader found out about a session beyond its hooks."""
 
+    session: Session  # the sidecar, caught up with the agent's own records, if they said more
     alive: bool
-    status: Literal["busy", "waiting", "idle", "interrupted", "failed"]
-    at: Time  # when that status began
-    reason: str  # of a failure
     activeAt: Time  # the latest sign of life
-    settled: list[str]  # ids of requests that are no longer open
+    details: dict[str, dict[str, Any]]  # the whole of each inferred request, by id
+    arrived: list[str]  # the ids of the board's messages that its records show
+    running: Activity  # the tool call that has no result yet
+    failing: tuple[str, int]  # a command that has failed again and again, and how often
 
 
 class InboxQuestion(TypedDict):

@@ -16,6 +16,11 @@ def local_date(at: float) -> str:
     return time.strftime("%Y-%m-%d", time.localtime(at))
 
 
+def clock_time(at: float, now: float) -> str:
+    """Local, with its date unless that is today."""
+    return time.strftime("%m-%d %H:%M" if days_between(now, at) else "%H:%M", time.localtime(at))
+
+
 def parse_time(text: str) -> float | None:
     """An ISO 8601 time. With no zone it is local; a bare date is midnight UTC."""
     from datetime import datetime

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import current_task, name_of, project_of, title_of
-from agent_board.board.core.times import local_date
+from agent_board.board.core.times import DAY, local_date
 from agent_board.board.editing.spent_files import delete_spent_files
 from agent_board.board.language import Words
 from agent_board.board.markdown.blocks import Block, render_block
 from agent_board.board.markdown.journal_lines import journal_line
+from agent_board.board.markdown.syntax import block_key
 from agent_board.board.markdown.ticks import stamp
 from agent_board.board.model.board import DONE_SHELF, Board, is_old
 from agent_board.board.reader import look_around, read_snapshot
@@ -21,6 +22,7 @@ from agent_board.board.store.journal import append_journal
 from agent_board.board.store.progress_file import COMMAND_TIMEOUT, board_lock, edit_progress
 from agent_board.board.store.sidecars import Sidecar
 from agent_board.board.system import files
+from agent_board.board.system.processes import is_this_machine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,27 +31,44 @@ if TYPE_CHECKING:
     from agent_board.board.core.shapes import Session, SessionTask
     from agent_board.board.markdown.progress import Progress
     from agent_board.board.model.rows import Row
+    from agent_board.board.reader import Observer
     from agent_board.board.store.progress_file import Preparation
     from agent_board.board.system.paths import Paths
 
+_ABANDONED = 30 * DAY
+
 
 def tidy(
-    paths: Paths, now: float, *, hand_kept: bool = False, timeout: float = COMMAND_TIMEOUT
+    paths: Paths,
+    now: float,
+    *,
+    hand_kept: bool = False,
+    observe: Observer | None = None,
+    timeout: float = COMMAND_TIMEOUT,
 ) -> int:
     """Archive agents' finished and stopped tasks after 7 days; `hand_kept` ones too if asked."""
-    return _Sweep(paths, now, lambda row: is_old(row, now) and (hand_kept or bool(row.agent))).run(
-        timeout
-    )
+
+    def is_wanted(row: Row) -> bool:
+        session = row.session
+        # Another machine can tell whether its own session still runs, unless it never comes back.
+        if session and not session["endedAt"] and not is_this_machine(session["host"]):
+            return now - session["updated"] > _ABANDONED
+        return is_old(row, now) and (hand_kept or bool(row.agent))
+
+    return _Sweep(paths, now, is_wanted, observe).run(timeout)
 
 
-def archive_task(paths: Paths, row_key: str, now: float) -> None:
+def archive_task(paths: Paths, row_key: str, now: float, observe: Observer | None = None) -> None:
     """Archive one finished or stopped task now."""
-    if not _Sweep(paths, now, lambda row: row.key == row_key).run(COMMAND_TIMEOUT):
+    if not _Sweep(paths, now, lambda row: row.key == row_key, observe).run(COMMAND_TIMEOUT):
         raise BoardError("that task is gone, or is neither finished nor stopped")
 
 
 class _Sweep:
-    def __init__(self, paths: Paths, now: float, is_wanted: Callable[[Row], bool]) -> None:
+    def __init__(
+        self, paths: Paths, now: float, is_wanted: Callable[[Row], bool], observe: Observer | None
+    ) -> None:
+        self._observe = observe
         self._paths = paths
         self._now = now
         self._is_wanted = is_wanted
@@ -69,7 +88,7 @@ class _Sweep:
 
     def _archive(self, progress: Progress) -> Preparation:
         self._snapshot = read_snapshot(self._paths, self._now, progress)
-        self._group = look_around(self._snapshot)
+        self._group = look_around(self._snapshot, self._observe)
         self._board = Board(
             self._snapshot, self._snapshot.inbox, self._group, Words("en"), self._now
         )
@@ -113,11 +132,16 @@ class _Sweep:
                     filing.add_task(project, date, lines)
 
     def _trim_sidecars(self) -> None:
-        archived = {id(row.task) for row in self._archived}
+        archived = {row.key for row in self._archived}
         for session in self._snapshot.sessions:
-            gone = [task for task in session["tasks"] if id(task) in archived]
-            if gone or (not session["tasks"] and self._now - session["updated"] > DONE_SHELF):
-                sidecar = Sidecar(self._paths, name_of(session))
+            name = name_of(session)
+            gone = [
+                task for task in session["tasks"] if block_key(name, task["number"]) in archived
+            ]
+            evidence = self._group.evidence.get(name, {})
+            quiet = self._now - max(session["updated"], evidence.get("activeAt", 0))
+            if gone or not (session["tasks"] or evidence.get("alive") or quiet <= DONE_SHELF):
+                sidecar = Sidecar(self._paths, name)
                 with sidecar.lock(COMMAND_TIMEOUT):
                     _trim(sidecar, session, gone)
 

@@ -108,7 +108,7 @@ class LiveBoard(UpdatingBoard):
         await self._act(tick)
 
     async def archive(self, key: str) -> None:
-        await self._act(lambda: archive_task(self.paths, key, time.time()))
+        await self._act(lambda: archive_task(self.paths, key, time.time(), self._services.observe))
 
     async def resume_command(self, key: str) -> str:
         command = await self._in_thread(lambda: self._services.resume_command(self._session(key)))
@@ -142,7 +142,8 @@ class LiveBoard(UpdatingBoard):
             await self.refresh()
 
     def _card(self, card_id: str) -> Card:
-        for card in self._read_now().board.cards:
+        board = self._read_now().board
+        for card in (*board.cards, *board.questions):
             if card.id == card_id:
                 return card
         raise _GoneError(self.words["cardGone"])

@@ -115,7 +115,7 @@ class Remote:
         listed = {name: self._listed(rows, "title") for name, rows in shelves.items()}
         for name, rows in listed.items():
             for row in rows:
-                row["lines"] = lines_of(row, name)
+                row["lines"], row["question"] = lines_of(row, name), None
         return {
             "needs": cards,
             "shelves": listed,

@@ -88,7 +88,9 @@ class Rereader:
         ]
         evidence = {name: group.evidence[name] for name in map(name_of, self._watched)}
         if any(self._evidence.get(name) != each for name, each in evidence.items()):
-            began = max(each.get("at", 0) for each in evidence.values())
+            began = max(
+                each["session"]["updated"] if "session" in each else 0 for each in evidence.values()
+            )
             self._settled_at = min(began, now) + _SETTLING_SECONDS
         elif now > self._settled_at:
             self._settled_at = 0

@@ -30,7 +30,11 @@ def empty_state(error: str = "") -> LiveState:
 
 def merged(state: LiveState, other: Listing, words: Words) -> LiveState:
     def newest_first(listed: list[Any], time_key: str) -> list[Any]:
-        return sorted(listed, key=lambda each: each[time_key] or "", reverse=True)
+        return sorted(
+            listed,
+            key=lambda each: (bool(each.get("question")), each[time_key] or ""),
+            reverse=True,
+        )
 
     def read_only(card: ListedCard) -> LiveCard:
         hint = words.say("elsewhere", host=card["host"])

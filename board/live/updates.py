@@ -144,6 +144,13 @@ class UpdatingBoard:
             {**listed, "reply": status}
             for listed, (_, status) in zip(listing["needs"], self._statuses, strict=True)
         ]
+        asking = {card.id: card for card in writer.board.questions}
+        for row in (row for rows in listing["shelves"].values() for row in rows):
+            if question := row.get("question"):
+                card = asking[question["id"]]
+                self._statuses.append((card, status := self._services.replies.status(card)))
+                live: LiveCard = {**question, "reply": status}
+                row["question"] = live
         error = self._reader.error
         message = self.words.say("onlySessions", reason=reason_of(error)) if error else ""
         return {**listing, "needs": needs, "error": writer.text(message)}

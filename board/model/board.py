@@ -6,7 +6,7 @@ from agent_board.board.core.sessions import name_of
 from agent_board.board.core.times import DAY
 from agent_board.board.model.entry_rows import entry_rows
 from agent_board.board.model.rows import Card, Row
-from agent_board.board.model.session_rows import session_rows
+from agent_board.board.model.session_rows import SILENT, session_rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,7 +36,12 @@ class Board:
 
             stand_ins += report_lost_replies(self.rows, snapshot, group, words, now)
         for row in self.rows:
-            self._list(row, snapshot.marked, words)
+            if not (row.session and snapshot.is_ignored(row.session["cwd"])):
+                self._list(row, snapshot.marked, words)
+            else:
+                row.question = None
+        self.shelves["waiting"].sort(key=lambda row: not row.question)
+        self.questions = [row.question for row in self.rows if row.question]
         for row in stand_ins:
             self._list_cards(row, snapshot.marked)
         self.cards.sort(key=lambda card: (_newest_first(card), card.kind))
@@ -66,6 +71,11 @@ class Board:
         row.unread = bool(row.review_id) and row.review_id not in marked
         if row.cards:
             self._list_cards(row, marked)
+        if row.cards:
+            row.question = None
+        elif row.unconfirmed and row.quiet > SILENT:
+            # The person has dismissed a dialog that nothing confirms, so nobody believes in it.
+            row.shelf, row.dismissed = "stopped", ()
         if not row.cards and not (row.shelf == "done" and is_old(row, self.now)):
             self.shelves[row.shelf].append(row)
 

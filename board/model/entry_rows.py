@@ -5,7 +5,7 @@ from __future__ import annotations
 from agent_board.board.core.times import parse_time, start_of_day
 from agent_board.board.markdown.steps import is_complete
 from agent_board.board.model.rows import Row, step_cards
-from agent_board.board.model.session_rows import FRESH, SILENT
+from agent_board.board.model.session_rows import CARD_AFTERLIFE, FRESH, SILENT
 from agent_board.board.snapshot import block_folder
 
 TYPE_CHECKING = False
@@ -72,7 +72,8 @@ def _place_block(row: Row, marker: dict[str, str], group: Group, now: float) -> 
         row.shelf, row.finished_at = "done", row.at
     elif over:
         row.shelf = "stopped"
-    if row.shelf != "done":
+    over_for = (quiet or 0) - (0 if state == "ended" else SILENT)
+    if row.shelf != "done" and over_for <= CARD_AFTERLIFE:
         row.cards = step_cards(row)
     if "replied" in marker and (parse_time(marker["replied"]) or -1) >= (row.at or 0):
         row.cards = [card for card in row.cards if card.kind == "stuck"]

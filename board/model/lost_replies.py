@@ -18,9 +18,11 @@ _NOTES = {"not-delivered": "notDeliveredNote", "kept": "notDeliveredNote", "unkn
 
 
 def message_state(
-    receipt: Receipt, session: Session | None, evidence: Evidence, now: float
+    card_id: str, receipt: Receipt, session: Session | None, evidence: Evidence, now: float
 ) -> Delivery:
     """What became of a message that no prompt hook has acknowledged."""
+    if card_id in evidence.get("arrived", ()):
+        return "delivered"
     if receipt["state"] != "sent":
         return receipt["state"]
     if not session or session["endedAt"] or evidence.get("alive") is False:
@@ -33,8 +35,8 @@ def message_state(
 def has_gone_quiet(receipt: Receipt, session: Session, evidence: Evidence, now: float) -> bool:
     """Whether the session has been idle for too long to be about to confirm the reply."""
     current = SessionStatus(session, evidence, now)
-    busy = current.turn == "running" and not current.over_at
-    return not busy and now - max(receipt["at"], session["turnAt"]) > _QUIET_SECONDS
+    busy = current.session["turn"] == "running" and not current.over_at
+    return not busy and now - max(receipt["at"], current.session["turnAt"]) > _QUIET_SECONDS
 
 
 def report_lost_replies(
@@ -51,7 +53,7 @@ def report_lost_replies(
         session = sessions.get(name)
         if receipt["state"] == "not-delivered" and session and session["promptAt"] > receipt["at"]:
             continue  # The person was told at once, and has since gone to its terminal.
-        state = message_state(receipt, session, group.evidence.get(name, {}), now)
+        state = message_state(card_id, receipt, session, group.evidence.get(name, {}), now)
         answer = " ".join(filter(None, (*receipt["chosen"], receipt["text"])))
         if not (saved and answer and state in _NOTES):
             continue

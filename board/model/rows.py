@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from agent_board.board.core.digest import digest
+from agent_board.board.core.sessions import DIALOGS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from agent_board.board.core.shapes import (
+        Evidence,
         Item,
         Request,
         Session,
@@ -37,6 +39,11 @@ class Row:
     copied_in = ""  # the conflict copy of an archive that it was read from
     review_id = ""  # marking it says that the person has read the turn that just finished
     unread = False
+    question: Card | None = None  # one that ended its turn, and does not hold the work up
+    evidence: Evidence | None = None
+    quiet = 0.0  # seconds since its session's last sign of life
+    unconfirmed = False  # it is silent in a turn, and nothing shows whether it still runs
+    resumes_at: float | None = None  # it will go on by itself then, after a usage limit
     dismissed: Sequence[Card] = ()  # still open, but put away by the person
 
     def __init__(self, key: str, agent: str, project: str, title: str, steps: list[Step]) -> None:
@@ -83,6 +90,10 @@ class Card:
         self.text = text
         self.options: list[str] = []
         self.at = at
+
+
+def is_dialog(card: Card) -> bool:
+    return card.source in DIALOGS
 
 
 def mark_id(row_key: str, identity: str) -> str:

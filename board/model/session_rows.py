@@ -3,98 +3,49 @@
 from __future__ import annotations
 
 from agent_board.board.core.sessions import DIALOGS, current_task, name_of, project_of
-from agent_board.board.core.times import DAY, HOUR, MINUTE
+from agent_board.board.core.times import DAY, HOUR, MINUTE, clock_time
 from agent_board.board.markdown.syntax import block_key
-from agent_board.board.model.rows import Card, Row, mark_id, step_cards, stuck_card
+from agent_board.board.model.rows import Card, Row, is_dialog, mark_id, step_cards, stuck_card
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Evidence, Request, RequestKind, Session, Turn
+    from agent_board.board.core.shapes import Evidence, Request, Session
     from agent_board.board.language import Words
 
 FRESH = 30 * MINUTE
 SILENT = 12 * HOUR
-_CARD_AFTERLIFE = 3 * DAY
+CARD_AFTERLIFE = 3 * DAY
+_LATE = 5 * MINUTE  # for an agent that said it would go on by itself
 _HOOK_LAG = 2  # A dialog's hook has this long to report it, before the status alone is believed.
 
 
 class SessionStatus:
-    """How a session stands now, which is its sidecar corrected by newer evidence."""
+    """How a session stands now. Time alone ends no dialog, and no turn whose process lives."""
 
     def __init__(self, session: Session, evidence: Evidence, now: float) -> None:
-        self.turn: Turn = session["turn"]
-        self.requests = session["requests"]
-        self.at = session["updated"]
-        alive = evidence.get("alive")
-        self.over_at = session["endedAt"] or (self.at if alive is False else None)
-        if evidence:
-            self._correct(session, evidence, now)
-        sign_of_life = max(self.at, evidence.get("activeAt", 0))
-        if not self.over_at and not alive and now - sign_of_life > SILENT:
-            self.over_at = sign_of_life + SILENT
-        if self.over_at:
-            expired = now - self.over_at > _CARD_AFTERLIFE
-            self.requests = [r for r in self.requests if not (expired or r["kind"] in DIALOGS)]
-        self.active = self.turn == "running" or bool(session["subagents"])
-        self.working = (
-            self.active
-            and not self.over_at
-            and (evidence.get("status") == "busy" or now - sign_of_life <= FRESH)
-            and not _has_dialog(self.requests)
-        )
-
-    def _correct(self, session: Session, evidence: Evidence, now: float) -> None:
-        status, at = evidence.get("status"), evidence.get("at", 0)
-        gone = evidence.get("settled", [])
+        self.session = session = evidence.get("session", session)
+        alive, self.at = evidence.get("alive"), session["updated"]
+        self.quiet = now - max(self.at, evidence.get("activeAt", 0))
         self.requests = [
             request
-            for request in self.requests
-            if request["id"] not in gone and not _is_overtaken(request, status, at)
+            for request in session["requests"]
+            if "inferred" not in request or now - request["at"] > _HOOK_LAG
         ]
-        if not status or at < session["turnAt"]:
-            return
-        if status == "failed" and self.turn == "running":
-            self.turn, self.at = "failed", max(at, self.at)
-            self._infer("error", evidence.get("reason", ""), at)
-        elif self.over_at:
-            return
-        elif status in ("idle", "interrupted") and self.turn == "running":
-            self.turn = "interrupted"
-        elif status == "busy":
-            self.turn, self.at = "running", max(at, self.at)
-        elif (
-            status == "waiting"
-            and self.at < at < now - _HOOK_LAG
-            and not _has_dialog(self.requests)
-        ):
-            self._infer("dialog", "", at)
-
-    def _infer(self, kind: RequestKind, text: str, at: float) -> None:
-        request: Request = {
-            "id": f"inferred-{at}",
-            "kind": kind,
-            "owner": "",
-            "tool": "",
-            "call": "",
-            "at": at,
-            "questions": [{"text": text, "note": "", "options": []}],
-        }
-        self.requests = [*self.requests, request]
-
-
-def _has_dialog(requests: list[Request]) -> bool:
-    return any(request["kind"] in DIALOGS for request in requests)
-
-
-def _is_overtaken(request: Request, status: str | None, at: float) -> bool:
-    if request["kind"] not in DIALOGS or status in (None, "waiting") or at <= request["at"]:
-        return False
-    # The end of the main agent's turn says nothing about a subagent's dialog.
-    return not request["owner"] or status in ("busy", "idle")
+        blocked = any(request["kind"] in DIALOGS for request in self.requests)
+        self.over_at = session["endedAt"] or (self.at if alive is False else None)
+        if not (self.over_at or alive or blocked) and self.quiet > SILENT:
+            self.over_at = now - self.quiet + SILENT
+        self.unconfirmed = not (self.over_at or alive) and self.quiet > FRESH
+        self.expired = bool(self.over_at and now - self.over_at > CARD_AFTERLIFE)
+        if self.over_at:
+            self.requests = [r for r in self.requests if not (self.expired or r["kind"] in DIALOGS)]
+        self.active = session["turn"] == "running" or bool(session["subagents"])
+        self.working = self.active and not (self.over_at or blocked or self.unconfirmed)
 
 
 def session_rows(session: Session, evidence: Evidence, words: Words, now: float) -> list[Row]:
-    name, rows = name_of(session), []
+    status = SessionStatus(session, evidence, now)
+    session, name, rows = status.session, name_of(session), []
     for task in session["tasks"]:
         project, title = project_of(session, task), task["title"] or words["unnamed"]
         row = Row(block_key(name, task["number"]), session["agent"], project, title, task["steps"])
@@ -103,32 +54,42 @@ def session_rows(session: Session, evidence: Evidence, words: Words, now: float)
         row.shelf, row.at, row.finished_at = "done", task["finishedAt"], task["finishedAt"]
         rows.append(row)
     if current_task(session):
-        _place_current(rows[-1], session, SessionStatus(session, evidence, now), words)
+        rows[-1].evidence = evidence
+        _place_current(rows[-1], status, words, now)
     return rows
 
 
-def _place_current(row: Row, session: Session, current: SessionStatus, words: Words) -> None:
-    row.at = current.at
-    reported_done = session["tasks"][-1]["reportedDone"]
-    rested = current.turn == "ended" and not current.active
-    if not row.steps and not reported_done:
+def _place_current(row: Row, status: SessionStatus, words: Words, now: float) -> None:
+    session, task = status.session, status.session["tasks"][-1]
+    row.at, row.quiet = status.at, status.quiet
+    rested = session["turn"] == "ended" and not status.active
+    if not row.steps and not task["reportedDone"]:
         unanswered = any(request["kind"] not in DIALOGS for request in session["requests"])
-        ended_well = rested and current.over_at and not unanswered
+        ended_well = rested and status.over_at and not unanswered
         row.finished_at = (row.finished_at or row.at) if ended_well else None
     # Finished steps say nothing about a later request whose turn was cut off.
-    followed_up = session["tasks"][-1]["followedUp"] and not rested
-    if current.working:
+    followed_up = task["followedUp"] and not rested
+    if status.working:
         row.shelf = "working"
     elif not row.finished_at or followed_up:
-        row.shelf = "stopped" if current.over_at else "waiting"
+        row.shelf = "stopped" if status.over_at else "waiting"
     if rested and not session["background"]:
         row.review_id = mark_id(row.key, f"read {session['turnAt']}")
-    row.cards = [] if row.finished_at else step_cards(row)
-    for request in current.requests:
-        row.cards += _request_cards(row, request, words)
+    # A step's question goes as a closing question does.
+    row.cards = [] if row.finished_at or status.expired or "quit" in session else step_cards(row)
+    for request in status.requests:
+        if request.get("resumes") and not status.over_at and now < request["resetsAt"] + _LATE:
+            row.resumes_at = request["resetsAt"]
+        else:
+            row.cards += _request_cards(row, request, words, now)
+    row.unconfirmed = status.unconfirmed and (status.active or any(map(is_dialog, row.cards)))
+    for card in filter(is_dialog, row.cards if row.unconfirmed else ()):
+        card.note = f"{words['unconfirmedNote']} {card.note}".strip()
+    if rested and session["offer"] and not status.over_at:
+        row.question = Card(row, "offer", f"offer {session['promptAt']}", session["offer"], row.at)
 
 
-def _request_cards(row: Row, request: Request, words: Words) -> list[Card]:
+def _request_cards(row: Row, request: Request, words: Words, now: float) -> list[Card]:
     cards, kind = [], request["kind"]
     asked = [question["text"] for question in request["questions"]]
     for index, question in enumerate(request["questions"]):
@@ -136,7 +97,8 @@ def _request_cards(row: Row, request: Request, words: Words) -> list[Card]:
         if text in asked[:index]:
             identity += f" {index}"
         if kind == "error":
-            card = stuck_card(row, kind, identity, text or words["apiError"], request["at"])
+            reason = f"{_reset_time(request, words, now)} {text or words['apiError']}".strip()
+            card = stuck_card(row, kind, identity, reason, request["at"])
         else:
             card = Card(row, kind, identity, text or words["dialog"], request["at"])
             card.note = question["note"] or row.context
@@ -153,3 +115,9 @@ def _request_cards(row: Row, request: Request, words: Words) -> list[Card]:
         card.request = request
         cards.append(card)
     return cards
+
+
+def _reset_time(request: Request, words: Words, now: float) -> str:
+    if not (at := request.get("resetsAt")):
+        return ""
+    return words.say("resetsAt" if now < at else "hasReset", time=clock_time(at, now))

@@ -5,13 +5,13 @@ import time
 from dataclasses import dataclass, replace
 
 from agent_board.board.core.cleaning import clean
-from agent_board.board.core.sessions import name_of
+from agent_board.board.core.sessions import labelled, name_of
 from agent_board.board.core.shapes import Delivery, Item, Receipt, Source
 from agent_board.board.editing.hand_kept import tick_row
 from agent_board.board.language import Words
 from agent_board.board.model.lost_replies import has_gone_quiet, message_state
 from agent_board.board.model.rows import Card
-from agent_board.board.model.session_rows import session_rows
+from agent_board.board.model.session_rows import SessionStatus, session_rows
 from agent_board.board.replies import inbox_answers
 from agent_board.board.replies.deliveries import Outcome, Reply, attempt, keep
 from agent_board.board.replies.live_sessions import LiveSessions, has_ended
@@ -28,7 +28,6 @@ from agent_board.board.store import requests
 from agent_board.board.store.inbox import question_file
 from agent_board.board.store.items import answer_gate, read_answer, read_items
 from agent_board.board.store.marks import change_marks
-from agent_board.board.store.receipts import labelled
 from agent_board.board.store.sidecars import Sidecar
 from agent_board.board.system.paths import Paths
 
@@ -59,8 +58,8 @@ class Handler:
         session = card.row.session and Sidecar(self.paths, name_of(card.row.session)).load()
         if session:
             rows = session_rows(session, self.sessions.evidence(session), self.words, time.time())
-            for found in rows[-1].cards if rows else ():
-                if found.id == card.id:
+            for found in (*rows[-1].cards, rows[-1].question) if rows else ():
+                if found and found.id == card.id:
                     return found
         raise StaleError
 
@@ -84,11 +83,11 @@ class Handler:
         busy = session and session["turn"] == "running" and card.source != "error"
         return Outcome("sent", self.words["queued" if busy else "sent"], soon=not busy)
 
-    def state(self, receipt: Receipt) -> Delivery:
+    def state(self, card_id: str, receipt: Receipt) -> Delivery:
         """Of a reply that has left, and that no hook has acknowledged."""
         session = Sidecar(self.paths, receipt["session"]).load()
         evidence = self.sessions.evidence(session) if session else {}
-        return message_state(receipt, session, evidence, time.time())
+        return message_state(card_id, receipt, session, evidence, time.time())
 
     def set_dismissed(self, card: Card, dismissed: bool) -> None:
         change_marks(self.paths, **{"add" if dismissed else "drop": [card.dismissal]})
@@ -165,7 +164,7 @@ class Inbox(Handler):
         kept_in = self.words.say("keptIn", path=inbox_answers.answer_file(paths, key))
         return self.sent(card) if awaited else Outcome("sent", kept_in)
 
-    def state(self, receipt: Receipt) -> Delivery:
+    def state(self, card_id: str, receipt: Receipt) -> Delivery:
         path = inbox_answers.answer_file(self.paths, receipt["subject"])
         return _collected(receipt, is_there=os.path.exists(path))
 
@@ -213,7 +212,7 @@ class MissingInput(Failure):
             return Outcome("sent", self.words.say("recorded", run=clean(item["run"])))
         return Outcome("sent", self.words["sent"], soon=True)
 
-    def state(self, receipt: Receipt) -> Delivery:
+    def state(self, card_id: str, receipt: Receipt) -> Delivery:
         return _collected(receipt, is_there=bool(read_answer(self.paths, receipt["subject"])))
 
 
@@ -243,7 +242,7 @@ class AgentDialog(Handler):
     def sent(self, card: Card) -> Outcome:
         return Outcome("sent", self.words["sent"], soon=True)
 
-    def state(self, receipt: Receipt) -> Delivery:
+    def state(self, card_id: str, receipt: Receipt) -> Delivery:
         now, session = time.time(), Sidecar(self.paths, receipt["session"]).load()
         if not session:
             return "unknown"
@@ -257,11 +256,14 @@ class AgentDialog(Handler):
 
     def _dialog(self, card: Card) -> Dialog:
         session, request = card.row.session, card.request
-        stored = request and requests.read_request(self.paths, request["id"])
-        if not (session and request and stored):
+        if not (session and request):
             raise StaleError
-        session = {**session, "requests": self.sessions.status(session).requests}
-        dialog = Dialog(session, request, stored["cwd"], stored["detail"])
+        evidence = self.sessions.evidence(session)
+        stored = requests.read_request(self.paths, request["id"]) or {"cwd": session["cwd"]}
+        if not (detail := stored.get("detail") or evidence.get("details", {}).get(request["id"])):
+            raise StaleError
+        session = {**session, "requests": SessionStatus(session, evidence, time.time()).requests}
+        dialog = Dialog(session, request, stored["cwd"], detail)
         return self.sessions.route(session).complete(dialog)
 
     def _hand_over(
@@ -319,6 +321,7 @@ HANDLERS: dict[Source, type[Handler]] = {
     "question": Question,
     "dialog": TerminalDialog,
     "async": Handler,
+    "offer": Handler,
     "closing": Handler,
     "error": Handler,
     "step": Handler,

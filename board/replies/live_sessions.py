@@ -3,10 +3,11 @@
 import time
 from collections.abc import Callable, Mapping
 
+from agent_board.board.core.sessions import labelled
 from agent_board.board.core.shapes import Evidence, Session
 from agent_board.board.model.session_rows import SessionStatus
+from agent_board.board.reader import evidence_about
 from agent_board.board.replies.routes import Route, UndeliverableError
-from agent_board.board.store.receipts import labelled
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import is_alive
 
@@ -25,8 +26,7 @@ class LiveSessions:
         return self._routes.get(session["agent"]) or Route(self._paths)
 
     def evidence(self, session: Session) -> Evidence:
-        evidence, alive = self._observe(session), is_alive(session["process"])
-        return evidence if alive is None else {**evidence, "alive": alive}
+        return evidence_about(session, self._observe)
 
     def status(self, session: Session) -> SessionStatus:
         return SessionStatus(session, self.evidence(session), time.time())
@@ -42,4 +42,6 @@ class LiveSessions:
 
 
 def has_ended(session: Session) -> bool:
-    return bool(session["endedAt"]) or is_alive(session["process"]) is False
+    return (
+        bool(session["endedAt"]) or is_alive(session["process"] or session.get("server")) is False
+    )

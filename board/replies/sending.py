@@ -144,7 +144,7 @@ class Replies:
             return None
         is_leaving = receipt["sender"] and receipt["state"] == "sent"
         if receipt["state"] in ("sent", "unknown") and not is_leaving:
-            receipt["state"] = state = self._handlers[receipt["source"]].state(receipt)
+            receipt["state"] = state = self._handlers[receipt["source"]].state(card_id, receipt)
             if state == "delivered":
                 settle(self._paths, card_id, receipt["reply"], state)
         return receipt

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 
 from agent_board.board.core.errors import BoardError
+from agent_board.board.core.sessions import CARD_ID_LENGTH, message_ids
 from agent_board.board.store import records
 from agent_board.board.store.requests import id_of, request_file
 from agent_board.board.system import files
@@ -19,9 +20,7 @@ if TYPE_CHECKING:
     from agent_board.board.system.paths import Paths
 
 
-LABEL = "[agent-board "
 _SUFFIX = ".receipt.json"
-_CARD_ID_LENGTH = 16
 _LOCK_SECONDS = 5
 _LONGEST_SEND = 120  # for a sender whose process cannot be checked from here
 _FIELDS = {
@@ -32,7 +31,7 @@ _STATES = ("kept", "sent", "delivered", "not-delivered", "unknown")
 
 
 def read_receipt(paths: Paths, card_id: str) -> Receipt | None:
-    if not (len(card_id) == _CARD_ID_LENGTH and card_id.isalnum()):
+    if not (len(card_id) == CARD_ID_LENGTH and card_id.isalnum()):
         return None
     try:
         record: Any = records.read_record("receipt", request_file(paths, card_id, "receipt"))
@@ -79,16 +78,10 @@ def settle(paths: Paths, card_id: str, reply_id: str, state: Delivery) -> None:
         records.write_record("receipt", request_file(paths, card_id, "receipt"), receipt)
 
 
-def labelled(card_id: str, message: str) -> str:
-    """The label tells the prompt hook that the person did not type this, and whose reply it is."""
-    return f"{LABEL}{card_id}] {message}"
-
-
 def acknowledge(paths: Paths, session_name: str, prompt: str) -> list[Receipt]:
     """Note that the replies in a prompt arrived. Returns their receipts."""
     arrived = []
-    for rest in prompt.split(LABEL)[1:]:
-        card_id = rest[:_CARD_ID_LENGTH]
+    for card_id in message_ids(prompt):
         receipt = read_receipt(paths, card_id)
         if not receipt or receipt["session"] != session_name:
             continue

@@ -10,6 +10,7 @@ from agent_board.board.system.paths import SETTINGS_NAME, Paths, absolute, own_f
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 _KINDS: dict[str, tuple[type, str]] = {
@@ -19,6 +20,7 @@ _KINDS: dict[str, tuple[type, str]] = {
     "alert_urls": (list, "a list of Apprise URLs in quotes"),
     "alert_text": (bool, "true or false"),
     "desktop_alerts": (bool, "true or false"),
+    "ignore": (list, "a list of folders in quotes"),
     "remotes": (list, "a list of ssh hosts in quotes"),
     "callee_provider": (str, "the name of a Callee provider in quotes"),
     "callee_permissions": (str, '"allow" or "deny"'),
@@ -45,6 +47,27 @@ def read_settings(path: str) -> dict[str, Any]:
         if not isinstance(value, kind) or not all(isinstance(item, str) for item in items):
             raise BoardError(f"{path}: {name} must be {expected}")
     return settings
+
+
+def ignored_folders(paths: Paths) -> Callable[[str], bool]:
+    """Tells whether a folder is one that `ignore` names, or is inside one."""
+    try:
+        # A hook asks too, and must neither pay for a TOML parser nor fail for another setting.
+        listed = read_settings(paths.settings) if "ignore" in read_text(paths.settings) else {}
+    except (BoardError, OSError):
+        listed = {}
+    if not (
+        patterns := [os.path.expanduser(each).rstrip("/") for each in listed.get("ignore", ())]
+    ):
+        return lambda folder: False
+    from fnmatch import fnmatchcase
+
+    patterns = [each if each.startswith("/") else f"*/{each}" for each in patterns if each]
+    patterns += list(map(os.path.realpath, filter(os.path.isabs, patterns)))
+    return lambda folder: any(
+        fnmatchcase(f"{folder}/", f"{each}/*") or f"{folder}/".startswith(f"{each}/")
+        for each in patterns
+    )
 
 
 def replies_are_on(path: str) -> bool:

@@ -24,12 +24,12 @@ _SEAL = b',"seal":'
 
 
 def new_session(agent: str, session_id: str, now: float) -> Session:
-    from agent_board.board.system.processes import host_name
+    from agent_board.board.system.processes import this_machine
 
     return {
         "agent": agent,
         "id": session_id,
-        "host": host_name(),
+        "host": this_machine(),
         "process": None,
         "cwd": "",
         "project": "",

@@ -56,6 +56,14 @@ def list_folder(folder: str, suffix: str) -> list[str]:
         return []
 
 
+def modified_at(path: str) -> float:
+    """0 if it cannot be told."""
+    try:
+        return os.path.getmtime(path)
+    except OSError:
+        return 0
+
+
 def remove(path: str) -> None:
     try:
         os.unlink(path)

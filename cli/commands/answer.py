@@ -59,7 +59,9 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
         return 0
     answered = [each for each in read_receipts(paths) if digest(each) == args.card]
     gone = replies.too_late(answered[0]).message if answered else words["noSuchCard"]
-    card = _named(writer.cards(), args.card, gone)
+    card = _named(writer.cards() + writer.board.questions, args.card, gone)
+    if args.dismiss and card.source == "offer":
+        raise BoardError("that question is no card, and goes at the session's next prompt")
     if args.dismiss:
         replies.set_dismissed(card, True)
         print(words.say("dismissed", card=args.card))
@@ -106,11 +108,15 @@ def _list(writer: DocumentWriter, replies: Replies) -> None:
         print(f"{_short_id(card)}  {origin}", *filter(None, lines), sep="\n    ")
     if ending := f"\n{words['howToAnswer']}" if listing["needs"] else calm_line(listing, words)[0]:
         print(ending)
-    dismissed = [card for card in replies.dismissed(writer.board) if writer.shows(card.row.project)]
-    if dismissed:
-        print(f"\n{words['dismissedCards']}")
-    for card in dismissed:
-        print(f"  {_short_id(card)}  {writer.text(f'{card.row.project}: {card.text}')}")
+    others = {
+        "openQuestions": writer.board.questions,
+        "dismissedCards": replies.dismissed(writer.board),
+    }
+    for heading, cards in others.items():
+        if cards := [card for card in cards if writer.shows(card.row.project)]:
+            print(f"\n{words[heading]}")
+        for card in cards:
+            print(f"  {_short_id(card)}  {writer.text(f'{card.row.project}: {card.text}')}")
 
 
 def _named(cards: list[Card], name: str, otherwise: str) -> Card:

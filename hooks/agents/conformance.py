@@ -2,14 +2,17 @@
 
 from agent_board.hooks.agents.claude import events as claude_events
 from agent_board.hooks.agents.claude import evidence as claude_evidence
+from agent_board.hooks.agents.claude import finding as claude_finding
 from agent_board.hooks.agents.claude import identity as claude_identity
 from agent_board.hooks.agents.claude import replies as claude_replies
+from agent_board.hooks.agents.claude import transcript as claude_transcript
 from agent_board.hooks.agents.claude import waiting as claude_waiting
 from agent_board.hooks.agents.codex import events as codex_events
 from agent_board.hooks.agents.codex import evidence as codex_evidence
+from agent_board.hooks.agents.codex import finding as codex_finding
 from agent_board.hooks.agents.codex import identity as codex_identity
-from agent_board.hooks.agents.codex import live_evidence as codex_live_evidence
 from agent_board.hooks.agents.codex import replies as codex_replies
+from agent_board.hooks.agents.codex import transcript as codex_transcript
 from agent_board.hooks.agents.copilot import borrowed as copilot_borrowed
 from agent_board.hooks.agents.copilot import events as copilot_events
 from agent_board.hooks.agents.copilot import evidence as copilot_evidence
@@ -43,7 +46,6 @@ EVIDENCE: list[contract.Observer] = [
     copilot_evidence,
     gemini_evidence,
 ]
-LIVE_EVIDENCE: list[contract.LiveObserver] = [codex_live_evidence]
 IDENTITY: list[contract.Identity] = [
     claude_identity,
     codex_identity,
@@ -54,3 +56,5 @@ IDENTITY: list[contract.Identity] = [
 ]
 REPLIES: list[contract.Replying] = [claude_replies, codex_replies, opencode_replies]
 WAITING: list[contract.Waiting] = [claude_waiting, opencode_waiting]
+TRANSCRIPT: list[contract.Transcript] = [claude_transcript, codex_transcript]
+FINDING: list[contract.Finder] = [claude_finding, codex_finding]

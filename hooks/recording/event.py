@@ -13,16 +13,17 @@ Kind = Literal[
     "start",  # the session opened or was resumed: `supersedes`
     "compacted",  # it lost its context, and goes on
     "prompt",  # the person spoke: `text`, `relayed`, `answered`
-    "wake",  # background work began a turn
+    "wake",  # background work or a timer began a turn
+    "continued",  # the model went on without a prompt, so how the last turn ended is past
     "tool",  # a tool finished: `calls`, `refused`
     "ask",  # `request`, `questions`, `tool`, `call`, `detail`, `alongside`
     "settled",  # a request was answered: `calls`, `ids`, or the texts in `answered`
     "denied",  # something refused an action without asking the person: `text`
     "plan",  # `steps` replace the list, or with `partial` change those with the same id
     "report",  # `title`, `steps`, `state`, `project`, `context`
-    "turn_end",  # `text`, `subagents`, `background`; `questions` if a dialog follows it
-    "interrupt",  # `refused`
-    "fail",  # the model's API failed: `text`
+    "turn_end",  # `text`, `subagents`, `background`, `edited`; `questions` if a dialog follows it
+    "interrupt",  # `refused`, `unstarted`
+    "fail",  # the model's API failed: `text`, `resets_at`, `resumes`
     "subagent_start",
     "subagent_end",
     "end",  # `deliberate`
@@ -36,6 +37,8 @@ class Event(TypedDict, total=False):
     transcript: str
     owner: str  # the subagent that it came from
     pid: int  # only one known to be the agent's own; 0 says that it has none
+    server: int  # the pid of a process that runs it beside other sessions
+    adopted: bool  # setup found it open
     headless: bool
     attended: bool
     name: str  # the agent's own name for the session
@@ -54,6 +57,11 @@ class Event(TypedDict, total=False):
     ids: list[str]
     answered: list[str]
     refused: bool
+    unstarted: bool  # its first prompt was refused or taken back
+    inferred: bool  # the request comes from the agent's records, not from a hook
+    edited: bool  # the turn changed a file
+    resets_at: float
+    resumes: bool
     steps: list[Step]
     partial: bool
     title: str
@@ -68,3 +76,48 @@ class Event(TypedDict, total=False):
 
 
 Reader = Callable[[Payload], Event | None]
+
+
+class Record(TypedDict, total=False):
+    """One thing that an agent's transcript says, in the same shape for every agent."""
+
+    kind: Required[
+        Literal[
+            "prompt",  # `text`
+            "wake",  # background work or a timer began a turn
+            "continued",  # a hook sent the agent on after its turn had ended
+            "message",  # `text`
+            "call",  # `id`, `tool`, `input`; `text` is its command or file
+            "result",  # `id`, `failed`, `unfinished`
+            "edit",  # `path`
+            "usage",  # `id`, `model`, `tokens`
+            "turn_end",  # `text`, unless that is the last message's
+            "interrupt",
+            "error",  # `text`, `resets_at`, `resumes`
+        ]
+    ]
+    at: Required[float]
+    text: str
+    id: str
+    tool: str
+    input: Any
+    failed: bool
+    unfinished: bool  # the model has control again, while the call goes on
+    path: str
+    model: str
+    tokens: dict[str, int]  # input, output, cacheRead, cacheCreation
+    resets_at: float
+    resumes: bool
+
+
+class Sighting(TypedDict, total=False):
+    """What an agent's status file, server or processes show at this moment."""
+
+    alive: bool
+    status: Literal["busy", "waiting", "idle", "interrupted", "failed"]
+    at: float  # when that status began
+    reason: str  # of a failure
+    asking: Event  # what it waits for, if that is known
+    activeAt: float  # the latest sign of life
+    settled: list[str]  # ids of requests that are no longer open
+    ended_subagents: list[str]

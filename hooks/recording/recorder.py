@@ -28,16 +28,22 @@ def record(
     agent: str,
     event: Event,
     clock: Callable[[], float] = time.time,
+    catch_up: Callable[[Session], Session] | None = None,
 ) -> Session:
-    """Returns the session afterwards."""
+    """Returns the session afterwards. `catch_up` first applies what hooks have missed."""
     if not agent.replace("-", "").replace("_", "").replace(".", "").isalnum():
         raise BoardError("an agent's name is one word of letters, digits, dots and dashes")
     sidecar = Sidecar(paths, session_name(agent, event["session"]))
-    event.setdefault("id", os.urandom(8).hex())
+    if event["kind"] == "ask":
+        event.setdefault("id", os.urandom(8).hex())
+    if not os.path.exists(sidecar.path) and _is_ignored(paths, event.get("cwd", "")):
+        return new_session(agent, event["session"], clock())
     with sidecar.lock(_SESSION_TIMEOUT):
         now = clock()
         before = _load(paths, sidecar, now)
         session = sidecar.stored() or new_session(agent, event["session"], now)
+        if catch_up and session["turn"] == "running":
+            session = catch_up(session)
         if not _is_guest(session, event):
             _note_origin(session, event)
         elif event["kind"] in ("start", "end"):
@@ -56,6 +62,12 @@ def record(
 
         tidy_if_due(paths, now)
     return session
+
+
+def _is_ignored(paths: Paths, folder: str) -> bool:
+    from agent_board.board.store.settings import ignored_folders
+
+    return ignored_folders(paths)(folder)
 
 
 def _end_predecessors(paths: Paths, session: Session) -> None:
@@ -93,10 +105,20 @@ def _note_origin(session: Session, event: Event) -> None:
     """Note where and how the session runs."""
     kind, process = event["kind"], session["process"]
     if "pid" in event and (kind == "start" or event["pid"] != (process["pid"] if process else 0)):
-        from agent_board.board.system.processes import describe, host_name
+        from agent_board.board.system.processes import describe, this_machine
 
         session["process"] = describe(event["pid"]) if event["pid"] else None
-        session["host"] = host_name()
+        session["host"] = this_machine()
+    if "server" in event and (kind == "start" or event["server"] != _server_pid(session)):
+        from agent_board.board.system.processes import describe
+
+        session["server"] = describe(event["server"])
+    elif event.get("pid"):
+        session.pop("server", None)
+    if event.get("adopted"):
+        session["adopted"] = True
+    elif "transcript" in event:  # Only hooks name one.
+        session.pop("adopted", None)
     session["headless"] = event.get("headless", session["headless"])
     session["attended"] = event.get("attended", session["attended"])
     if not event.get("owner"):
@@ -114,6 +136,10 @@ def _note_origin(session: Session, event: Event) -> None:
             session["cwd"], session["project"] = event["cwd"], project
 
 
+def _server_pid(session: Session) -> int:
+    return session["server"]["pid"] if "server" in session else 0
+
+
 def _keep_requests(paths: Paths, before: Session | None, session: Session, event: Event) -> None:
     was_open = {request["id"] for request in before["requests"]} if before else set()
     is_open = {request["id"] for request in session["requests"]}
@@ -122,7 +148,9 @@ def _keep_requests(paths: Paths, before: Session | None, session: Session, event
     from agent_board.board.store.requests import forget_requests, store_options, store_request
 
     forget_requests(paths, was_open - is_open)
-    if event["id"] in is_open and "detail" in event:
+    if event.get("id") not in is_open:
+        return
+    if "detail" in event:
         store_request(paths, event["id"], event.get("cwd") or session["cwd"], event["detail"])
     store_options(paths, event["id"], event.get("offered", {}))
 

@@ -22,15 +22,20 @@ _MAX_REQUESTS = 50
 def reduce(session: Session, event: Event, now: float, home: str) -> None:
     """Apply `event` to `session` in place. Text is cleaned here, before anything stores it."""
     reduction = _Reduction(session, event, now, home)
+    if event["kind"] == "tool" and session["turn"] == "ended" and not event.get("owner"):
+        # A hook can outlast its turn. If the agent really went on, its transcript says so.
+        return reduction.note_call()
     if event["kind"] != "start" and not (event["kind"] == "end" and session["endedAt"]):
         session["updated"] = now
     session["hooked"] |= event["kind"] != "report"
     # A late word from a subagent, or a late report, does not bring a closed session back.
     if (event["kind"] in _SIGNS_OF_LIFE and not event.get("owner")) or not session["hooked"]:
         session["endedAt"] = None
+        session.pop("quit", None)
     getattr(reduction, event["kind"])()
     if name := event.get("name"):
         reduction.tasks().name(name)
+    return None
 
 
 class _Reduction:
@@ -71,8 +76,15 @@ class _Reduction:
             self.session["woken"] = True
             self._set_turn("running")
 
+    def continued(self) -> None:
+        self.session["offer"] = ""
+        self._note_activity()
+
     def tool(self) -> None:
         self._note_activity()
+        self.note_call()
+
+    def note_call(self) -> None:
         if self.event.get("calling"):
             self.session["callingAt"] = self.now
         if self.session["requests"]:
@@ -131,7 +143,7 @@ class _Reduction:
         if questions:
             self._open("closing", questions)
         session["message"] = self._clean(text)
-        session["offer"] = self._clean(asked) if kind == "offer" else ""
+        session["offer"] = self._clean(asked) if kind not in ("blocking", "none") else ""
         session["background"] = self.event.get("background", 0)
         if "subagents" in self.event:
             running = session["subagents"] = self.event["subagents"]
@@ -147,14 +159,16 @@ class _Reduction:
         if self.owner:
             return self.subagent_end()
         self.session["subagents"] = []  # One that survives says so with its next event.
-        return self._set_turn("interrupted")
+        return self._set_turn("none" if self.event.get("unstarted") else "interrupted")
 
     def fail(self) -> None:
         if self.owner:
             return self.subagent_end()  # Its parent is told, and goes on.
         self._close_dialogs(self._dialogs())
         self._close_outdated(keep_question=True)
-        self._open("error", [{"text": self.event["text"], "note": "", "options": []}])
+        error = self._open("error", [{"text": self.event["text"], "note": "", "options": []}])
+        if resets_at := self.event.get("resets_at"):
+            error["resetsAt"], error["resumes"] = resets_at, self.event.get("resumes", False)
         return self._set_turn("failed")
 
     def subagent_start(self) -> None:
@@ -173,7 +187,7 @@ class _Reduction:
             self._set_turn("interrupted")  # Their work was cut off.
         self._stop_everything()
         if self.event.get("deliberate"):
-            session["requests"] = []
+            session["requests"], session["quit"] = [], True
         session["endedAt"] = session["endedAt"] or self.now
         if session["turn"] == "ended" and not session["requests"]:
             self.tasks().finish_if_stepless()
@@ -237,7 +251,7 @@ class _Reduction:
     def _close(self, matches: Callable[[Request], bool]) -> None:
         self.session["requests"] = [r for r in self.session["requests"] if not matches(r)]
 
-    def _open(self, kind: RequestKind, questions: list[Question], call: str = "") -> None:
+    def _open(self, kind: RequestKind, questions: list[Question], call: str = "") -> Request:
         from agent_board.board.core.cleaning import clean_options
 
         self.tasks().current()
@@ -256,8 +270,11 @@ class _Reduction:
             if shown["options"] != question["options"]
         }
         self._close(lambda r: r["kind"] == kind == "async" and r["questions"] == cleaned)
+        # A turn's ending may be read from its transcript first, and must stay the same card.
+        ending = f"{self.session['promptAt']} {[question['text'] for question in cleaned]}"
+        own_id = f"{kind}{digest(self.session['id'])}{digest(ending)}"
         request: Request = {
-            "id": self.event["id"],
+            "id": self.event.setdefault("id", own_id),
             "kind": kind,
             "owner": self.owner,
             "tool": self._clean(self.event.get("tool", "")),
@@ -265,4 +282,7 @@ class _Reduction:
             "at": self.now,
             "questions": cleaned,
         }
+        if self.event.get("inferred"):
+            request["inferred"] = True
         self.session["requests"] = [*self.session["requests"], request][-_MAX_REQUESTS:]
+        return request

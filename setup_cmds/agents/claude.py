@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from agent_board.board.system.programs import output_of, release_of
-from agent_board.hooks.agents.shared.waiter import LONGEST_WAIT
 from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.parts.hook_groups import Hook, HookGroups, read_hooks
 from agent_board.setup_cmds.parts.launcher import hook_command, server_entry
@@ -41,8 +40,8 @@ _REWAKE_SINCE = (2, 1, 117)
 _ASSUMED_VERSION = "2.1.0"
 
 _SECONDS = 10
-# A minute longer than a hook waits for an answer from the board, so that it ends by itself.
-_WAITING_SECONDS = LONGEST_WAIT + 60
+# Claude Code ends a hook at its timeout, and a JavaScript timer can run for no longer than this.
+_WAITING_SECONDS = 24 * 24 * 3600
 
 
 class Claude(Planner):

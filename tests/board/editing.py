@@ -7,7 +7,7 @@ from zlib import crc32
 from agent_board.board.language import Words
 from agent_board.board.markdown.steps import summarise
 from agent_board.board.reader import Reading
-from agent_board.hooks.agents.shared.registry import observe
+from agent_board.hooks.agents.shared.catching_up import observe
 
 
 def edit(home, old, new):

@@ -14,7 +14,7 @@ from agent_board.board.markdown.blocks import render_session
 from agent_board.board.markdown.progress import Progress
 from agent_board.board.reader import Reading
 from agent_board.board.store.sidecars import new_session
-from agent_board.hooks.agents.shared.registry import observe
+from agent_board.hooks.agents.shared.catching_up import observe
 from agent_board.hooks.recording.reducer import reduce
 from tests.board.editing import archives, as_released, edit, listed
 from tests.drive import Session, journal, titles

@@ -19,7 +19,7 @@ from agent_board.board.store.inbox import put_question
 from agent_board.board.store.marks import change_marks
 from agent_board.board.store.settings import read_settings
 from agent_board.board.views.text import TextBoard
-from agent_board.hooks.agents.shared.registry import observe
+from agent_board.hooks.agents.shared.catching_up import observe
 from agent_board.hooks.recording.recorder import record
 from agent_board.setup_cmds.editing.json_text import JsonText
 from agent_board.setup_cmds.editing.toml_text import TomlText

@@ -184,8 +184,8 @@ def _origin(listed: LiveCard | ListedRow) -> Line:
 
 
 def _key_of(action: str, entry: ListEntry | None) -> str:
-    if action == "pick" and entry:
-        return f"1-{min(len(DIGITS), len(entry.cards[0]['options']))}".removesuffix("-1")
+    if action == "pick" and entry and entry.card:
+        return f"1-{min(len(DIGITS), len(entry.card['options']))}".removesuffix("-1")
     return BY_ACTION[action].shown.split()[0]
 
 

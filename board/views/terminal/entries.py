@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from agent_board.board.live.state import LiveState
 from agent_board.board.views.search import matches
@@ -26,6 +26,8 @@ class ListEntry:
 
     @property
     def card(self) -> LiveCard | None:
+        if self.row:
+            return cast("LiveCard | None", self.row.get("question"))
         return self.cards[0] if len(self.cards) == 1 else None
 
     @property

@@ -13,8 +13,6 @@ if TYPE_CHECKING:
     from agent_board.hooks.agents.shared.call import Call
     from agent_board.hooks.recording.event import Event, Payload, Reader
 
-# These run side by side, so several of their dialogs can be queued. Others ask one at a time.
-_PARALLEL_TOOLS = ("Read", "Glob", "Grep", "WebFetch", "WebSearch", "mcp__")
 _REFUSAL = "The user doesn't want to proceed"
 _DELIBERATE_ENDS = ("prompt_input_exit", "clear", "logout", "resume")
 
@@ -59,17 +57,9 @@ def _prompt(payload: Payload) -> Event:
 
 
 def _permission(payload: Payload) -> Event:
-    tool, tool_input = payload["tool_name"], payload.get("tool_input") or {}
-    event = payloads.permission(tool, tool_input)
-    if tool == "AskUserQuestion":
-        event["request"] = "question"
-        event["questions"] = payloads.questions(tool_input["questions"])
-    elif tool == "ExitPlanMode":
-        event["request"] = "plan"
-        event["questions"] = [{"text": "", "note": tool_input.get("plan", ""), "options": []}]
-    event["call"] = f"{tool} {tool_input}"
-    event["alongside"] = tool.startswith(_PARALLEL_TOOLS)
-    return event
+    from agent_board.hooks.agents.claude.dialogs import request_for
+
+    return request_for(payload["tool_name"], payload.get("tool_input") or {})
 
 
 def _batch(payload: Payload) -> Event:

@@ -1,18 +1,17 @@
-"""What Claude Code's status file and transcript say that its hooks do not."""
+"""What Claude Code's status file says that its hooks do not."""
 
 from __future__ import annotations
 
 import os
 
 from agent_board.board.core.parsing import parse_json
-from agent_board.board.core.times import parse_time
 from agent_board.board.system.files import read_bytes
-from agent_board.hooks.agents.shared.transcripts import rows_with
+from agent_board.hooks.agents.claude.dialogs import request_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Evidence, Session
-    from agent_board.hooks.recording.event import Payload
+    from agent_board.board.core.shapes import Session
+    from agent_board.hooks.recording.event import Payload, Sighting
 
 _DIALOG_WAITS = (
     "permission prompt",
@@ -21,13 +20,6 @@ _DIALOG_WAITS = (
     "worker request",
     "goal proposal",
 )
-
-
-def observe(session: Session) -> Evidence:
-    evidence = _status(session)
-    if session["turn"] == "running" and evidence.get("status") not in ("busy", "waiting"):
-        evidence.update(_turn_ending(session))
-    return evidence
 
 
 def session_title(transcript: str, pid: int, session_id: str) -> str:
@@ -46,27 +38,20 @@ def status_file(transcript: str, pid: int, session_id: str) -> Payload:
     return status if isinstance(status, dict) and status.get("sessionId") == session_id else {}
 
 
-def _status(session: Session) -> Evidence:
+def observe(session: Session) -> Sighting:
     process = None if session["endedAt"] else session["process"]
     status = status_file(session["transcript"], process["pid"], session["id"]) if process else {}
     if not status:
         return {}
     at = status["statusUpdatedAt"] / 1000
-    if status["status"] == "waiting":
-        return {"status": "waiting", "at": at} if status.get("waitingFor") in _DIALOG_WAITS else {}
-    return {"status": "busy" if status["status"] == "busy" else "idle", "at": at}
+    if status["status"] != "waiting":
+        return {"status": "busy" if status["status"] == "busy" else "idle", "at": at}
+    if status.get("waitingFor") not in _DIALOG_WAITS:
+        return {}
+    sighting: Sighting = {"status": "waiting", "at": at}
+    if not session["requests"] and status["waitingFor"] in _DIALOG_WAITS[:2]:
+        from agent_board.hooks.agents.shared.catching_up import current_turn, open_calls
 
-
-def _turn_ending(session: Session) -> Evidence:
-    """A headless run exits before its StopFailure hook; old versions have no Interrupt hook."""
-    for row in rows_with(session["transcript"], b'"type":"user"', b'"type":"assistant"'):
-        if row.get("isSidechain") or "message" not in row:
-            continue
-        at, content = parse_time(row["timestamp"]) or 0, row["message"]["content"]
-        text = content if isinstance(content, str) else content[0].get("text", "")
-        if row.get("isApiErrorMessage"):
-            return {"status": "failed", "at": at, "reason": text or row.get("error", "")}
-        if row["type"] == "user" and text.startswith("[Request interrupted by user"):
-            return {"status": "interrupted", "at": at}
-        return {"activeAt": at}
-    return {}
+        for call in open_calls(list(current_turn(session)))[:1]:
+            sighting["asking"] = request_for(call["tool"], call["input"])
+    return sighting

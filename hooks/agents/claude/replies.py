@@ -3,7 +3,7 @@
 from agent_board.board.core.shapes import Delivery, Receipt, Session
 from agent_board.board.core.times import parse_time
 from agent_board.board.replies.routes import HAND_OVER_SECONDS, WaiterRoute
-from agent_board.hooks.agents.shared import registry
+from agent_board.hooks.agents.claude.evidence import observe
 from agent_board.hooks.agents.shared.transcripts import MIB, rows_with
 from agent_board.hooks.recording.event import Payload
 
@@ -35,7 +35,11 @@ class ClaudeRoute(WaiterRoute):
 
     def waiter_will_come(self, session: Session) -> bool:
         in_turn = session["attended"] and session["turn"] == "running"
-        return in_turn and registry.observe(session).get("status") in ("busy", "waiting")
+        return (
+            in_turn
+            and "adopted" not in session
+            and observe(session).get("status") in ("busy", "waiting")
+        )
 
 
 def _rows_since(session: Session, at: float) -> list[tuple[float, Payload]]:

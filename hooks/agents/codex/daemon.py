@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from agent_board.board.core.shapes import Request, Session
 from agent_board.board.replies.routes import UndeliverableError
-from agent_board.board.system.processes import host_name
-from agent_board.hooks.agents.codex.evidence import codex_home
+from agent_board.board.system.processes import is_this_machine
+from agent_board.hooks.agents.codex.rollout import codex_home
 
 if TYPE_CHECKING:
     from websockets.sync.client import ClientConnection
@@ -65,7 +65,7 @@ def thread_of(session: Session, request: Request) -> str:
 
 def is_hosted(session: Session) -> bool:
     """Whether the session runs in a terminal's daemon on this machine."""
-    here = session["host"] == host_name()
+    here = is_this_machine(session["host"])
     return here and session["attended"] and not session["process"] and bool(home_of(session))
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from agent_board.board.core.parsing import parse_json
 from agent_board.hooks.agents.shared import payloads
 from agent_board.hooks.agents.shared.payloads import context_output as context_output
@@ -14,11 +12,6 @@ if TYPE_CHECKING:
     from agent_board.hooks.recording.event import Event, Payload, Reader
 
 _REPLY_TAG = "send_user_message_question_reply"
-_TAKE_VALUE = (
-    *("-c", "--config", "--enable", "--disable", "--remote", "--remote-auth-token-env", "--env"),
-    *("-i", "--image", "-m", "--model", "--local-provider", "-p", "--profile", "-s", "--sandbox"),
-    *("-C", "--cd", "--add-dir", "-a", "--ask-for-approval"),
-)
 _SUBJECT_KEYS = {"write_stdin": "chars", "request_permissions": "reason"}
 _PATCHED_FILE = ("*** Add File: ", "*** Update File: ", "*** Delete File: ")
 # The dialog that follows a turn of Plan mode, in Codex's words. No hook announces it.
@@ -34,9 +27,10 @@ def translate(payload: Payload, call: Call) -> Event | None:
         return None
     payloads.with_origin(event, payload)
     if event["kind"] in ("start", "prompt", "ask", "turn_end", "end"):
-        from agent_board.hooks.agents.codex.evidence import session_title
+        from agent_board.hooks.agents.codex.hosts import describe_host
+        from agent_board.hooks.agents.codex.rollout import session_title
 
-        _describe_parent(event, call.parent_pid)
+        describe_host(event, call.parent_pid)
         event["name"] = session_title(event["transcript"], event["session"])
         # A terminal without the daemon reports an end on `/exit`, but not when it is closed.
         event["deliberate"] = bool(event.get("pid") and event["attended"])
@@ -44,25 +38,6 @@ def translate(payload: Payload, call: Call) -> Event | None:
     if event.get("headless") and event.get("request") == "permission":
         payloads.deny_unasked(event)
     return event
-
-
-def _describe_parent(event: Event, pid: int) -> None:
-    """A hook's parent is one session's own process, or a server that many sessions share."""
-    from agent_board.board.system.processes import command_line
-
-    program, *args = command_line(pid) or [""]
-    if os.path.basename(program).startswith("codex"):
-        shared = "app-server" in args or "mcp-server" in args
-        event["pid"] = 0 if shared else pid
-        event["headless"] = not shared and _subcommand(args) in ("exec", "e", "review")
-        event["attended"] = "--managed-daemon" in args if shared else not event["headless"]
-
-
-def _subcommand(args: list[str]) -> str:
-    pairs = zip(["", *args], args, strict=False)
-    return next(
-        (word for before, word in pairs if word[:1] != "-" and before not in _TAKE_VALUE), ""
-    )
 
 
 def _prompt(payload: Payload) -> Event:
@@ -87,7 +62,7 @@ def _call(payload: Payload) -> str:
 
 
 def _permission(payload: Payload) -> Event | None:
-    from agent_board.hooks.agents.codex.evidence import has_automatic_reviewer
+    from agent_board.hooks.agents.codex.rollout import has_automatic_reviewer
 
     if has_automatic_reviewer(payload.get("transcript_path") or ""):
         return None
@@ -120,7 +95,7 @@ def _plan(payload: Payload) -> Event | None:
 
 
 def _stop(payload: Payload) -> Event:
-    from agent_board.hooks.agents.codex.evidence import proposed_plan
+    from agent_board.hooks.agents.codex.rollout import proposed_plan
 
     event: Event = {"kind": "turn_end", "text": payload.get("last_assistant_message") or ""}
     if plan := proposed_plan(payload.get("transcript_path") or "", payload.get("turn_id")):

@@ -1,103 +1,116 @@
-"""What Codex's rollout file and session index say that its hooks do not."""
+"""What Codex's daemon, locks and processes say. Its rollout records no dialog and no approval."""
 
 from __future__ import annotations
 
+import os
+
 from agent_board.board.core.digest import digest
-from agent_board.board.core.times import parse_time
-from agent_board.hooks.agents.shared.payloads import error_reason
-from agent_board.hooks.agents.shared.transcripts import MIB, rows_with
+from agent_board.board.system.processes import children_since, is_alive
+from agent_board.hooks.agents.codex.rollout import codex_home
+from agent_board.hooks.agents.shared import payloads
+from agent_board.hooks.agents.shared.catching_up import current_turn, open_calls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from agent_board.board.core.shapes import Request, Session
+    from agent_board.hooks.recording.event import Event, Record, Sighting
 
-    from agent_board.board.core.shapes import Evidence, Session
-    from agent_board.hooks.recording.event import Payload
-
-_AUTOMATIC_REVIEWERS = ("auto_review", "guardian_subagent")
-
-
-def observe(session: Session) -> Evidence:
-    if session["turn"] != "running":
-        return {}
-    evidence = _turn_ending(session["transcript"])
-    if session["requests"]:
-        evidence["settled"] = _settled(session)
-    return evidence
+# Codex opens a dialog only after its hooks have run, so a new request is not yet waiting.
+_OPENING_SECONDS = 2
 
 
-def codex_home(transcript: str) -> str:
-    """The rollout is CODEX_HOME/sessions/YYYY/MM/DD/FILE, so it names the session's own home."""
-    return transcript.rpartition("/sessions/")[0]
+def observe(session: Session) -> Sighting:
+    sighting: Sighting = {}
+    if session["endedAt"]:
+        return sighting
+    # A server holds this file for as long as it has the thread loaded. Old releases have none.
+    locks = f"{codex_home(session['transcript'])}/thread-writer-locks"
+    if is_alive(session.get("server")) and os.path.isdir(locks):
+        sighting["alive"] = os.path.exists(f"{locks}/{session['id']}.lock")
+    dialogs = [each for each in session["requests"] if each["kind"] in ("permission", "question")]
+    if dialogs:
+        records = list(current_turn(session))
+        sighting["settled"] = [
+            request["id"]
+            for request in dialogs
+            if _has_result(request, records) or _was_answered(session, request)
+        ]
+    elif "adopted" in session and session["turn"] == "running":
+        for call in open_calls(list(current_turn(session)))[:1]:
+            if asking := _dialog_for(session, call):
+                sighting["status"], sighting["at"], sighting["asking"] = (
+                    "waiting",
+                    call["at"],
+                    asking,
+                )
+    return sighting
 
 
-def session_title(transcript: str, session_id: str) -> str:
-    index = f"{codex_home(transcript)}/session_index.jsonl"
-    for row in rows_with(index, session_id.encode(), within=MIB // 16):
-        return str(row.get("thread_name") or "")
-    return ""
-
-
-def has_automatic_reviewer(transcript: str) -> bool:
-    for row in rows_with(transcript, b'"turn_context"', within=64 * MIB):
-        if row.get("type") == "turn_context":
-            return row["payload"].get("approvals_reviewer") in _AUTOMATIC_REVIEWERS
+def _has_result(request: Request, records: list[Record]) -> bool:
+    """No hook fires for a call that was refused, that failed, or that was left running."""
+    if request["owner"]:
+        return False
+    unanswered: set[str] = set()
+    for record in reversed(records):
+        if record["kind"] == "call":
+            unanswered.add(record["id"])
+        elif record["kind"] == "result":
+            unanswered.discard(record["id"])
+            is_last = not (unanswered or record.get("unfinished")) and record["at"] > request["at"]
+            if is_last or digest(record["id"]) == request["call"]:
+                return True
     return False
 
 
-def proposed_plan(transcript: str, turn_id: str | None) -> str:
-    for row in rows_with(transcript, b'"Plan"', within=MIB // 4):
-        event = row.get("payload", {})
-        if event.get("type") == "item_completed" and event["item"].get("type") == "Plan":
-            return str(event["item"].get("text", "")) if event.get("turn_id") == turn_id else ""
-    return ""
+def _was_answered(session: Session, request: Request) -> bool:
+    """No hook fires between an approval and the end of its command."""
+    if session["process"]:
+        command = request["questions"][0]["text"]
+        return request["tool"] == "Bash" and _is_running(session, command, request["at"])
+    return _daemon_waits(session, request["owner"] or session["id"], request["at"]) is False
 
 
-def _turn_ending(transcript: str) -> Evidence:
-    """No hook fires when the model's API fails."""
-    for row in rows_with(transcript, b'"task_', b'"turn_aborted"', b'"response_item"'):
-        event, at = row["payload"], parse_time(row["timestamp"]) or 0
-        if event.get("type") == "task_complete" and event.get("error"):
-            return {"status": "failed", "at": at, "reason": error_reason(event["error"]["message"])}
-        if event.get("type") == "turn_aborted":
-            return {"status": "interrupted", "at": at}
-        if event.get("type") in ("task_started", "task_complete") or row["type"] == "response_item":
-            return {"activeAt": at}
-    return {}
+def _dialog_for(session: Session, call: Record) -> Event | None:
+    """The dialog that is open for a call without a result, in a session that fires no hook."""
+    tool, given, waits = (
+        call["tool"],
+        call["input"],
+        _daemon_waits(session, session["id"], call["at"]),
+    )
+    if waits is False:
+        return None
+    if tool == "request_user_input":
+        asking = payloads.dialog(tool, given, "question", payloads.questions(given["questions"]))
+        return {**asking, "call": call["id"]}
+    escalates = given.get("sandbox_permissions") == "require_escalated"
+    if "cmd" in given and (
+        waits or (escalates and not _is_running(session, given["cmd"], call["at"]))
+    ):
+        reason = {"description": given["justification"]} if "justification" in given else {}
+        return payloads.permission("Bash", {"command": given["cmd"], **reason})
+    questions = payloads.questions([{"question": "", "title": ""}])
+    return {"kind": "ask", "request": "dialog", "questions": questions} if waits else None
 
 
-def _settled(session: Session) -> list[str]:
-    """No hook fires for a call that was refused, that failed, or that was left running."""
-    unanswered: set[str] = set()
-    answered: set[str] = set()
-    all_answered_at = 0.0
-    for at, item in reversed(list(_calls_of_turn(session))):
-        call = digest(item["call_id"])
-        if not item["type"].endswith("_output"):
-            unanswered.add(call)
-            continue
-        unanswered.discard(call)
-        answered.add(call)
-        if not unanswered and not _is_script_still_running(item.get("output")):
-            all_answered_at = at
-    return [
-        request["id"]
-        for request in session["requests"]
-        if request["kind"] in ("permission", "question") and not request["owner"]
-        if request["call"] in answered or all_answered_at > request["at"]
-    ]
+def _daemon_waits(session: Session, thread: str, since: float) -> bool | None:
+    """Whether the daemon has a dialog open for the thread; None if that is not known."""
+    if session["process"] or not session["attended"]:
+        return None
+    from agent_board.hooks.agents.codex.daemon import recent_status  # Slow to import.
+
+    status = recent_status(session, thread)
+    if status and (status["waiting"] or status["at"] > since + _OPENING_SECONDS):
+        return bool(status["waiting"])
+    return None
 
 
-def _calls_of_turn(session: Session) -> Iterator[tuple[float, Payload]]:
-    """Tool calls and their outputs, newest first."""
-    for row in rows_with(session["transcript"], b'"call_id"'):
-        at = parse_time(row["timestamp"]) or 0
-        if at < session["turnAt"]:
-            return
-        if row["type"] == "response_item" and "call_id" in row["payload"]:
-            yield at, row["payload"]
+def _is_running(session: Session, command: str, since: float) -> bool:
+    process = session["process"] or session.get("server")
+    if not process or not is_alive(process):
+        return False
+    from agent_board.board.core.cleaning import clean
 
-
-def _is_script_still_running(output: object) -> bool:
-    """A code-mode script hands control back to the model while its calls still wait."""
-    return "Script running" in str(output)[:200]
+    home = os.path.expanduser("~")
+    start = clean(command, home).removesuffix("…")
+    children = children_since(process["pid"], since, "CODEX_THREAD_ID")
+    return any(start in clean(" ".join(words), home, 2000) for words in children)

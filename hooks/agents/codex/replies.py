@@ -16,10 +16,9 @@ from agent_board.board.replies.routes import (
     UndeliverableError,
 )
 from agent_board.board.system import programs
-from agent_board.board.system.processes import host_name
+from agent_board.board.system.processes import is_this_machine
 from agent_board.hooks.agents.codex import daemon
 from agent_board.hooks.agents.codex.daemon import Client, Message
-from agent_board.hooks.agents.shared import registry
 from agent_board.hooks.agents.shared.waiter import note_answered, picked_words
 
 _SECONDS = 10
@@ -77,11 +76,10 @@ class CodexRoute(Route):
 
     def can_tell(self, session: Session) -> bool:
         """After an interrupt, Codex holds a queued message until the person has had a turn."""
-        interrupted = "interrupted" in (session["turn"], registry.observe(session).get("status"))
         return (
             session["attended"]
-            and session["host"] == host_name()
-            and not interrupted
+            and is_this_machine(session["host"])
+            and session["turn"] != "interrupted"
             # The dialog after a plan is the terminal's own, and a message would not close it.
             and not any(r["kind"] == "closing" and r["tool"] == "plan" for r in session["requests"])
             and bool(daemon.home_of(session) and shutil.which("codex"))

@@ -13,8 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from agent_board.board.core.shapes import Evidence, Session
-    from agent_board.hooks.recording.event import Payload
+    from agent_board.board.core.shapes import Session
+    from agent_board.hooks.recording.event import Payload, Sighting
 
 _FLUSH_SECONDS = 1.0
 _TURN_ROWS = (
@@ -23,7 +23,7 @@ _TURN_ROWS = (
 )
 
 
-def observe(session: Session) -> Evidence:
+def observe(session: Session) -> Sighting:
     """No hook fires for Esc, for an answer to a permission, or for an API error that is final."""
     if session["turn"] != "running" and not session["subagents"]:
         return {}
@@ -78,7 +78,7 @@ def open_permissions(
     return found
 
 
-def _turn_state(session: Session) -> Evidence:
+def _turn_state(session: Session) -> Sighting:
     transcript = session["transcript"]
     for row in _rows(transcript, "session.start", *_TURN_ROWS):
         kind, at = row["type"], _time(row)

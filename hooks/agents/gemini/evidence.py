@@ -16,8 +16,8 @@ from agent_board.hooks.agents.shared.transcripts import rows_with
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Evidence, Request, Session
-    from agent_board.hooks.recording.event import Payload
+    from agent_board.board.core.shapes import Request, Session
+    from agent_board.hooks.recording.event import Payload, Sighting
 
 _ERROR = "[API Error: "
 _REPORT = "gemini-client-error-Turn.run-"
@@ -25,7 +25,7 @@ _REPORT_SECONDS = 10
 _CANCELLED = "Request cancelled."
 
 
-def observe(session: Session) -> Evidence:
+def observe(session: Session) -> Sighting:
     """No hook fires for Esc, for a refusal or for an approval."""
     if session["turn"] != "running":
         return {}

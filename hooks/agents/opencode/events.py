@@ -71,6 +71,8 @@ def _describe_host(event: Event, payload: Payload, pid: int) -> list[str]:
         args = command_line(parent_of(pid))[1:]
     command = next((word for word in args if word in ("run", *_SERVERS)), "")
     event["pid"] = 0 if command in _SERVERS else pid
+    if command in _SERVERS:
+        event["server"] = pid
     event["headless"] = command == "run"
     # The shared service does not say whether a session's client is a terminal or a script.
     event["attended"] = not command

@@ -50,7 +50,7 @@ def _has_card(paths: Paths, session: Session) -> bool:
 
     steps = task["steps"] if (task := current_task(session)) else []
     return (
-        bool(session["requests"])
+        bool(session["requests"] or session["offer"])
         or any(step["status"] in ("waiting", "blocked") for step in steps)
         or any(
             item["session"] == session["id"] and item["state"] in ("gate", "input", "failed")

@@ -1,6 +1,12 @@
 """One run of a hook, and its arguments."""
 
+from __future__ import annotations
+
 from agent_board.board.system.paths import Paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
 
 
 class Call:
@@ -22,3 +28,7 @@ def option(args: list[str], name: str) -> str | None:
         if word.startswith(f"{name}="):
             return word.partition("=")[2]
     return None
+
+
+def is_disabled(environment: Mapping[str, str]) -> bool:
+    return environment.get("AGENT_BOARD_DISABLE", "") not in ("", "0")

@@ -3,13 +3,13 @@
 mypy alone reads this file and `conformance.py`, so they cost a hook nothing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from agent_board.board.core.shapes import Evidence, Session
+from agent_board.board.core.shapes import Session
 from agent_board.board.replies.routes import Route
 from agent_board.hooks.agents.shared.call import Call
-from agent_board.hooks.recording.event import Event, Payload
+from agent_board.hooks.recording.event import Event, Payload, Record, Sighting
 
 
 class Events(Protocol):
@@ -29,16 +29,29 @@ class Borrowed(Protocol):
     def has_own_hooks(self) -> bool: ...
 
 
+class Transcript(Protocol):
+    """`transcript.py`: the agent's own record of a session."""
+
+    @property
+    def ROW_SIGNS(self) -> Sequence[bytes]:  # noqa: N802
+        """A line that holds none of these is not even parsed."""
+
+    def records_of(self, row: Payload) -> Iterable[Record]:
+        """Oldest first. It sees one row at a time, so a file can be read in either direction."""
+
+
 class Observer(Protocol):
-    """`evidence.py`: what the agent's own files say that its hooks do not."""
+    """`evidence.py`: what neither its hooks nor its transcript say."""
 
-    def observe(self, session: Session) -> Evidence: ...
+    def observe(self, session: Session) -> Sighting:
+        """The session is already caught up with its transcript."""
 
 
-class LiveObserver(Protocol):
-    """`live_evidence.py`: evidence that only the live views can afford."""
+class Finder(Protocol):
+    """`finding.py`: the sessions that are open, whether or not they have fired a hook."""
 
-    def improve(self, session: Session, evidence: Evidence) -> Evidence: ...
+    def open_sessions(self, config_folder: str) -> Iterable[Event]:
+        """A `start` event for each, with its transcript and its `pid` or `server`."""
 
 
 class Identity(Protocol):

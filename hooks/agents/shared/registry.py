@@ -9,8 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from agent_board.board.core.shapes import Evidence, Session
-    from agent_board.board.system.paths import Paths
+    from agent_board.board.core.shapes import Session
     from agent_board.hooks.agents.shared import contract
     from agent_board.hooks.agents.shared.call import Call
     from agent_board.hooks.recording.event import Payload
@@ -19,7 +18,6 @@ _PACKAGE = __name__.rsplit(".", 2)[0]
 _FOLDER = os.path.dirname(os.path.dirname(__file__))
 # Claude Code's own payloads have none of these, so its hooks need not look for a borrower.
 _BORROWERS_KEYS = frozenset(("timestamp", "cursor_version"))
-_logged: set[str] = set()
 
 
 def _part(agent: str, name: str) -> Any:
@@ -42,6 +40,21 @@ def identities() -> dict[str, contract.Identity]:
 
 def replying() -> dict[str, contract.Replying]:
     return _parts("replies")
+
+
+def transcript_of(agent: str) -> contract.Transcript | None:
+    reader: contract.Transcript | None = _part(agent, "transcript")
+    return reader
+
+
+def observer_of(agent: str) -> contract.Observer | None:
+    observer: contract.Observer | None = _part(agent, "evidence")
+    return observer
+
+
+def finder_of(agent: str) -> contract.Finder | None:
+    finder: contract.Finder | None = _part(agent, "finding")
+    return finder
 
 
 def identity_of(agent: str) -> contract.Identity | None:
@@ -70,29 +83,6 @@ def adapter_for(call: Call, payload: Payload) -> contract.Events | None:
 def waiting_part(call: Call, adapter: contract.Events) -> contract.Waiting | None:
     """None for a script, even one that goes by an agent's name."""
     return _part(call.agent, "waiting") if adapter is _part(call.agent, "events") else None
-
-
-def observe(session: Session, *, live: bool = False, log_in: Paths | None = None) -> Evidence:
-    """Agents' files are private and may change, so an adapter's fault costs only its evidence.
-
-    `live` adds what an agent's server says, which is too slow to ask for a single reading.
-    A caller that may write names the board to `log_in`.
-    """
-    agent = session["agent"]
-    evidence: Evidence = {}
-    try:
-        source: contract.Observer | None = _part(agent, "evidence")
-        evidence = source.observe(session) if source else {}
-        server: contract.LiveObserver | None = _part(agent, "live_evidence") if live else None
-        return server.improve(session, evidence) if server else evidence
-    except Exception as error:
-        fault = f"{agent}: {type(error).__name__}: {error}"
-        if log_in and fault not in _logged:
-            from agent_board.board.store.hook_log import record_adapter_fault
-
-            _logged.add(fault)
-            record_adapter_fault(log_in, fault)
-        return evidence
 
 
 def resume_command(session: Session) -> str:

@@ -1,4 +1,4 @@
-"""Looking into the end of an agent's JSON-lines file, however large it is."""
+"""Reading an agent's JSON-lines file from its end or from an offset, however large it is."""
 
 from __future__ import annotations
 
@@ -8,12 +8,42 @@ from agent_board.board.core.parsing import parse_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
-    from agent_board.hooks.recording.event import Payload
+    from agent_board.hooks.agents.shared.contract import Transcript
+    from agent_board.hooks.recording.event import Payload, Record
 
 MIB = 1024 * 1024
 _PIECE = 32 * 1024
+
+
+def records_back(reader: Transcript, path: str, within: int = 16 * MIB) -> Iterator[Record]:
+    """Newest first."""
+    for row in rows_with(path, *reader.ROW_SIGNS, within=within):
+        yield from reversed(_records(reader, row))
+
+
+def records_from(reader: Transcript, path: str, offset: int = 0) -> Iterator[tuple[Record, int]]:
+    """Oldest first, each with the offset after its row. Half a line is left for the next time."""
+    try:
+        with open(path, "rb") as file:
+            # An offset that is not at the start of a line is from a file that has been replaced.
+            if offset and os.pread(file.fileno(), 1, offset - 1) == b"\n":
+                file.seek(offset)
+            while (line := file.readline()).endswith(b"\n"):
+                for row in _rows(iter([line]), reader.ROW_SIGNS):
+                    yield from ((record, file.tell()) for record in _records(reader, row))
+    except OSError:
+        return
+
+
+def _records(reader: Transcript, row: Payload) -> list[Record]:
+    """A row in a shape that the reader does not know says nothing."""
+    try:
+        found = list(reader.records_of(row))
+    except (LookupError, TypeError, AttributeError, ValueError):
+        return []
+    return [each for each in found if each["at"] and isinstance(each.get("text", ""), str)]
 
 
 def rows_with(path: str, *needles: bytes, within: int = MIB) -> Iterator[Payload]:
@@ -51,7 +81,7 @@ def _pieces(descriptor: int, within: int) -> Iterator[tuple[bytes, int]]:
             size *= 4  # One line fills the piece, and where there is one there are more.
 
 
-def _rows(lines: Iterator[bytes], needles: tuple[bytes, ...]) -> Iterator[Payload]:
+def _rows(lines: Iterator[bytes], needles: Sequence[bytes]) -> Iterator[Payload]:
     for line in lines:
         if any(needle in line for needle in needles):
             try:

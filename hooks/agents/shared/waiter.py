@@ -9,14 +9,13 @@ import os
 import time
 
 from agent_board.board.core.sessions import name_of
-from agent_board.board.core.times import HOUR
 from agent_board.board.model.session_rows import SessionStatus
 from agent_board.board.store.mailboxes import Mailbox, session_mailbox
 from agent_board.board.store.settings import replies_are_on
 from agent_board.board.store.sidecars import Sidecar
 from agent_board.board.system.fifos import Listener
 from agent_board.board.system.processes import is_alive
-from agent_board.hooks.agents.shared import registry
+from agent_board.hooks.agents.shared.catching_up import observe
 from agent_board.hooks.agents.shared.payloads import questions
 from agent_board.hooks.recording.recorder import record
 
@@ -29,7 +28,6 @@ if TYPE_CHECKING:
     from agent_board.board.system.paths import Paths
     from agent_board.hooks.recording.event import Event, Payload
 
-LONGEST_WAIT = 12 * HOUR
 _POLL_SECONDS = 1.0
 
 
@@ -37,7 +35,7 @@ def wait_for_answer(paths: Paths, session: Session, request_id: str) -> dict[str
     """The fields of a `DialogAnswer`; None once the dialog has closed some other way."""
 
     def is_open(now: Session | None) -> bool:
-        status = now and SessionStatus(now, registry.observe(now, log_in=paths), time.time())
+        status = now and SessionStatus(now, observe(now, log_in=paths), time.time())
         return bool(status and any(request["id"] == request_id for request in status.requests))
 
     mailbox = Mailbox(paths, request_id)
@@ -91,12 +89,10 @@ def _wait(
     if not is_alive(process) or not replies_are_on(paths.settings):
         return []
     sidecar, parent = Sidecar(paths, session_name), os.getppid()
-    deadline = time.time() + LONGEST_WAIT
     with Listener(mailbox.bell) as listener:
         rang = True  # A letter may have come first.
         while (
-            time.time() < deadline
-            and os.getppid() == parent  # An orphan's output would go nowhere.
+            os.getppid() == parent  # An orphan's output would go nowhere.
             and is_alive(process)
             and listener.is_current()
             and is_wanted(sidecar.load())

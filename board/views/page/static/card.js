@@ -54,6 +54,10 @@ export class Card {
     return source === "error" ? note : group;
   }
 
+  get hasDraft() {
+    return Boolean(this.#answers.draft);
+  }
+
   get wasAnswered() {
     return Boolean(this.#replyId);
   }

@@ -24,7 +24,7 @@ let placed = [];
 let isCalm = false;
 let recheck;
 
-export function drawNeeds({ lists: { needs }, open, dismissed, error, calm: [calmText, colour] }) {
+export function drawNeeds({ lists: { needs }, open, questions, dismissed, error, calm: [calmText, colour] }) {
   frame.update(needs);
   byId("needs").classList.toggle("asking", needs.total > 0);
   isCalm = Boolean(calmText);
@@ -38,7 +38,8 @@ export function drawNeeds({ lists: { needs }, open, dismissed, error, calm: [cal
   const putAway = new Set(dismissed.map((id) => identity("", id)));
   // A card that went while the page was closed comes back once, to show what was typed in it.
   for (const { card } of error ? [] : unseenDrafts.splice(0)) {
-    if (!stillOpen.has(identity(card.host, card.id))) cardFor(card);
+    const isOpen = stillOpen.has(identity(card.host, card.id)) || questions.includes(card.id);
+    if (!isOpen) cardFor(card);
   }
   // While the board cannot be read whole, a missing card may still be waiting.
   for (const [id, card] of cards) {

@@ -1,6 +1,7 @@
 // One task: a summary line that opens into its steps, its last exchange and its actions.
 
 import { actionLinks, attempt, markRead, once } from "./actions.js";
+import { Card } from "./card.js";
 import { call } from "./connection.js";
 import { h, redraw, setText, show } from "./dom.js";
 import { exchange, progress, tags } from "./labels.js";
@@ -14,18 +15,39 @@ export class Row {
   #summary = h("button.summary", { "aria-expanded": "false", click: () => this.#toggle() });
   #details = h("div.details", { hidden: "" });
   element = h("li.row", { "data-item": "" }, this.#mark, this.#summary, this.#details);
+  #question = null;
   #row;
 
   update(row) {
     this.#row = row;
     const { age, updatedAt, ...lasting } = row;
     const canTick = row.actions.includes("tick");
+    this.element.classList.toggle("asks", Boolean(row.question));
     this.element.classList.toggle("unread", row.unread);
     setText(this.#age, age);
     this.#age.title = updatedAt ? new Date(updatedAt).toLocaleString() : "";
     redraw(this.#mark, [canTick, row.title], () => canTick && tickBox(row.title, row.key));
     redraw(this.#summary, lasting, () => summary(row, this.#age));
     redraw(this.#details, lasting, () => details(row, canTick));
+    this.#drawQuestion(row.question);
+  }
+
+  /** It is answered as a card is, and stays while it holds a draft. */
+  #drawQuestion(listed) {
+    const drop = () => {
+      this.#question?.card.element.remove();
+      this.#question = null;
+    };
+    if (this.#question && this.#question.id !== listed?.id) {
+      this.#question.card.leave(false);
+      if (listed || !this.#question.card.hasDraft) drop();
+    }
+    if (!listed) return;
+    this.#question ??= { id: listed.id, card: new Card(drop) };
+    const { card } = this.#question;
+    card.update(listed);
+    delete card.element.dataset.item; // Keys reach it through its row.
+    if (!card.element.isConnected) this.element.append(card.element);
   }
 
   #toggle() {

@@ -25,8 +25,10 @@ class Shelf {
   update(list, rowFor) {
     this.frame.update(list);
     show(this.element, list.matching);
-    const byProject = Map.groupBy(this.#steady(list.shown), (row) => row.project);
-    const projects = [...byProject.keys()].sort(byName);
+    const steady = this.#steady(list.shown).sort((a, b) => !a.question - !b.question);
+    const byProject = Map.groupBy(steady, (row) => row.project);
+    const asks = (project) => byProject.get(project).some((row) => row.question);
+    const projects = [...byProject.keys()].sort((a, b) => asks(b) - asks(a) || byName(a, b));
     this.#groups = new Map(projects.map((name) => [name, this.#groups.get(name) ?? group(name)]));
     arrange(this.#body, [...this.#groups.values()]);
     for (const [project, element] of this.#groups) {

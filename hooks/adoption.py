@@ -1,0 +1,54 @@
+"""Putting on the board the sessions that were open before their agent's hooks were installed."""
+
+import time
+from collections.abc import Iterator
+from functools import partial
+
+from agent_board.board.core.sessions import session_name
+from agent_board.board.store.settings import ignored_folders
+from agent_board.board.store.sidecars import Sidecar
+from agent_board.board.system.paths import Paths
+from agent_board.board.system.processes import environment_of
+from agent_board.hooks.agents.shared import registry
+from agent_board.hooks.agents.shared.call import is_disabled
+from agent_board.hooks.agents.shared.transcripts import MIB, records_from
+from agent_board.hooks.recording.event import Event, Record
+from agent_board.hooks.recording.recorder import record
+
+_PROMPTS = 5  # A first prompt may say nothing, such as "hi".
+
+
+def missing_sessions(paths: Paths, agent: str, config_folder: str) -> Iterator[Event]:
+    """The open sessions that the board should have, and has not."""
+    finder, is_ignored = registry.finder_of(agent), ignored_folders(paths)
+    for found in finder.open_sessions(config_folder) if finder else ():
+        environment = environment_of(found.get("pid") or found.get("server", 0))
+        # Where its variables cannot be read, only a run that nobody attends is likely to be off.
+        is_off = is_disabled(environment) if environment is not None else not found.get("attended")
+        known = Sidecar(paths, session_name(agent, found["session"])).load()
+        if not (is_off or is_ignored(found["cwd"]) or (known and not known["endedAt"])):
+            yield found
+
+
+def adopt(paths: Paths, agent: str, config_folder: str) -> int:
+    """Record how each began, and leave the rest to catching up. Returns how many there were."""
+    adopted = 0
+    for found in missing_sessions(paths, agent, config_folder):
+        name, prompts = found.pop("name", ""), first_prompts(agent, found["transcript"])
+        began = prompts[0]["at"] if prompts else time.time()
+        record(paths, agent, {**found, "adopted": True}, partial(float, began))
+        for prompt in prompts:
+            event: Event = {"kind": "prompt", "session": found["session"], "name": name}
+            record(paths, agent, {**event, "text": prompt["text"]}, partial(float, prompt["at"]))
+        adopted += bool(prompts)
+    return adopted
+
+
+def first_prompts(agent: str, transcript: str) -> list[Record]:
+    reader, prompts = registry.transcript_of(agent), []
+    for found, offset in records_from(reader, transcript) if reader else ():
+        if found["kind"] == "prompt":
+            prompts.append(found)
+        if len(prompts) == _PROMPTS or offset > 16 * MIB:
+            break
+    return prompts

@@ -1,0 +1,32 @@
+"""What Codex's hooks look up in its rollout file and session index."""
+
+from agent_board.hooks.agents.shared.transcripts import MIB, rows_with
+
+_AUTOMATIC_REVIEWERS = ("auto_review", "guardian_subagent")
+
+
+def codex_home(transcript: str) -> str:
+    """The rollout is CODEX_HOME/sessions/YYYY/MM/DD/FILE, so it names the session's own home."""
+    return transcript.rpartition("/sessions/")[0]
+
+
+def session_title(transcript: str, session_id: str) -> str:
+    index = f"{codex_home(transcript)}/session_index.jsonl"
+    for row in rows_with(index, session_id.encode(), within=MIB // 16):
+        return str(row.get("thread_name") or "")
+    return ""
+
+
+def has_automatic_reviewer(transcript: str) -> bool:
+    for row in rows_with(transcript, b'"turn_context"', within=64 * MIB):
+        if row.get("type") == "turn_context":
+            return row["payload"].get("approvals_reviewer") in _AUTOMATIC_REVIEWERS
+    return False
+
+
+def proposed_plan(transcript: str, turn_id: str | None) -> str:
+    for row in rows_with(transcript, b'"Plan"', within=MIB // 4):
+        event = row.get("payload", {})
+        if event.get("type") == "item_completed" and event["item"].get("type") == "Plan":
+            return str(event["item"].get("text", "")) if event.get("turn_id") == turn_id else ""
+    return ""

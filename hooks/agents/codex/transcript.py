@@ -1,0 +1,74 @@
+"""Codex's rollout file, as of 0.177.4."""
+
+from __future__ import annotations
+
+from agent_board.board.core.parsing import parse_json
+from agent_board.board.core.times import parse_time
+from agent_board.hooks.agents.shared.payloads import error_reason, subject
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from agent_board.hooks.recording.event import Payload, Record
+
+ROW_SIGNS = (
+    *(b'"response_item"', b'"task_complete"', b'"turn_aborted"', b'"token_count"'),
+    *(b'"UserMessage"', b'"user_message"', b'"FileChange"'),
+)
+_EXIT_CODES = ("Process exited with code ", "Exit code: ")
+
+
+def records_of(row: Payload) -> Iterator[Record]:
+    at, payload = parse_time(row["timestamp"]) or 0, row["payload"]
+    if row["type"] == "response_item":
+        yield from _item(payload, at)
+    elif row["type"] == "event_msg":
+        yield from _event(payload, at)
+
+
+def _item(item: Payload, at: float) -> Iterator[Record]:
+    if item["type"] == "message":
+        text = _text(item["content"])
+        if item["role"] == "assistant":
+            yield {"kind": "message", "at": at, "text": text}
+        elif text.startswith("<hook_prompt"):
+            yield {"kind": "continued", "at": at}
+    elif item["type"].endswith("_output"):
+        start = str(item.get("output"))[:200]
+        codes = [start.partition(sign)[2][:1] for sign in _EXIT_CODES if sign in start]
+        result: Record = {"kind": "result", "at": at, "id": item["call_id"]}
+        # A code-mode script hands control back to the model while its calls still wait.
+        yield {**result, "failed": codes[:1] > ["0"], "unfinished": "Script running" in start}
+    elif "call_id" in item:
+        given = parse_json(item["arguments"].encode()) if item.get("arguments") else {}
+        call: Record = {"kind": "call", "at": at, "id": item["call_id"], "input": given}
+        yield {**call, "tool": item.get("name", ""), "text": given.get("cmd") or subject(given)}
+
+
+def _event(event: Payload, at: float) -> Iterator[Record]:
+    kind = event["item"]["type"] if event["type"] == "item_completed" else event["type"]
+    if kind == "UserMessage":
+        yield {"kind": "prompt", "at": at, "text": _text(event["item"]["content"])}
+    elif kind == "user_message":
+        yield {"kind": "prompt", "at": at, "text": event["message"]}
+    elif kind == "FileChange":
+        for path in event["item"]["changes"]:
+            yield {"kind": "edit", "at": at, "path": path}
+    elif kind == "turn_aborted":
+        yield {"kind": "interrupt", "at": at}
+    elif kind == "task_complete" and event.get("error"):
+        yield {"kind": "error", "at": at, "text": error_reason(event["error"]["message"])}
+    elif kind == "task_complete":
+        yield {"kind": "turn_end", "at": at, "text": event.get("last_agent_message") or ""}
+    elif kind == "token_count" and event.get("info"):
+        # The same totals may be sent again, so they serve as the id.
+        used, total = event["info"]["last_token_usage"], event["info"]["total_token_usage"]
+        cached = used.get("cached_input_tokens", 0)
+        tokens = {"input": used["input_tokens"] - cached, "output": used["output_tokens"]}
+        tokens |= {"cacheRead": cached, "cacheCreation": 0}
+        yield {"kind": "usage", "at": at, "id": str(total["total_tokens"]), "tokens": tokens}
+
+
+def _text(parts: list[Payload]) -> str:
+    return "\n".join(part["text"] for part in parts if "text" in part)
