@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from benchmarks.boards import Filler
 from benchmarks.hooks import FINAL_MESSAGE, Payload
 from benchmarks.measure import Result, check_hooks_ran, fresh_home, ratio, seconds
-from tests.agents.configured import Configured
-from tests.sandbox import Home
+from tests.support.configured import Configured
+from tests.support.sandbox import Home
 
 
 def _each(events: tuple[str, ...], payload: Payload) -> dict[str, Payload]:

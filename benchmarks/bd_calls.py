@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 
 from benchmarks.measure import Result, bare_seconds, fresh_home
-from tests.lifecycle.workspace import (
+from tests.support.lifecycle.workspace import (
     BIN,
     IMPLEMENTED,
     Workspace,
@@ -15,7 +15,7 @@ from tests.lifecycle.workspace import (
     story,
     task_plan,
 )
-from tests.sandbox import Home
+from tests.support.sandbox import Home
 
 
 class Counter:

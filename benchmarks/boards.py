@@ -17,7 +17,7 @@ from agent_board.board.store.sidecars import Sidecar, new_session
 from agent_board.board.system.processes import describe
 from agent_board.hooks.recording.event import Event
 from agent_board.hooks.recording.reducer import reduce
-from tests.sandbox import Home
+from tests.support.sandbox import Home
 
 ENGLISH = "fix add move the cache key parser token retry for login export tests api/v2 in docs: CI"
 CHINESE = "修正 新增 快取 登入 匯出 測試 文件 解析器 重試 訂單 報表 權限 設定 的 並 ，"

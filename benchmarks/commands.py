@@ -11,7 +11,7 @@ from mcp import Client, StdioServerParameters
 
 from benchmarks.boards import Filler
 from benchmarks.measure import Result, bare_seconds, board_command, fresh_home, ratio, seconds
-from tests.sandbox import Home
+from tests.support.sandbox import Home
 
 _numbers = itertools.count()
 

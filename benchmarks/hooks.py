@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 
 from benchmarks.boards import Filler
 from benchmarks.measure import Result, check_hooks_ran, fresh_home, peak_megabytes, ratio, seconds
-from tests.drive import Session
-from tests.installed import Installed, capture
-from tests.sandbox import Home
+from tests.support.drive import Session
+from tests.support.installed import Installed, capture
+from tests.support.sandbox import Home
 
 Payload = dict[str, object]
 TOOL_CALLS = {

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.sandbox import PROGRAM, Home
+from tests.support.sandbox import PROGRAM, Home
 
 BARE = shlex.join([sys.executable, "-I", "-S", "-c", "pass"])
 # A child's peak memory starts from its parent's, so a small parent has to start it.

@@ -12,8 +12,8 @@ from agent_board.hooks.recording.recorder import record
 from benchmarks.boards import Filler
 from benchmarks.hooks import Hooks
 from benchmarks.measure import Result, bare_seconds, fresh_home
-from tests.page.serving import Server, chromium
-from tests.sandbox import Home
+from tests.support.page.serving import Server, chromium
+from tests.support.sandbox import Home
 
 UPDATES = 60
 IDLE_SECONDS = 30

@@ -9,8 +9,8 @@ from playwright.sync_api import Page
 from benchmarks.boards import Filler
 from benchmarks.measure import Result, bare_seconds, fresh_home
 from benchmarks.page import open_page
-from tests.page.serving import chromium
-from tests.sandbox import Home
+from tests.support.page.serving import chromium
+from tests.support.sandbox import Home
 
 _ROUNDS = 9
 _SHOWN = "([where, text, count]) => [...document.querySelectorAll(where)].filter((each) => each.textContent.includes(text)).length === count"  # noqa: E501

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks.boards import Filler
 from benchmarks.measure import Result, board_command, fresh_home, peak_megabytes, ratio, seconds
-from tests.sandbox import Home
+from tests.support.sandbox import Home
 
 
 def _ratio(home: Home, *args: str, runs: int = 41) -> float:

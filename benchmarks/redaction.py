@@ -13,7 +13,7 @@ from pathlib import Path
 
 from agent_board.board.core.cleaning import clean
 from benchmarks.measure import Result
-from tests.sandbox import CHECKOUT
+from tests.support.sandbox import CHECKOUT
 
 SECRETS = CHECKOUT / "tests/data/secrets-unseen.jsonl"
 ORDINARY = CHECKOUT / "tests/data/ordinary-unseen.jsonl"

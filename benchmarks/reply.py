@@ -12,13 +12,13 @@ from concurrent.futures import ProcessPoolExecutor
 
 from agent_board.board.replies.deliveries import Reply
 from benchmarks.measure import Result, bare_seconds, fresh_home
-from tests.harness import network
-from tests.harness.agents.claude import Claude
-from tests.harness.agents.codex import Codex
-from tests.harness.processes import Processes
-from tests.harness.steps import Hold, Say, Shell
-from tests.replies.person import live_cards, live_replies
-from tests.sandbox import wait_until
+from tests.support.board.person import live_cards, live_replies
+from tests.support.harness import network
+from tests.support.harness.agents.claude import Claude
+from tests.support.harness.agents.codex import Codex
+from tests.support.harness.processes import Processes
+from tests.support.harness.steps import Hold, Say, Shell
+from tests.support.sandbox import wait_until
 
 ROUNDS = 9
 IDLE_SECONDS = 20

@@ -5,15 +5,15 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.sandbox import Home
+from tests.support.sandbox import Home
 
-pytest_plugins = ["tests.harness.plugin"]
+pytest_plugins = ["tests.support.fixtures", "tests.support.harness.plugin"]
 
 pytest.register_assert_rewrite(
-    "tests.agents.configured",
-    "tests.real.reading",
-    "tests.replies.person",
-    "tests.terminal.watcher",
+    "tests.support.configured",
+    "tests.support.harness.reading",
+    "tests.support.board.person",
+    "tests.support.board.watcher",
 )
 settings.register_profile(
     "quick",

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.sandbox import CHECKOUT
+from tests.support.sandbox import CHECKOUT
 
 
 def test_the_reducer_the_model_and_the_views_name_no_agent():

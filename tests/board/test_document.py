@@ -17,10 +17,10 @@ from agent_board.board.language import LANGUAGES, Words
 from agent_board.board.markdown.progress import Progress
 from agent_board.board.schema import json_schema
 from agent_board.board.snapshot import Group, Snapshot
-from tests.board.generated import progress_files
-from tests.drive import Session, board_at, titles
-from tests.installed import DATA
-from tests.sandbox import CHECKOUT
+from tests.support.board.generated import progress_files
+from tests.support.drive import Session, board_at, titles
+from tests.support.installed import DATA
+from tests.support.sandbox import CHECKOUT
 
 NOW = datetime.fromisoformat("2026-03-10T12:00Z").timestamp()
 VALIDATOR = jsonschema.Draft202012Validator(json_schema())

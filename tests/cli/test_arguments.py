@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.sandbox import PROGRAM
+from tests.support.sandbox import PROGRAM
 
 
 @pytest.mark.parametrize(

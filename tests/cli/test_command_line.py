@@ -13,9 +13,9 @@ from pathlib import Path
 import pytest
 from rich.cells import cell_len
 
-from tests.drive import Session, titles
-from tests.installed import DATA
-from tests.sandbox import PROGRAM, need
+from tests.support.drive import Session, titles
+from tests.support.installed import DATA
+from tests.support.sandbox import PROGRAM, need
 
 
 def write_settings(home, content):

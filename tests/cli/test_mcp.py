@@ -2,27 +2,11 @@
 
 import os
 
-import anyio
 import pytest
-from mcp import Client, StdioServerParameters
 
-from tests.drive import Session, titles
-from tests.installed import outline
-from tests.sandbox import PROGRAM
-
-
-def with_client(home, use, *args, env=None):
-    async def run():
-        server = StdioServerParameters(
-            command=str(PROGRAM),
-            args=["--mcp", *args],
-            env={**home.env, **(env or {})},
-            cwd=home.project,
-        )
-        async with Client(server) as client:
-            return await use(client)
-
-    return anyio.run(run)
+from tests.support.drive import Session, titles
+from tests.support.installed import outline
+from tests.support.mcp_client import with_client
 
 
 def call(home, tool, arguments, *args, meta=None, env=None):

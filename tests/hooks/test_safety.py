@@ -11,9 +11,9 @@ import pytest
 
 from agent_board.board.core.times import DAY
 from agent_board.board.store.progress_file import board_lock
-from tests.drive import Session, board_after, journal, titles
-from tests.installed import Installed, outline
-from tests.sandbox import need
+from tests.support.drive import Session, board_after, journal, titles
+from tests.support.installed import Installed, outline
+from tests.support.sandbox import need
 
 PROMPT = {
     "hook_event_name": "UserPromptSubmit",

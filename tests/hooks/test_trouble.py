@@ -9,9 +9,9 @@ import pytest
 
 from agent_board.board.core.times import DAY, utc_text
 from agent_board.board.store import hook_log
-from tests.drive import Session, board_after
-from tests.installed import CONFIGS, Installed
-from tests.setup_cmds.support import load, problem_codes, save, setup
+from tests.support.drive import Session, board_after
+from tests.support.installed import CONFIGS, Installed
+from tests.support.setup import load, problem_codes, save, setup
 
 PROMPT = {"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": "Do some work"}
 CALL = {**PROMPT, "hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {}}

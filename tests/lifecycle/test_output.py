@@ -12,7 +12,7 @@ from agent_board.board.store.sidecars import new_session
 from agent_board.hooks.lifecycle_context import on_prompt, on_resume
 from agent_board.lifecycle.rules.boundary import without_acceptance_heading
 from agent_board.lifecycle.rules.results import parse_result
-from tests.lifecycle.workspace import DESIGN, REQUIREMENTS, epic, planned, story, task_plan
+from tests.support.lifecycle.workspace import DESIGN, REQUIREMENTS, epic, planned, story, task_plan
 
 HEADING = "### Acceptance criteria"
 NOISY = f"{HEADING}\n- {HEADING}\nACCEPTANCE_CRITERIA:\n- It works."

@@ -5,7 +5,7 @@ import pytest
 from agent_board.lifecycle.rules.issues import Issue, Tracker, queue_order
 from agent_board.lifecycle.rules.positions import RefusalError
 from agent_board.lifecycle.rules.targets import AllEpics, NewItem, resolve
-from tests.lifecycle.workspace import epic, issue, story, task
+from tests.support.lifecycle.workspace import epic, issue, story, task
 
 
 def test_05_an_ordinary_request_creates_one_story(beads):

@@ -11,7 +11,7 @@ from agent_board.setup_cmds.apply import apply, backup_folder
 from agent_board.setup_cmds.parts.pieces import JsonItems, OwnedFiles
 from agent_board.setup_cmds.plan import plan_removal, plan_setup
 from agent_board.setup_cmds.planner import Planner
-from tests.setup_cmds.support import save, users_files
+from tests.support.setup import save, users_files
 
 
 class Tool(Planner):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.sandbox import PROGRAM
-from tests.setup_cmds.support import (
+from tests.support.sandbox import PROGRAM
+from tests.support.setup import (
     CLAUDE_SETTINGS,
     CODEX_CONFIG,
     CODEX_HOOKS,

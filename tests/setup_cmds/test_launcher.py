@@ -9,8 +9,8 @@ from mcp import ClientSession, StdioServerParameters, stdio_client
 from agent_board import templates
 from agent_board.board.store import hook_log
 from agent_board.setup_cmds.parts.launcher import launcher_values, render_launcher
-from tests.sandbox import Home
-from tests.setup_cmds.support import (
+from tests.support.sandbox import Home
+from tests.support.setup import (
     CLAUDE_SETTINGS,
     CLAUDE_STATE,
     CODEX_HOOKS,

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.setup_cmds.support import (
+from tests.support.setup import (
     CLAUDE_SETTINGS,
     CLAUDE_STATE,
     CODEX_CONFIG,

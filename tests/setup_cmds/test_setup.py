@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from agent_board import templates
-from tests.sandbox import PROGRAM
-from tests.setup_cmds.support import (
+from tests.support.sandbox import PROGRAM
+from tests.support.setup import (
     CLAUDE_SETTINGS,
     CLAUDE_STATE,
     CODEX_CONFIG,

@@ -1,0 +1,147 @@
+"""One damaged file costs a notice at most: the rest of the board is read, written and tidied."""
+
+import json
+import shutil
+import tomllib
+from contextlib import contextmanager, suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.times import DAY
+from agent_board.board.editing.tidy import tidy
+from agent_board.board.language import Words
+from agent_board.board.listing import listing_of
+from agent_board.board.reader import Reading
+from agent_board.board.store.inbox import put_question
+from agent_board.board.store.marks import change_marks
+from agent_board.board.store.settings import read_settings
+from agent_board.board.views.text import TextBoard
+from agent_board.hooks.agents.shared.registry import observe
+from agent_board.hooks.recording.recorder import record
+from agent_board.setup_cmds.editing.json_text import JsonText
+from agent_board.setup_cmds.editing.toml_text import TomlText
+from tests.support.drive import titles
+from tests.support.faults.mutations import fresh_home, mutated_bytes, mutated_json
+
+NOW = 1_800_000_000
+QUESTION = {"text": "Which?", "note": "Either works", "options": ["This", "That"]}
+
+
+def work(home, session, days_ago, status, *more):
+    steps = [{"status": "done", "text": "Build"}, {"status": status, "text": "Upload"}]
+    for event in ({"kind": "prompt", "text": session}, {"kind": "plan", "steps": steps}, *more):
+        origin = {"session": session, "cwd": "/app"}
+        record(home.paths, "codex", {**origin, **event}, clock=lambda: NOW - days_ago * DAY)
+
+
+@pytest.fixture(scope="module")
+def sample():
+    """A data folder with every kind of file."""
+    with fresh_home() as home:
+        work(home, "archived", 10, "done", {"kind": "end"})
+        work(home, "finished", 1, "done", {"kind": "end"})
+        work(home, "bystander", 0, "doing")
+        ask = {"kind": "ask", "request": "permission", "questions": [QUESTION], "pid": 1}
+        work(home, "asking", 0, "waiting", ask)
+        put_question(home.paths, QUESTION, "cron", "app", NOW)
+        change_marks(home.paths, add=["read"])
+        yield home.progress.parent
+
+
+@contextmanager
+def copy_of(sample, pattern):
+    with fresh_home() as home:
+        shutil.copytree(sample, home.progress.parent)
+        yield home, max(home.progress.parent.glob(pattern))
+
+
+def check_the_rest(home):
+    reading = Reading(home.paths, Words("en"), observe, NOW)
+    document = reading.document(90)
+    assert "bystander" in titles(document["working"])
+    json.dumps(document, ensure_ascii=False, allow_nan=False).encode()
+    TextBoard(Words("en"), width=80, colour=False).add_listing(listing_of(reading.writer), None)
+    work(home, "newcomer", 0, "doing")
+    with suppress(BoardError):  # It refuses to rewrite an archive that is not UTF-8.
+        tidy(home.paths, NOW + 9 * DAY)
+
+
+RECORDS = ["*-sessions/*asking.json", "*-sessions/*finished.json", "*-inbox/*", "*-marks.json"]
+
+
+@given(st.sampled_from(RECORDS), st.data())
+def test_a_record_with_any_value_in_any_field(sample, pattern, data):
+    with copy_of(sample, pattern) as (home, path):
+        path.write_text(json.dumps(data.draw(mutated_json(json.loads(path.read_text())))))
+        check_the_rest(home)
+
+
+@given(st.sampled_from(["*-journal-*", "*-archive-*", "*-inbox/*"]), st.data())
+def test_a_file_with_damaged_bytes(sample, pattern, data):
+    with copy_of(sample, pattern) as (home, path):
+        path.write_bytes(data.draw(mutated_bytes(path.read_bytes())))
+        check_the_rest(home)
+
+
+@given(mutated_bytes(b'lang = "zh-TW"\nreplies = false\nremotes = ["a", "b"]  # Mine\n'))
+def test_damaged_settings_are_read_or_refused_by_name(content):
+    with fresh_home() as home:
+        (path := home.path / "config.toml").write_bytes(content)
+        try:
+            outcome = read_settings(str(path))
+        except BoardError as error:
+            outcome = str(error)
+    if isinstance(outcome, str):
+        assert "config.toml" in outcome
+    else:
+        assert outcome == tomllib.loads(content.decode("utf-8-sig"))
+
+
+JSON = b'{\r\n\t"a": [1.5, "}\\"", {}],\r\n\t"hooks": {"Stop": [{"x": null}], "Other": []}\r\n}'
+TOML = b'''# Mine
+model = "x"
+notes = """
+[servers.ours]
+"""
+inline = { a = 1 }
+
+[servers.docs]  # Why
+args = [
+  ["a"],
+]
+dotted.key = 1979-05-27
+
+[[servers.docs.list]]
+on = true
+# The end
+'''
+
+
+@given(mutated_bytes(JSON))
+def test_damaged_json_is_refused_or_given_back_byte_for_byte(content):
+    text = content.decode(errors="ignore")
+    with suppress(BoardError):
+        document = JsonText(text, "file", {})
+        document.put(("servers", "ours"), {"command": "x"})
+        document.append(("hooks", "Stop"), "ours")
+        stop = json.loads(document.text.removeprefix("\ufeff"))["hooks"]["Stop"]
+        assert stop[-1] == "ours"
+        document.delete(("hooks", "Stop", len(stop) - 1))
+        document.delete(("servers", "ours"))
+        assert document.text == text
+
+
+@given(mutated_bytes(TOML))
+def test_damaged_toml_is_refused_or_given_back_byte_for_byte(content):
+    text = content.decode(errors="ignore")
+    with suppress(BoardError):
+        document = TomlText(text, "file")
+        if not document.get(("servers", "ours")):
+            document.update(("servers", "ours"), {"command": "x"})
+            document = TomlText(document.text, "file")
+            assert document.get(("servers", "ours")) == {"command": "x"}
+            document.delete(("servers", "ours"))
+            assert document.text == text

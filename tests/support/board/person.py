@@ -1,0 +1,63 @@
+"""Someone who answers cards with `agent-board answer`."""
+
+import re
+import time
+
+from agent_board.board.language import Words
+from agent_board.board.reader import Reading
+from agent_board.cli.wiring import live_observer, replies_for
+from tests.support.sandbox import wait_until
+
+IN_TERMINAL = "Answer in its terminal."
+
+
+class Person:
+    def __init__(self, home):
+        self.home = home
+
+    def listed(self):
+        """Each card's lines, by its id."""
+        printed = self.home.run("answer").stdout
+        return dict(re.findall(r"^(\w{8})  (.*(?:\n    .*)*)", printed, re.MULTILINE))
+
+    def card(self, text, *, answerable=True):
+        """The id of the card that shows the text, once it is there."""
+
+        def find():
+            for card, lines in self.listed().items():
+                if text in lines and (IN_TERMINAL not in lines) == answerable:
+                    return card
+            return None
+
+        return wait_until(find)
+
+    def wait_until_gone(self, card):
+        wait_until(lambda: card not in self.listed())
+
+    def answer(self, card, *args):
+        return self.home.run("answer", card, *args).stdout.strip()
+
+    def refused(self, card, *args, env=None):
+        done = self.home.run("answer", card, *args, check=False, env=env)
+        assert done.returncode == 1, done.stdout + done.stderr
+        return done.stderr
+
+    def read_whole(self, card):
+        """What is printed before an approval, and the token that confirms it."""
+        done = self.home.run("answer", card, "1", check=False)
+        token = re.search(r"--seen (\w+)", done.stderr)
+        assert done.returncode == 1
+        assert token, done.stderr
+        return done.stdout, token[1]
+
+    def allow(self, card):
+        return self.answer(card, "1", "--seen", self.read_whole(card)[1])
+
+
+def live_cards(home):
+    """The cards as a live view holds them."""
+    return Reading(home.paths, Words("en"), live_observer(home.paths), time.time()).board.cards
+
+
+def live_replies(home):
+    return replies_for(home.paths, Words("en"))

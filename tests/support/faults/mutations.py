@@ -1,0 +1,89 @@
+"""Strategies that damage a real input a little, which reaches deeper than noise does."""
+
+import copy
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from tests.support.sandbox import Home
+
+TRICKY = st.sampled_from(
+    [
+        *(
+            "",
+            " ",
+            "\n",
+            "\r\n",
+            "\0",
+            "\x1b[31m",
+            "\u2028",
+            "\ufeff",
+            "\ud83d",
+            "中文",
+            "😀",
+            "x" * 700,
+        ),
+        *(
+            "<!--",
+            "-->",
+            "&lt;!--",
+            "```",
+            "## ",
+            "### ",
+            " #",
+            "- [x] ",
+            " — ",
+            " · ",
+            "/",
+            "../",
+            "{0}",
+        ),
+    ]
+)
+TEXTS = st.lists(TRICKY | st.text(max_size=8), max_size=4).map("".join)
+JSON_VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | TEXTS,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(TEXTS, inner, max_size=2),
+    max_leaves=3,
+)
+
+
+def _places(value):
+    keys = value if isinstance(value, dict) else range(len(value) if isinstance(value, list) else 0)
+    for key in keys:
+        yield value, key
+        yield from _places(value[key])
+
+
+@st.composite
+def mutated_json(draw, original):
+    """One value, at any depth, is dropped or replaced."""
+    result = copy.deepcopy(original)
+    places = list(_places(result))
+    parent, key = places[draw(st.integers(0, len(places) - 1))]
+    if draw(st.integers(0, 3)):
+        parent[key] = draw(JSON_VALUES)
+    else:
+        del parent[key]
+    return result
+
+
+@st.composite
+def mutated_bytes(draw, original):
+    """A few stretches are cut out, overwritten, or filled from elsewhere in the same file."""
+    data = original
+    for _ in range(draw(st.integers(1, 3))):
+        start, source = (draw(st.integers(0, len(data))) for _ in range(2))
+        text = TEXTS.map(lambda text: text.encode(errors="surrogatepass"))
+        new = draw(text | st.sampled_from([b"0", b"99", data[source : source + 30]]))
+        data = data[:start] + new + data[start + draw(st.integers(0, 12)) :]
+    return data
+
+
+@contextmanager
+def fresh_home():
+    """The `home` fixture would be shared by all of a test's examples."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield Home(Path(folder, "home"))

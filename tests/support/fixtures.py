@@ -1,0 +1,47 @@
+"""Fixtures that tests in several folders use."""
+
+import pytest
+
+from tests.support.board.person import Person
+from tests.support.board.stand_in import StandIn
+from tests.support.page.serving import Server
+
+
+@pytest.fixture
+def person(home):
+    return Person(home)
+
+
+@pytest.fixture
+def host(home, processes):
+    return StandIn(home)
+
+
+@pytest.fixture
+def serve(home):
+    """Starts servers. Each must end on Ctrl-C, with nothing on its standard error."""
+    servers = []
+
+    def start(*arguments, **options):
+        servers.append(Server(home, *arguments, **options))
+        return servers[-1]
+
+    yield start
+    running = [server for server in servers if server.process.poll() is None]
+    assert [server.stop() for server in running] == [(0, "")] * len(running)
+
+
+@pytest.fixture
+def server(serve):
+    return serve()
+
+
+@pytest.fixture
+def demo(serve):
+    """The sample board, whose agents take every kind of answer."""
+    return serve("demo", "--serve")
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"

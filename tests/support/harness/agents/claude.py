@@ -1,0 +1,49 @@
+"""Claude Code."""
+
+import json
+
+from tests.support.harness.agents.base import DUMMY_KEY, Agent
+from tests.support.harness.steps import Call
+from tests.support.harness.wire import anthropic_messages
+
+
+class Claude(Agent):
+    name = "claude"
+    wire = anthropic_messages
+    ready = "mode on"
+    permission_dialog = "Do you want to proceed?"
+
+    def configure(self):
+        self.folder = self.home.path / ".claude"
+        self.env |= {
+            "ANTHROPIC_BASE_URL": self.model.url,
+            "ANTHROPIC_API_KEY": DUMMY_KEY,
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "CLAUDE_CODE_MAX_RETRIES": "0",
+        }
+        first_run_answers = {
+            "hasCompletedOnboarding": True,
+            "customApiKeyResponses": {"approved": [DUMMY_KEY[-20:]]},
+            "projects": {str(self.home.project): {"hasTrustDialogAccepted": True}},
+        }
+        (self.home.path / ".claude.json").write_text(json.dumps(first_run_answers, indent=2))
+
+    def headless_arguments(self, prompt):
+        return ["-p", prompt]
+
+    def resume_arguments(self, prompt):
+        return ["-p", "--continue", prompt]
+
+    def tui_arguments(self):
+        # The default mode, auto, needs a check on Anthropic's side.
+        return ["--permission-mode", "manual"]
+
+    def shell_call(self, step):
+        return Call("Bash", {"command": step.command})
+
+    def mcp_call(self, step):
+        return Call(f"mcp__{step.server}__{step.tool}", step.arguments)
+
+    def subagent_call(self, prompt):
+        arguments = {"description": "Scout", "prompt": prompt, "subagent_type": "general-purpose"}
+        return Call("Agent", arguments)

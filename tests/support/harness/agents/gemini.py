@@ -1,0 +1,76 @@
+"""Gemini CLI."""
+
+import json
+from functools import partial
+
+from tests.support.harness.agents.base import DUMMY_KEY, Agent
+from tests.support.harness.steps import Call
+from tests.support.harness.wire import generate_content
+from tests.support.sandbox import wait_until
+
+
+class Gemini(Agent):
+    name = "gemini"
+    prefix = "gemini"
+    wire = generate_content
+    ready = "Type your message"
+    permission_dialog = "Allow once"
+
+    def configure(self):
+        self.folder = self.home.path / ".gemini"
+        self.folder.mkdir(exist_ok=True)
+        self.env |= {"GEMINI_API_KEY": DUMMY_KEY, "GOOGLE_GEMINI_BASE_URL": self.model.url}
+        settings = {
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "privacy": {"usageStatisticsEnabled": False},
+            "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+            # The default model is chosen by a further request, and has no todo tool.
+            "model": {"name": "gemini-2.5-pro"},
+        }
+        (self.folder / "settings.json").write_text(json.dumps(settings, indent=2))
+        trusted = {str(self.home.project): "TRUST_FOLDER"}
+        (self.folder / "trustedFolders.json").write_text(json.dumps(trusted))
+
+    def tui(self, *arguments, env=None):
+        terminal = super().tui(*arguments, env=env)
+        terminal.send = partial(_type, terminal)
+        return terminal
+
+    def interrupt(self, terminal):
+        terminal.keys("Escape")
+        terminal.wait_for("Request cancelled")
+
+    def headless_arguments(self, prompt):
+        return ["-p", prompt]
+
+    def resume_arguments(self, prompt):
+        return ["--resume", "latest", "-p", prompt]
+
+    def tui_arguments(self):
+        return []
+
+    def todo_call(self, statuses):
+        todos = [{"description": text, "status": status} for text, status in statuses.items()]
+        return Call("write_todos", {"todos": todos})
+
+    def shell_call(self, step):
+        return Call("run_shell_command", {"command": step.command})
+
+    def mcp_call(self, step):
+        return Call(f"mcp_{step.server}_{step.tool}", step.arguments)
+
+    def subagent_call(self, prompt):
+        return Call("invoke_agent", {"agent_name": "generalist", "prompt": prompt})
+
+    def question_call(self, text, options):
+        choices = [{"label": label, "description": label} for label in options]
+        question = {"question": text, "header": "Choice", "type": "choice", "options": choices}
+        return Call("ask_user", {"questions": [question]})
+
+
+def _type(terminal, text):
+    """Gemini takes Enter for a line break when it comes soon after a paste or a character."""
+    shown = terminal.screen().count(text)
+    terminal.keys("-l", text)
+    wait_until(lambda: terminal.screen().count(text) > shown)
+    terminal.keys("End", "Enter")

@@ -1,0 +1,96 @@
+"""OpenCode, whose two major versions share a command name and a config format."""
+
+import json
+
+from tests.support.harness.agents.base import DUMMY_KEY, Agent
+from tests.support.harness.steps import Call
+from tests.support.harness.wire import chat
+from tests.support.sandbox import wait_until
+
+
+class OpenCode1(Agent):
+    name = "opencode"
+    prefix = "opencode1"
+    wire = chat
+    ready = "Stand-in"  # The name of the model. Until that shows, a prompt is dropped.
+    permission_dialog = "Allow once"
+    shell_tool = "bash"
+    next_mode_key = "Tab"
+
+    def configure(self):
+        self.folder = self.home.path / ".config/opencode"
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.env |= {
+            "OPENCODE_DISABLE_MODELS_FETCH": "1",
+            "OPENCODE_DISABLE_AUTOUPDATE": "1",
+            # With any plugin, version 1 waits at start-up for an `npm install` of its own.
+            "npm_config_offline": "true",
+        }
+        provider = {
+            "npm": "@ai-sdk/openai-compatible",
+            "options": {"baseURL": f"{self.model.url}/v1", "apiKey": DUMMY_KEY},
+            "models": {"model": {"name": self.ready}},
+        }
+        config = {
+            "$schema": "https://opencode.ai/config.json",
+            "model": "scripted/model",
+            "provider": {"scripted": provider},
+            "permission": {"bash": {"*": "allow", "touch *": "ask"}},
+        }
+        (self.folder / "opencode.json").write_text(json.dumps(config, indent=2))
+
+    def headless_arguments(self, prompt):
+        return ["run", prompt]
+
+    def resume_arguments(self, prompt):
+        return [*self.headless_arguments(prompt), "--continue"]
+
+    def tui_arguments(self):
+        return []
+
+    def approve(self, terminal):
+        terminal.press_until_gone("Enter", self.permission_dialog)
+
+    def deny(self, terminal):
+        self.escape(terminal)
+
+    def wait_for_mcp(self):
+        """Version 1 does so itself, before its first request."""
+
+    def shell_call(self, step):
+        return Call(self.shell_tool, {"command": step.command})
+
+    def mcp_call(self, step):
+        return Call(f"{step.server}_{step.tool}", step.arguments)
+
+    def subagent_call(self, prompt):
+        return Call("task", {"description": "Scout", "prompt": prompt, "subagent_type": "general"})
+
+    def question_call(self, text, options):
+        return self.questions_call({"question": text, "options": options})
+
+    def questions_call(self, *questions):
+        def described(question):
+            options = [{"label": label, "description": label} for label in question["options"]]
+            return {**question, "header": "Choice", "options": options}
+
+        return Call("question", {"questions": list(map(described, questions))})
+
+
+class OpenCode2(OpenCode1):
+    """A terminal uses the shared background service, and a headless run a server of its own."""
+
+    prefix = "opencode2"
+    shell_tool = "shell"
+    next_mode_key = "BTab"
+
+    def headless_arguments(self, prompt):
+        return ["run", "--standalone", prompt]
+
+    def wait_for_mcp(self):
+        """Its tools are offered from the first request after the server has started."""
+        logs = self.home.path / ".local/share/opencode/log"
+        wait_until(lambda: any("mcp connected" in log.read_text() for log in logs.iterdir()))
+
+    def subagent_call(self, prompt):
+        return Call("subagent", {"description": "Scout", "prompt": prompt, "agent": "general"})

@@ -1,0 +1,99 @@
+"""A running `--serve`, and a Chromium to look at it with."""
+
+import hmac
+import json
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import sync_playwright
+from websockets.sync.client import connect
+
+from tests.support.sandbox import PROGRAM, need
+
+TIMEOUT_MS = 60_000
+
+
+class Server:
+    def __init__(self, home, *arguments, program=PROGRAM):
+        self.process = subprocess.Popen(
+            [program, *map(str, arguments or ("--serve", "--port", 0))],
+            env=home.env,
+            cwd=home.project,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            # A shell's background job inherits an ignored SIGINT.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+        self.printed = ""
+        while not (opener := re.search(r" (/.*\.html)$", self.printed)):
+            line = self.process.stdout.readline()
+            assert line, self.printed + self.process.stderr.read()
+            self.printed += line
+        self.opener = Path(opener[1])
+        self.link = re.search(r'url=(.*)"', self.opener.read_text())[1]
+        self.address, self.key = self.link.split("#key=")
+        self.port = urlsplit(self.address).port
+
+    def stop(self):
+        """Ctrl-C. Returns the exit status and what it complained of."""
+        self.process.send_signal(signal.SIGINT)
+        try:
+            _, complaints = self.process.communicate(timeout=60)
+        finally:
+            self.process.kill()
+        return self.process.returncode, complaints
+
+    def dial(self, host=None, origin="own"):
+        """A WebSocket to this server, whatever the Host header claims."""
+        host = host or f"127.0.0.1:{self.port}"
+        line = socket.create_connection(("127.0.0.1", self.port))
+        origin = f"http://{host}" if origin == "own" else origin
+        return connect(f"ws://{host}/live", sock=line, origin=origin, max_size=None)
+
+
+def sign(key, text):
+    return hmac.new(key.encode(), text.encode(), "sha256").hexdigest()
+
+
+def shake_hands(connection, key):
+    connection.send(json.dumps({"challenge": "any"}))
+    challenge = json.loads(connection.recv(60))["challenge"]
+    connection.send(json.dumps({"proof": sign(key, f"tab {challenge}")}))
+
+
+def call(connection, action, /, **arguments):
+    """The answer, merged with any frame that came before it."""
+    connection.send(json.dumps({"id": 1, "action": action, "arguments": arguments}))
+    received = {}
+    while "id" not in received:
+        received |= json.loads(connection.recv(60))
+    return received
+
+
+@contextmanager
+def chromium(folder):
+    """`folder` stands in for the home."""
+    program = shutil.which("chromium") or shutil.which("google-chrome")
+    need(program, "Chromium is not installed: see .ci/install.d")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(folder))
+        playwright = sync_playwright().start()
+    try:
+        browser = playwright.chromium.launch(
+            executable_path=program,
+            args=["--disable-gpu", "--disable-quic"],
+            env={"HOME": str(folder), "PATH": os.environ["PATH"], "TZ": "UTC"},
+        )
+        yield browser
+        browser.close()
+    finally:
+        playwright.stop()

@@ -1,0 +1,70 @@
+"""A throw-away home in which tests run the installed `agent-board`."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from agent_board.board.system.paths import Paths
+
+CHECKOUT = Path(__file__).parents[2]
+TOOLS = Path(os.environ.get("AGENT_BOARD_TEST_TOOLS") or CHECKOUT / ".tools")
+PROGRAM = Path(sys.executable).with_name("agent-board")
+
+
+class Home:
+    def __init__(self, path):
+        self.path = path
+        self.project = path / "project"
+        self.project.mkdir(parents=True)
+        self.env = {"HOME": str(path), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "TZ": "UTC"}
+        data = path / ".local/share/agent-board"
+        self.progress = data / "progress.md"
+        self.paths = Paths(str(data), str(path / ".config/agent-board"), str(self.progress))
+
+    def run(self, *args, stdin="", env=None, check=True, cwd=None):
+        done = subprocess.run(
+            [PROGRAM, *map(str, args)],
+            input=stdin if isinstance(stdin, str) else json.dumps(stdin),
+            env={**self.env, **(env or {})},
+            cwd=cwd or self.project,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=600,
+        )
+        assert not check or done.returncode == 0, done.stdout + done.stderr
+        return done
+
+    def board(self, *args):
+        return json.loads(self.run("--json", *args).stdout)
+
+    def write_progress(self, content):
+        self.progress.parent.mkdir(parents=True, exist_ok=True)
+        self.progress.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    def files(self):
+        """Every file and folder under the home, for comparing before and after."""
+        return {
+            str(path.relative_to(self.path)): path.read_bytes() if path.is_file() else None
+            for path in self.path.rglob("*")
+        }
+
+
+def wait_until(condition, seconds=60):
+    """The first true result of `condition`."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the awaited condition never held"
+        time.sleep(0.1)
+    return result
+
+
+def need(value, reason):
+    """Skip for want of a test tool; in CI that is a failure."""
+    if not value:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    return value

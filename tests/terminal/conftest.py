@@ -1,1 +1,0 @@
-from tests.live.conftest import anyio_backend  # noqa: F401
