@@ -44,3 +44,9 @@ def test_help_is_a_command_too_and_minds_no_closed_pipe(home):
 def test_setting_up_something_that_has_no_hooks_raises_no_notice(home):
     home.run("setup", "callee")
     assert home.board()["notices"] == []
+
+
+def test_a_host_is_never_read_as_an_option_of_ssh(home):
+    done = home.run("--remote=-V", check=False)
+    assert done.returncode == 1
+    assert "is not an ssh host" in done.stderr

@@ -180,9 +180,3 @@ def test_a_hosts_text_is_cleaned_here_too(home, box):
     document["needs"][0]["text"] = "Plain\x1b[2J text"
     box.answers_with(f"printf %s {shlex.quote(json.dumps(document))}")
     assert "Plain text" in home.run("--remote", "box").stdout
-
-
-def test_a_host_is_never_read_as_an_option_of_ssh(home):
-    done = home.run("--remote=-V", check=False)
-    assert done.returncode == 1
-    assert "is not an ssh host" in done.stderr

@@ -45,3 +45,14 @@ def demo(serve):
 @pytest.fixture
 def anyio_backend():
     return "asyncio"
+
+
+@pytest.fixture
+def opened(home):
+    """Makes the browser a script, and gives the command lines that it has been started with."""
+    log, script = home.path / "opened", home.path / "browser"
+    log.touch()
+    script.write_text('#!/bin/sh\necho "$@" >>"$HOME/opened"\n')
+    script.chmod(0o700)
+    home.env["BROWSER"] = str(script)
+    return lambda: log.read_text().splitlines()

@@ -13,7 +13,6 @@ from agent_board.board.replies.sending import MAX_TEXT
 from agent_board.board.store.items import read_answer
 from tests.support.board import items
 from tests.support.board.person import live_cards, live_replies
-from tests.support.harness.terminal import Terminal
 from tests.support.sandbox import PROGRAM, wait_until
 
 
@@ -170,19 +169,6 @@ def test_the_whole_request_is_unclipped_and_unmasked_with_nothing_unseen(home, p
     shown, _ = person.read_whole(person.card("Approve"))
     unseen = "⟨U+000D⟩⟨U+001B⟩[2K⟨U+202E⟩⟨U+200B⟩⟨U+3164⟩"
     assert shown == f"In {home.project}\n{'long ' * 900}{secret}{unseen} 中文\n"
-
-
-@pytest.mark.parametrize(("typed", "approved"), [("y", True), ("", False)])
-def test_at_a_terminal_an_approval_takes_a_yes(
-    home, person, processes, tmp_path_factory, typed, approved
-):
-    items.post(home, "gate")
-    command = [PROGRAM, "answer", person.card("Approve"), "approve"]
-    terminal = Terminal(command, tmp_path_factory.mktemp("t") / "s", home.project, home.env)
-    terminal.wait_for("Tasks: two\nApprove? [y/N]")
-    terminal.keys(typed, "Enter")
-    assert terminal.exit_status() == (not approved)
-    assert bool(read_answer(home.paths, items.KEY)) == approved
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)

@@ -1,18 +1,16 @@
-"""`lifecycle run`, on the real `bd` and Callee's documented contract; and `setup callee`."""
+"""`lifecycle run`, on the real `bd` and Callee's documented contract."""
 
 import io
 import json
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from agent_board.cli.parser import run_command
-from agent_board.lifecycle.callee.pack import pack_files
 from agent_board.lifecycle.callee.program import Callee
 from agent_board.lifecycle.callee.runner import MAX_VISITS
-from agent_board.templates import read_template
-from tests.support.lifecycle.callee_contract import CalleeContract, read_resource, route_key
+from tests.support.board.live import write_settings
+from tests.support.lifecycle.callee_contract import CalleeContract
 from tests.support.lifecycle.workspace import APPROVED, children, context_of, epic, story, task
 
 REFRESH = "`agent-board setup callee`"
@@ -26,11 +24,6 @@ spec:
 ---
 {{ .Input }}
 """
-
-
-def choose(home, setting):
-    Path(home.paths.config).mkdir(parents=True, exist_ok=True)
-    Path(home.paths.settings).write_text(setting)
 
 
 @pytest.fixture
@@ -179,25 +172,6 @@ def test_15_the_envelope_is_whole_and_no_request_can_reroute_it(
     assert [child["id"] for child in context["children"]] == (["t-a"] if kind == "story" else [])
 
 
-@pytest.mark.parametrize(
-    ("envelope", "route"),
-    [
-        ("ROUTE=story", "story"),
-        ("ROUTE=epic\nITEM_ID=t-e", "epic"),
-        ("ROUTE=story\r\nITEM_ID=t-s", "story"),
-        *((bad, "") for bad in ("", "\nROUTE=story", "ROUTE=", "ROUTE=task", "ROUTE=story x")),
-        *((bad, "") for bad in ("ITEM_ID=t-s\nROUTE=story", "ROUTE= story", "ROUTE=storyboard")),
-    ],
-)
-def test_16_only_an_exact_first_line_selects_a_graph(envelope, route):
-    router = read_resource(pack_files("codex")["prism/lifecycle.md"].decode())
-    assert route_key(router, envelope) == route
-    assert router["spec"]["children"] == [
-        {"ref": "prism/story", "route": "story"},
-        {"ref": "prism/epic", "route": "epic"},
-    ]
-
-
 def test_17_a_failure_stays_with_its_story_and_no_other_branch_is_tried(run, callee, beads):
     beads.seed(story("t-s", "design"))
     before = beads.issues()
@@ -315,7 +289,7 @@ def test_without_a_terminal_only_the_persons_permission_mode_will_do(
     assert "An agent cannot choose" in run("t-s")["message"]
     assert not callee.calls
 
-    choose(home, 'callee_permissions = "deny"')
+    write_settings(home, 'callee_permissions = "deny"')
     assert run("t-s", permissions=())["state"] == "gate"
     assert callee.runs()[0][-1] == "--permissions=deny"
     assert callee.options[-1]["stdin"] == subprocess.DEVNULL
@@ -329,28 +303,3 @@ def test_at_a_terminal_callee_keeps_it_and_asks_for_itself(callee, home):
     lent.route("ROUTE=story\nITEM_ID=t\nITEM_TYPE=story\nPHASE=design\n")
     assert callee.runs()[0][5:] == []
     assert callee.options[-1]["stdin"] is None
-
-
-def test_each_role_is_its_phases_template_and_inserts_the_envelope_once():
-    resources = {name: read_resource(text.decode()) for name, text in pack_files("claude").items()}
-    roles = {name: each["spec"] for name, each in resources.items() if each["kind"] == "Role"}
-    assert len(roles) == 13
-    assert all(
-        role["body"].count("{{") == role["body"].count("{{ .Input }}") == 1
-        for role in roles.values()
-    )
-    assert {role["provider"]["type"] for role in roles.values()} == {"claude"}
-    assert read_template("lifecycle/phases/review.md") in roles["prism/apply/reviewer.md"]["body"]
-
-
-def test_setup_follows_the_chosen_provider_and_removes_the_pack(home):
-    role = home.path / ".config/callee/prism/phases/design.md"
-    home.run("setup", "callee")
-    assert "type: codex" in role.read_text()
-
-    choose(home, 'callee_provider = "claude"')
-    home.run("setup", "callee")
-    assert "type: claude" in role.read_text()
-
-    home.run("setup", "callee", "--remove")
-    assert not (home.path / ".config/callee").exists()

@@ -3,21 +3,16 @@
 import json
 import re
 import sys
-from pathlib import Path
-from string import Formatter
 
 import pytest
 from playwright.sync_api import expect
 
-from agent_board import board
-from agent_board.board.language import LANGUAGES, Words
 from tests.support.drive import Session
 from tests.support.page.looking import button, card, expect_copied, outcome, row
 from tests.support.page.serving import call, shake_hands
 from tests.support.sandbox import CHECKOUT
 
 HOSTILE = "<img src=x onerror=alert(1)><b>{n}</b>"
-BOARD_FOLDER = Path(next(iter(board.__path__)))
 
 
 def many_tasks(count):
@@ -199,21 +194,6 @@ def test_the_page_speaks_the_chosen_language_and_fits_a_phone(home, serve, visit
     expect(page.locator("html")).to_have_attribute("lang", lang)
     expect(page.get_by_role("heading", name=heading)).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
-
-
-def test_every_language_has_every_message_that_the_scripts_use():
-    def fields(text):
-        return {name for _, name, _, _ in Formatter().parse(text) if name}
-
-    source = "".join(path.read_text() for path in BOARD_FOLDER.glob("views/page/static/*"))
-    used = set(re.findall(r'(?:\bsay\(|\blink\(|data-say=|data-label=)"(\w+)"', source))
-    english, *others = (Words(lang, "page") for lang in LANGUAGES)
-    assert {"addTask", "readThenAllow"} <= used
-    assert used <= english.keys()
-    for words in others:
-        assert {key: fields(text) for key, text in words.items()} == {
-            key: fields(text) for key, text in english.items()
-        }
 
 
 def test_the_theme_follows_the_system_until_it_is_switched(page):

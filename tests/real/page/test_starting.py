@@ -1,54 +1,16 @@
 """Starting and stopping `--serve`, and what an open tab makes of it."""
 
 import json
-import os
-import pty
 import socket
 import socketserver
-import subprocess
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
-import pytest
 from playwright.sync_api import expect
-from websockets.exceptions import ConnectionClosed
-from websockets.sync.server import serve as serve_websockets
 
 from tests.support.page.looking import button, card, outcome, row
-from tests.support.sandbox import PROGRAM, wait_until
-
-
-@pytest.fixture
-def opened(home):
-    """Makes the browser a script, and gives the command lines that it has been started with."""
-    log, script = home.path / "opened", home.path / "browser"
-    log.touch()
-    script.write_text('#!/bin/sh\necho "$@" >>"$HOME/opened"\n')
-    script.chmod(0o700)
-    home.env["BROWSER"] = str(script)
-    return lambda: log.read_text().splitlines()
-
-
-@contextmanager
-def running(server):
-    with server:
-        threading.Thread(target=server.serve_forever).start()
-        try:
-            yield server.socket.getsockname()[1]
-        finally:
-            server.shutdown()
-
-
-def stranger(port, heard):
-    """Another program on the port, which speaks our protocol but has no key."""
-
-    def pretend(connection):
-        with suppress(ConnectionClosed):
-            for message in connection:
-                heard.append(message)
-                connection.send(json.dumps({"proof": "0" * 64, "challenge": "mine"}))
-
-    return running(serve_websockets(pretend, "127.0.0.1", port))
+from tests.support.page.serving import running, stranger
+from tests.support.sandbox import wait_until
 
 
 def tunnel(port):
@@ -78,40 +40,6 @@ def test_the_browser_is_sent_to_a_private_file_and_the_key_leaves_the_address(op
     assert page.context.cookies() == []
     page.reload()
     expect(page.get_by_text("The board is empty.")).to_be_visible()
-
-
-def test_a_terminal_is_shown_the_whole_link(home, server):
-    ours, theirs = pty.openpty()
-    subprocess.run([PROGRAM, "--serve"], env=home.env, stdout=theirs, check=True, timeout=60)
-    assert server.link in os.read(ours, 4096).decode()
-    os.close(ours)
-    os.close(theirs)
-
-
-def test_a_second_serve_opens_the_first(home, opened, serve):
-    first = serve("--serve", "--port", 0, "--no-open")
-    assert f"already at {first.address}" in home.run("--serve").stdout
-    assert opened() == [first.opener.as_uri()]
-
-
-def test_another_board_on_the_port_is_not_taken_for_this_one(home, server):
-    second = home.run("--serve", "--port", server.port, "--progress-file", "other.md", check=False)
-    assert second.returncode == 1
-    assert f"Port {server.port} is taken" in second.stderr
-
-
-def test_a_stranger_on_the_last_port_is_neither_opened_nor_told_the_key(home, serve, opened):
-    first, heard = serve("--serve", "--port", 0, "--no-open"), []
-    first.stop()
-    with stranger(first.port, heard):
-        refused = home.run("--serve", "--port", first.port, check=False)
-        assert (refused.returncode, opened()) == (1, [])
-        assert "--port N" in refused.stderr
-        second = serve("--serve", "--no-open")
-    assert f"Port {first.port} is taken" in second.printed
-    assert second.port != first.port
-    assert second.key != first.key
-    assert [list(json.loads(message)) for message in heard] == [["challenge"]] * 2
 
 
 def test_a_tab_says_that_the_server_is_lost_and_carries_on_after_a_restart(home, serve, visit):

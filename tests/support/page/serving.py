@@ -8,13 +8,16 @@ import shutil
 import signal
 import socket
 import subprocess
-from contextlib import contextmanager
+import threading
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import sync_playwright
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
+from websockets.sync.server import serve as serve_websockets
 
 from tests.support.sandbox import PROGRAM, need
 
@@ -97,3 +100,25 @@ def chromium(folder):
         browser.close()
     finally:
         playwright.stop()
+
+
+@contextmanager
+def running(server):
+    with server:
+        threading.Thread(target=server.serve_forever).start()
+        try:
+            yield server.socket.getsockname()[1]
+        finally:
+            server.shutdown()
+
+
+def stranger(port, heard):
+    """Another program on the port, which speaks our protocol but has no key."""
+
+    def pretend(connection):
+        with suppress(ConnectionClosed):
+            for message in connection:
+                heard.append(message)
+                connection.send(json.dumps({"proof": "0" * 64, "challenge": "mine"}))
+
+    return running(serve_websockets(pretend, "127.0.0.1", port))

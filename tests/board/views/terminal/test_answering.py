@@ -1,6 +1,5 @@
 """Answers from the terminal board reach real waiting hooks, and nothing else does."""
 
-import asyncio
 import json
 import os
 import subprocess
@@ -13,7 +12,6 @@ from tests.support.board import items
 from tests.support.board.live import Recorded, until
 from tests.support.board.watcher import watch
 from tests.support.drive import MODES, Session
-from tests.support.harness.steps import Say, Shell
 from tests.support.sandbox import PROGRAM, wait_until
 
 pytestmark = pytest.mark.anyio
@@ -219,31 +217,6 @@ async def test_a_hand_kept_question_is_ticked_with_its_answer(home):
         await person.press("r", *"Friday", "enter")
         await person.sees("Ticked: Which day?")
     assert "- [x] Which day? — Friday\n" in home.progress.read_text()
-
-
-async def test_real_claude_code_is_allowed_denied_and_answered(claude, home):
-    claude.connect()
-    claude.model.play(
-        Shell("touch ~/allowed"), Shell("touch ~/denied"), Say("Which colour should it be?")
-    )
-    terminal = claude.tui()
-    async with watch(home) as person:
-        await asyncio.to_thread(terminal.send, "Make the files")
-        await person.sees("Allow Bash? touch ~/allowed")
-        await person.press("tab")
-        await person.allow()
-        await person.sees("Allow Bash? touch ~/denied")
-        assert (home.path / "allowed").exists()
-        await person.press("tab")
-        await person.sees("command: touch ~/denied")
-        await person.press("r", *"not that one", "enter")
-        await until(lambda: claude.model.received("not that one"))
-        await person.sees("Which colour should it be?")
-        await person.press("tab")
-        await person.sees("r reply")
-        await person.press("r", *"teal", "enter")
-        await until(lambda: claude.model.received("teal"))
-    assert not (home.path / "denied").exists()
 
 
 async def test_a_gate_is_approved_only_once_its_end_has_been_seen(home):

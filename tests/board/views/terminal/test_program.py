@@ -1,0 +1,67 @@
+"""`--watch`, `--keys` and `demo`, as far as they need no terminal."""
+
+import json
+import re
+import subprocess
+import urllib.request
+
+import pytest
+
+from agent_board.board.language import LANGUAGES, Words
+from agent_board.board.views.terminal.actions import BoardScreen
+from agent_board.board.views.terminal.keys import BY_ACTION
+from agent_board.cli.demo_board import demo_board
+from agent_board.templates import read_template
+from tests.support.board.watcher import watching
+from tests.support.sandbox import PROGRAM
+
+
+def test_watch_without_a_terminal_says_so(home):
+    done = home.run("--watch", check=False)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "needs a terminal" in done.stderr
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_keys_prints_every_binding_without_loading_textual(home, lang):
+    done = home.run("--keys", "--lang", lang, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "agent_board" in done.stderr
+    assert "textual" not in done.stderr
+    words = Words(lang, "terminal")
+    for binding in BoardScreen.BINDINGS:
+        action = binding.action.partition("(")[0]
+        assert hasattr(BoardScreen, f"action_{action}")
+        assert f"{BY_ACTION[action].shown:10}{words[f'key.{action}']}\n" in done.stdout
+
+
+def test_the_demo_serves_its_page_on_a_free_port_and_cleans_up_when_ended(home, tmp_path):
+    env = home.env | {"TMPDIR": str(tmp_path)}
+    command = [PROGRAM, "demo", "--serve", "--no-open"]
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as demo:
+        try:
+            address = re.search(r"http://[\w.:]+", demo.stdout.readline())[0]
+            with urllib.request.urlopen(address) as page:
+                assert b"<html" in page.read()
+            assert list(tmp_path.glob("demo-*"))
+        finally:
+            demo.terminate()
+    assert not list(tmp_path.glob("demo-*"))
+    assert list(home.files()) == ["project"]
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("lang", LANGUAGES)
+async def test_every_card_of_the_demo_can_be_answered_and_its_agent_carries_on(lang):
+    words = Words(lang, "live", "terminal")
+    with demo_board(words) as board:
+        async with watching(board, size=(140, 40)) as person:
+            assert (len(board.state["needs"]), board.state["notices"]) == (6, [])
+            assert "$" not in json.dumps(board.state)
+            await person.allow()
+            answers = (["3"], ["1", "2", "enter"], ["r", "y", "enter"], ["r", "enter"], ["x"])
+            for left, keys in zip(range(5, 0, -1), answers, strict=True):
+                await person.sees(f"{words['needs']} {left}")
+                await person.sees_no(words["example.reply"])
+                await person.press("tab", *(["enter"] if left == 2 else []), *keys)
+            await person.sees(words["nothingNeedsYou"])
+            await person.sees(json.loads(read_template(f"demo/{lang}.json"))["afterAnswer"][:6])
