@@ -214,6 +214,7 @@ def test_removal_cleans_up_after_a_run_that_was_killed(home, name, while_removin
     assert users_files(home) == before
 
 
+@pytest.mark.usefixtures("own_processes")
 def test_setups_run_at_once_are_all_recorded(home):
     before = users_files(home)
     folders = [{"CODEX_HOME": str(home.path / name)} for name in "abcd"]

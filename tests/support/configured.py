@@ -14,12 +14,12 @@ MATCHED_FIELDS = ("tool_name", "toolName", "notification_type")
 
 
 class Configured(Installed):
-    def __init__(self, home, agent):
+    def __init__(self, home, agent, *, launcher=True):
         if agent not in CONFIGS:
-            super().__init__(home, agent)
+            super().__init__(home, agent, launcher=launcher)
             return
-        self.home = home
-        home.run("setup", agent)
+        self.home, self.launcher = home, launcher
+        home.call("setup", agent)
         self.hooks = json.loads((home.path / CONFIGS[agent]).read_text())["hooks"]
 
     def matching(self, event, payload):

@@ -24,7 +24,7 @@ class Session:
     def fire(self, name, **fields):
         origin = {"session_id": self.id, "cwd": self.cwd, "transcript_path": str(self.transcript)}
         payload = {"hook_event_name": name, **origin, **fields}
-        assert self.home.run(*MODES[self.agent], stdin=payload, env=self.env).stderr == ""
+        assert self.home.call(*MODES[self.agent], stdin=payload, env=self.env).stderr == ""
         return self
 
     def prompt(self, text="Fix the login bug"):
@@ -43,7 +43,7 @@ class Session:
 
     def report(self, title="Ship it", *steps, **fields):
         report = {"title": title, **({"steps": steps} if steps else {}), **fields}
-        self.home.run("--codex-report", "--agent", self.agent, "--session", self.id, stdin=report)
+        self.home.call("--codex-report", "--agent", self.agent, "--session", self.id, stdin=report)
         return self
 
     def write_transcript(self, *rows):

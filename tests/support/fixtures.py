@@ -43,7 +43,13 @@ def demo(serve):
 
 
 @pytest.fixture
-def anyio_backend():
+def own_processes(home):
+    """Makes each `home.call` a `home.run`, for tests whose threads would share its environment."""
+    home.call = home.run
+
+
+@pytest.fixture
+def anyio_backend(own_processes):
     return "asyncio"
 
 

@@ -1,9 +1,14 @@
 """Firing hooks as Codex and Claude Code do: by their config file, through a shell."""
 
 import json
+import os
 import re
 import subprocess
 from pathlib import Path
+
+from agent_board.hooks.agents.shared.call import Call
+from agent_board.hooks.entry import run_hook
+from agent_board.setup_cmds.parts.launcher import hook_arguments
 
 DATA = Path(__file__).parents[1] / "data"
 CONFIGS = {"codex": ".codex/hooks.json", "claude": ".claude/settings.json"}
@@ -11,15 +16,17 @@ MATCHED_FIELDS = ("tool_name", "notification_type")
 
 
 class Installed:
-    def __init__(self, home, agent):
-        self.home = home
+    """With `launcher=False`, a command's arguments go to the hook's code in this process."""
+
+    def __init__(self, home, agent, *, launcher=True):
+        self.home, self.launcher = home, launcher
         if agent == "claude":
             # Setup picks its events by the version that `claude` prints.
             stand_in = home.path / "bin/claude"
             stand_in.parent.mkdir(exist_ok=True)
             stand_in.write_text('#!/bin/sh\necho "2.1.358 (Claude Code)"\n')
             stand_in.chmod(0o755)
-        home.run("setup", agent, "--trust", env={"PATH": f"{home.path}/bin:/usr/bin:/bin"})
+        home.call("setup", agent, "--trust", env={"PATH": f"{home.path}/bin:/usr/bin:/bin"})
         self.hooks = json.loads((home.path / CONFIGS[agent]).read_text())["hooks"]
 
     def commands(self, payload):
@@ -32,6 +39,9 @@ class Installed:
         ]
 
     def run(self, command, stdin, env=None):
+        if not self.launcher:
+            call = Call(self.home.paths, list(hook_arguments(command)), os.getpid())
+            return self.home.in_process(lambda: run_hook(call), call.args, stdin, env)
         return subprocess.run(
             ["/bin/sh", "-c", command],
             input=stdin,

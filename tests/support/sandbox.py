@@ -1,15 +1,20 @@
 """A throw-away home in which tests run the installed `agent-board`."""
 
+import io
 import json
 import os
 import subprocess
 import sys
+import threading
 import time
+from contextlib import chdir
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from agent_board.board.system.paths import Paths
+from agent_board.cli.main import main
 
 CHECKOUT = Path(__file__).parents[2]
 TOOLS = Path(os.environ.get("AGENT_BOARD_TEST_TOOLS") or CHECKOUT / ".tools")
@@ -27,6 +32,7 @@ class Home:
         self.paths = Paths(str(data), str(path / ".config/agent-board"), str(self.progress))
 
     def run(self, *args, stdin="", env=None, check=True, cwd=None):
+        """Run the program as a process of its own."""
         done = subprocess.run(
             [PROGRAM, *map(str, args)],
             input=stdin if isinstance(stdin, str) else json.dumps(stdin),
@@ -39,8 +45,38 @@ class Home:
         assert not check or done.returncode == 0, done.stdout + done.stderr
         return done
 
+    def call(self, *args, stdin="", env=None, check=True, cwd=None):
+        """The same in this process, which is far quicker. Use `run` if the process matters."""
+        text = stdin if isinstance(stdin, str) else json.dumps(stdin)
+        done = self.in_process(main, args, text.encode(), env, cwd)
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert not check or done.returncode == 0, done.stdout + done.stderr
+        return done
+
+    def in_process(self, entry, args, stdin, env=None, cwd=None):
+        """Call an entry point with the arguments, streams, environment and parent of a child."""
+        assert threading.current_thread() is threading.main_thread(), "threads need `run`"
+        argv = [str(PROGRAM), *map(str, args)]
+        given, out, err = (io.TextIOWrapper(io.BytesIO(b), "utf-8") for b in (stdin, b"", b""))
+        try:
+            with (
+                mock.patch.dict(os.environ, {**self.env, **(env or {})}, clear=True),
+                mock.patch.multiple(sys, argv=argv, stdin=given, stdout=out, stderr=err),
+                mock.patch.object(os, "getppid", os.getpid),
+                chdir(cwd or self.project),
+            ):
+                time.tzset()
+                status = entry()
+        except SystemExit as leaving:
+            status = leaving.code or 0
+        finally:
+            time.tzset()
+        return subprocess.CompletedProcess(
+            argv, status, out.detach().getvalue(), err.detach().getvalue()
+        )
+
     def board(self, *args):
-        return json.loads(self.run("--json", *args).stdout)
+        return json.loads(self.call("--json", *args).stdout)
 
     def write_progress(self, content):
         self.progress.parent.mkdir(parents=True, exist_ok=True)
@@ -56,10 +92,11 @@ class Home:
 
 def wait_until(condition, seconds=60):
     """The first true result of `condition`."""
-    deadline = time.monotonic() + seconds
+    deadline, pause = time.monotonic() + seconds, 0.005
     while not (result := condition()):
         assert time.monotonic() < deadline, "the awaited condition never held"
-        time.sleep(0.1)
+        time.sleep(pause)
+        pause = min(2 * pause, 0.1)
     return result
 
 

@@ -25,7 +25,7 @@ def load(home, name):
 
 
 def setup(home, *args, **options):
-    return json.loads(home.run("setup", *args, "--json", **options).stdout)
+    return json.loads(home.call("setup", *args, "--json", **options).stdout)
 
 
 def users_files(home):

@@ -83,8 +83,8 @@ CLAUDE = {
 EXPECTED = {"codex": CODEX, "claude": CLAUDE}
 
 
-def replay(home, agent, name, until=None):
-    hooks = Installed(home, agent)
+def replay(home, agent, name, until=None, launcher=False):
+    hooks = Installed(home, agent, launcher=launcher)
     env = {"CLAUDE_CODE_SESSION_ATTENDED": "0"} if name.startswith("print-") else {}
     for payload in capture(agent, name):
         printed = hooks.fire(payload, env)
@@ -97,6 +97,20 @@ def replay(home, agent, name, until=None):
 @pytest.mark.parametrize(("agent", "name"), CAPTURES)
 def test_each_event_leaves_the_right_board(home, agent, name):
     assert " ".join(map(outline, replay(home, agent, name))) == EXPECTED[agent][name]
+
+
+@pytest.mark.parametrize(
+    ("agent", "name"),
+    [
+        ("codex", "exec-mcp"),
+        ("codex", "tui-permission-user-approves"),
+        ("claude", "print-resume-and-fork"),
+        ("claude", "tui-permission-approved"),
+    ],
+)
+def test_the_launcher_gives_the_same_boards(home, agent, name):
+    boards = replay(home, agent, name, launcher=True)
+    assert " ".join(map(outline, boards)) == EXPECTED[agent][name]
 
 
 @pytest.mark.parametrize(

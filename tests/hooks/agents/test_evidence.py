@@ -159,6 +159,7 @@ def test_a_transcript_can_change_in_the_middle_of_a_read(tmp_path, change, rest)
     assert [row["n"] for row in rows if row["n"] < 4000] == list(range(rest - 1, -1, -1))
 
 
+@pytest.mark.usefixtures("own_processes")
 def test_json_is_right_while_a_transcript_keeps_shrinking(home):
     session = Session(home).prompt().ask()
     session.write_transcript(*sample("claude", "interrupt"))

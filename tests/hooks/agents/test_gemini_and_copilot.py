@@ -57,9 +57,9 @@ CAPTURES = [
 COPILOTS_VARIABLES = {"COPILOT_PROJECT_DIR": "/home/dev/project", "COPILOT_CLI": "1"}
 
 
-def replay(home, agent, name, configs=None, until=None):
+def replay(home, agent, name, configs=None, until=None, launcher=False):
     """The board after each event that was captured from one of the configs."""
-    hooks = {config: Configured(home, config) for config in configs or [agent]}
+    hooks = {config: Configured(home, config, launcher=launcher) for config in configs or [agent]}
     env = COPILOTS_VARIABLES if agent == "copilot" else {}
     for line in capture(agent, name):
         if line["config"] in hooks:
@@ -74,6 +74,14 @@ def replay(home, agent, name, configs=None, until=None):
 @pytest.mark.parametrize(("agent", "name"), CAPTURES)
 def test_each_event_leaves_the_right_board(home, agent, name):
     assert " ".join(map(outline, replay(home, agent, name))) == EXPECTED[agent][name]
+
+
+@pytest.mark.parametrize(
+    ("agent", "name"), [("gemini", "tui-permission-allowed"), ("copilot", "tui-permission-allowed")]
+)
+def test_the_launcher_gives_the_same_boards(home, agent, name):
+    boards = replay(home, agent, name, launcher=True)
+    assert " ".join(map(outline, boards)) == EXPECTED[agent][name]
 
 
 @pytest.mark.parametrize(

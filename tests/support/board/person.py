@@ -17,7 +17,7 @@ class Person:
 
     def listed(self):
         """Each card's lines, by its id."""
-        printed = self.home.run("answer").stdout
+        printed = self.home.call("answer").stdout
         return dict(re.findall(r"^(\w{8})  (.*(?:\n    .*)*)", printed, re.MULTILINE))
 
     def card(self, text, *, answerable=True):
@@ -35,16 +35,16 @@ class Person:
         wait_until(lambda: card not in self.listed())
 
     def answer(self, card, *args):
-        return self.home.run("answer", card, *args).stdout.strip()
+        return self.home.call("answer", card, *args).stdout.strip()
 
     def refused(self, card, *args, env=None):
-        done = self.home.run("answer", card, *args, check=False, env=env)
+        done = self.home.call("answer", card, *args, check=False, env=env)
         assert done.returncode == 1, done.stdout + done.stderr
         return done.stderr
 
     def read_whole(self, card):
         """What is printed before an approval, and the token that confirms it."""
-        done = self.home.run("answer", card, "1", check=False)
+        done = self.home.call("answer", card, "1", check=False)
         token = re.search(r"--seen (\w+)", done.stderr)
         assert done.returncode == 1
         assert token, done.stderr

@@ -11,7 +11,7 @@ class StandIn:
         self.folder = home.path / ".claude"
         self.env = {"CLAUDE_CODE_SESSION_ATTENDED": "1", "CLAUDE_PID": str(os.getpid())}
         (self.folder / "sessions").mkdir(parents=True)
-        home.run("setup", "claude")
+        home.call("setup", "claude")
         self.status_file = self.folder / f"sessions/{os.getpid()}.json"
         self.set_status("idle")
         self.run("UserPromptSubmit", prompt="Build the shop")
@@ -22,7 +22,7 @@ class StandIn:
 
     def report(self, *steps):
         report = {"title": "Shop", "steps": steps}
-        self.home.run("--codex-report", "--agent", "claude", "--session", "one", stdin=report)
+        self.home.call("--codex-report", "--agent", "claude", "--session", "one", stdin=report)
 
     def ask_questions(self, *texts, options=("Yes", "No")):
         listed = [{"label": label} for label in options]

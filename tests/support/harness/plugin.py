@@ -1,4 +1,6 @@
-"""The pytest plugin: network isolation, and a fixture for each agent."""
+"""The pytest plugin: network isolation, when tests/real runs, and a fixture for each agent."""
+
+import os
 
 import pytest
 
@@ -6,7 +8,9 @@ from tests.support.harness import network
 from tests.support.harness.agents.claude import Claude
 from tests.support.harness.agents.codex import Codex
 from tests.support.harness.processes import Processes
+from tests.support.sandbox import CHECKOUT, TOOLS
 
+REAL = (CHECKOUT / "tests/real").resolve()
 ISOLATED = pytest.StashKey[bool]()
 
 
@@ -15,15 +19,32 @@ def pytest_configure(config):
         config.stash[ISOLATED] = network.isolate()
 
 
+def runs_real(config):
+    """Chromium or tmux may be there by chance, so it takes the tools' folder, or being asked."""
+    named = (config.invocation_params.dir / arg.partition("::")[0] for arg in config.args)
+    return (
+        TOOLS.is_dir()
+        or bool(os.environ.get("CI"))
+        or "real" in config.option.markexpr
+        or any(path.resolve().is_relative_to(REAL) for path in named)
+    )
+
+
 def pytest_report_header(config):
-    return "network: " + ("loopback only" if config.stash.get(ISOLATED, False) else "not isolated")
+    left_out = f"left out, since {TOOLS} does not exist; `-m real` runs them"
+    return [
+        "network: " + ("loopback only" if config.stash.get(ISOLATED, False) else "not isolated"),
+        "tests of real programs: " + (f"tools in {TOOLS}" if runs_real(config) else left_out),
+    ]
 
 
-def pytest_collection_modifyitems(items):
-    """Agents' terminals now and then drop a key, so a test that drives one gets a second try."""
-    for item in items:
-        if "drive" in item.fixturenames:
-            item.add_marker(pytest.mark.flaky(reruns=1))
+def pytest_ignore_collect(collection_path, config):
+    return (collection_path.resolve() == REAL and not runs_real(config)) or None
+
+
+def pytest_itemcollected(item):
+    if item.path.resolve().is_relative_to(REAL):
+        item.add_marker("real")
 
 
 @pytest.fixture
