@@ -212,7 +212,7 @@ def test_other_programs_markers_are_honoured():
 
 
 def test_an_inbox_question_has_no_task_and_a_bad_inbox_file_costs_a_notice(home):
-    home.run("ask", "Deploy now?", "Yes", "Later", "--agent", "ci", "--note", "All green")
+    home.call("ask", "Deploy now?", "Yes", "Later", "--agent", "ci", "--note", "All green")
     inbox = home.progress.parent / "progress-inbox"
     (inbox / "script.json").write_text('\ufeff{"version": 1, "text": "From a script"}')
     (inbox / "bad.json").write_text('{"version": 1, "text": ["no"]}')
@@ -316,7 +316,7 @@ def test_a_secret_in_a_prompt_reaches_no_file_and_no_id_or_folder_reaches_the_do
         f"Is {secret} right?"
     )
     assert not [name for name, data in home.files().items() if data and b"Zq7Zq7" in data]
-    printed = home.run("--json", "--days").stdout
+    printed = home.call("--json", "--days").stdout
     assert "Is ••• right?" in printed
     assert not [word for word in (session.id, "/srv/private", "resume") if word in printed]
 

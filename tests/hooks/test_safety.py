@@ -11,6 +11,7 @@ import pytest
 
 from agent_board.board.core.times import DAY
 from agent_board.board.store.progress_file import board_lock
+from agent_board.setup_cmds.parts.launcher import hook_arguments
 from tests.support.drive import Session, board_after, journal, titles
 from tests.support.installed import Installed, outline
 from tests.support.sandbox import need
@@ -32,6 +33,15 @@ BAD_INPUT = {
     "oversized": b'{"prompt": "' + b"x" * 33 * 1024 * 1024 + b'"}',
 }
 
+# One process for all of a session's hooks: they race harder with no start-up between them.
+MANY_HOOKS = """
+import json, os, sys
+from agent_board.hooks.entry import Call, Paths, run_hook
+
+for args, payload in json.load(sys.stdin):
+    run_hook(Call(Paths(*sys.argv[1:]), args, os.getppid()), payload)
+"""
+
 
 def every_command(hooks):
     return {
@@ -52,8 +62,8 @@ def test_bad_input_exits_0_in_silence_and_the_board_says_that_hooks_are_broken(h
     board = home.board()
     assert not any(board["counts"].values())
     assert "agent-board doctor" in board["notices"][0]
-    assert "Hooks are broken" in home.run().stdout
-    assert "⚠" in home.run("--status").stdout
+    assert "Hooks are broken" in home.call().stdout
+    assert "⚠" in home.call("--status").stdout
     assert board_after(home, 2 * DAY)["notices"] == []
 
 
@@ -193,13 +203,22 @@ def test_32_sessions_at_once_lose_nothing_and_leave_hand_written_lines_alone(hom
     def work(number):
         origin = {"session_id": f"01a2d5c5-{number}", "cwd": str(home.project)}
         hooks.fire({**PROMPT, **origin})
+        tool = {**origin, "hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {}}
+        (tool_command,) = hooks.commands(tool)
+        report_flags = [*hook_arguments(report_command), "--session", origin["session_id"]]
+        calls = []
         for done in range(1, 26):
-            hooks.fire(
-                {**origin, "hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {}}
-            )
             steps = [f"- [{'x' if step < done else ' '}] Step {step}" for step in range(26)]
-            report = json.dumps({"title": f"Task {number}", "steps": steps}).encode()
-            hooks.run(f"{report_command} --session {origin['session_id']}", report)
+            calls.append((hook_arguments(tool_command), tool))
+            calls.append((report_flags, {"title": f"Task {number}", "steps": steps}))
+        folders = (home.paths.data, home.paths.config, home.paths.progress)
+        done = subprocess.run(
+            [sys.executable, "-I", "-c", MANY_HOOKS, *folders],
+            input=json.dumps(calls).encode(),
+            env=home.env,
+            capture_output=True,
+        )
+        assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
 
     with ThreadPoolExecutor(32) as pool:
         list(pool.map(work, range(32)))

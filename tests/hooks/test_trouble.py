@@ -46,11 +46,11 @@ def test_the_notice_goes_when_that_agents_hooks_work_again(home, codex, fail):
     fail(codex)
     claude.fire(PROMPT)
     assert "codex: " in notice(home)
-    [problem] = json.loads(home.run("doctor", "--json", check=False).stdout)["problems"]
+    [problem] = json.loads(home.call("doctor", "--json", check=False).stdout)["problems"]
     assert (problem["code"], problem["mend"]) == ("hook_failures", "agent-board setup codex")
     codex.fire(CALL)
     assert notice(home) == ""
-    assert "Hook failure at" in home.run("doctor").stdout
+    assert "Hook failure at" in home.call("doctor").stdout
 
 
 def test_neither_many_failures_nor_a_setup_of_one_agent_hides_anothers(home, codex):
@@ -68,7 +68,7 @@ def test_a_tool_call_does_not_hide_a_write_that_still_fails(home, codex):
     home.write_progress(b"\xff")
     codex.fire(PROMPT)
     codex.fire(CALL)
-    assert "hook_failures" in home.run("doctor", "--json", check=False).stdout
+    assert "hook_failures" in home.call("doctor", "--json", check=False).stdout
     home.write_progress("")
     codex.fire({**PROMPT, "hook_event_name": "Stop"})
     assert notice(home) == ""
@@ -113,7 +113,7 @@ def test_removing_one_config_folder_says_nothing_of_anothers_sessions(home, code
 
 
 def test_a_board_that_only_scripts_feed_has_no_notice(home):
-    home.run("--agent-status", stdin={"session_id": "s", "state": "working", "title": "Build"})
+    home.call("--agent-status", stdin={"session_id": "s", "state": "working", "title": "Build"})
     setup(home, "codex")
     setup(home, "--remove")
     board = home.board()
@@ -147,7 +147,7 @@ def test_another_layout_is_no_notice_but_one_lost_hook_is_even_behind_a_replaced
     del settings["hooks"]["PermissionRequest"]
     link.write_text(json.dumps(settings))
     assert "removed from claude" in notice(home)
-    report = json.loads(home.run("doctor", "--json", check=False).stdout)
+    report = json.loads(home.call("doctor", "--json", check=False).stdout)
     assert problem_codes(report) == ["out_of_date"]
     setup(home, "claude")
     assert notice(home) == ""

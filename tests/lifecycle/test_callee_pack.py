@@ -41,12 +41,12 @@ def test_each_role_is_its_phases_template_and_inserts_the_envelope_once():
 
 def test_setup_follows_the_chosen_provider_and_removes_the_pack(home):
     role = home.path / ".config/callee/prism/phases/design.md"
-    home.run("setup", "callee")
+    home.call("setup", "callee")
     assert "type: codex" in role.read_text()
 
     write_settings(home, 'callee_provider = "claude"')
-    home.run("setup", "callee")
+    home.call("setup", "callee")
     assert "type: claude" in role.read_text()
 
-    home.run("setup", "callee", "--remove")
+    home.call("setup", "callee", "--remove")
     assert not (home.path / ".config/callee").exists()

@@ -20,7 +20,7 @@ from tests.support.setup import (
 
 
 def doctor(home, **options):
-    done = home.run("doctor", "--json", check=False, **options)
+    done = home.call("doctor", "--json", check=False, **options)
     report = json.loads(done.stdout)
     assert done.returncode == (not report["ok"]) == bool(problem_codes(report))
     return report
@@ -40,7 +40,7 @@ def test_doctor_says_when_nothing_is_set_up_and_writes_nothing(home):
 def test_doctor_shows_trust_and_the_last_event_of_each_agent(home):
     (home.path / ".claude").mkdir()
     setup(home, "codex", "--trust")
-    assert "installed, trusted, no event yet" in home.run("doctor").stdout
+    assert "installed, trusted, no event yet" in home.call("doctor").stdout
     send_prompt(home, *commands(home, CODEX_HOOKS, "UserPromptSubmit"))
     codex, claude = doctor(home)["agents"]
     assert codex["lastEvent"]

@@ -27,7 +27,7 @@ SAVED_AS = {
 
 
 def doctor(home):
-    return problem_codes(json.loads(home.run("doctor", "--json", check=False).stdout))
+    return problem_codes(json.loads(home.call("doctor", "--json", check=False).stdout))
 
 
 @pytest.mark.parametrize("agent", AGENTS)
@@ -76,7 +76,7 @@ def test_cursors_version_stays_for_hooks_that_the_person_added_later(home):
 def test_a_file_in_the_way_refuses_the_setup_and_changes_nothing(home, agent):
     save(home, CONFIGS[agent], "{ not ours")
     before = home.files()
-    assert CONFIGS[agent] in home.run("setup", agent, check=False).stderr
+    assert CONFIGS[agent] in home.call("setup", agent, check=False).stderr
     assert users_files(home) == {n: c for n, c in before.items() if not n.startswith(".local")}
 
 

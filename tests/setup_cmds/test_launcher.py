@@ -99,6 +99,7 @@ def test_hooks_run_from_a_checkout_that_is_not_named_after_the_package(home, com
     assert home.board()["counts"]["working"] == 1
 
 
+@pytest.mark.usefixtures("own_processes")
 def test_setup_compiles_the_hook_code(home):
     cache = home.path / "bytecode"
     setup(home, "claude", env={"PYTHONPYCACHEPREFIX": str(cache), "PYTHONDONTWRITEBYTECODE": "1"})

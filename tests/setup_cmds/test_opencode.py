@@ -8,7 +8,7 @@ PLUGIN = ".config/opencode/plugins/agent-board.js"
 
 
 def doctor(home):
-    return problem_codes(json.loads(home.run("doctor", "--json", check=False).stdout))
+    return problem_codes(json.loads(home.call("doctor", "--json", check=False).stdout))
 
 
 def test_bare_setup_finds_it_and_removal_restores_every_byte(home):
@@ -30,7 +30,7 @@ def test_bare_setup_finds_it_and_removal_restores_every_byte(home):
 def test_someone_elses_file_of_the_same_name_is_left_alone(home):
     save(home, PLUGIN, "// mine\n")
     before = users_files(home)
-    assert "move it away" in home.run("setup", "opencode", check=False).stderr
+    assert "move it away" in home.call("setup", "opencode", check=False).stderr
     assert users_files(home) == before
 
 

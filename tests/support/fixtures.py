@@ -13,7 +13,9 @@ def person(home):
 
 
 @pytest.fixture
-def host(home, processes):
+def host(home, processes, monkeypatch):
+    # No receipt comes from a stand-in, so `answer` need not stay for one.
+    monkeypatch.setattr("agent_board.cli.commands.answer._RECEIPT_SECONDS", 0)
     return StandIn(home)
 
 
@@ -44,7 +46,7 @@ def demo(serve):
 
 @pytest.fixture
 def own_processes(home):
-    """Makes each `home.call` a `home.run`, for tests whose threads would share its environment."""
+    """Makes each `home.call` a `home.run`: for real agents, and where threads would share it."""
     home.call = home.run
 
 

@@ -37,7 +37,7 @@ def test_a_block_pasted_twice_is_one_task_until_the_end(home):
     text = home.progress.read_text()
     assert [text.count(part) for part in ("<!-- auto", "legal", "A note", "Another")] == [1] * 4
     paste_again(home)
-    home.run("tick", "legal")
+    home.call("tick", "legal")
     assert home.board()["needs"] == []
     tidy(home.paths, time.time() + 9 * DAY)
     assert listed(home) == [("", "Ship it", 1, 1)]
@@ -67,7 +67,7 @@ def test_of_another_programs_pasted_blocks_the_newest_counts(home):
 @pytest.mark.parametrize("ending", COPY_NAMES)
 def test_conflict_copies_add_nothing(home, ending):
     home.write_progress(f"### Old\n- [x] a <!-- done {date_before(time.time(), 9)} -->\n")
-    home.run("--tidy")
+    home.call("--tidy")
     session = Session(home).report("Ship it", "- [x] Build", "- [?] Which region?")
     for path in (session.sidecar, *home.progress.parent.glob("progress-*.md")):
         shutil.copy(path, path.with_stem(path.stem + ending))
@@ -115,8 +115,8 @@ def test_a_formatter_leaves_no_ghost(home, text, released):
 
 def test_a_wrapped_journal_line_is_one_line(home):
     title = "Move every customer's invoices to the new billing service"
-    home.run("add", title, "Copy the rows")
-    home.run("tick", "copy")
+    home.call("add", title, "Copy the rows")
+    home.call("tick", "copy")
     (path,) = home.progress.parent.glob("progress-journal-*")
     path.write_text(path.read_text().replace(" billing", "\n  billing") + "  - My remark\n")
     assert home.board()["doneToday"] == [f"project · {title}: Copy the rows"]
@@ -136,12 +136,12 @@ def test_a_formatted_journal_and_archive_still_pair_up(home):
 @pytest.mark.parametrize(("written", "typed"), [(COMPOSED, DECOMPOSED), (DECOMPOSED, COMPOSED)])
 def test_accents_match_however_they_are_composed(home, written, typed):
     home.write_progress(f"## {written}\n### Paint the {written}\n- [ ] Sand\n- [ ] Prime\n")
-    home.run("add", "Another", "--project", typed)
+    home.call("add", "Another", "--project", typed)
     assert home.progress.read_text().count("\n## ") == 0
     assert len(home.board("--project", typed.upper())["waiting"]) == 2
-    home.run("tick", typed, "sand", "--project", typed)
+    home.call("tick", typed, "sand", "--project", typed)
     edit(home, f"the {written}", f"the {typed}")
-    home.run("tick", written)
+    home.call("tick", written)
     board = home.board("--days")
     assert (len(journal(home)), len(board["finished"]), len(board["doneToday"])) == (2, 1, 1)
     assert matches(typed, {"title": written, "steps": []})
@@ -149,10 +149,10 @@ def test_accents_match_however_they_are_composed(home, written, typed):
 
 def test_a_remote_boards_project_matches_however_its_accents_are_composed(home):
     home.write_progress(f"## {DECOMPOSED}\n### Over there\n")
-    (home.path / "answer").write_text(home.run("--json").stdout)
+    (home.path / "answer").write_text(home.call("--json").stdout)
     home.write_progress("")
     ssh = home.path / "ssh"
     ssh.write_text(f"#!/bin/sh\ncat {home.path}/answer\n")
     ssh.chmod(0o755)
     env = {"PATH": f"{home.path}:{home.env['PATH']}"}
-    assert "Over there" in home.run("--remote", "box", "--project", COMPOSED, env=env).stdout
+    assert "Over there" in home.call("--remote", "box", "--project", COMPOSED, env=env).stdout

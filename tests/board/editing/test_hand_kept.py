@@ -10,39 +10,39 @@ from tests.support.drive import board_after, journal, titles
 
 def test_add_puts_a_task_at_the_end_of_its_project(home):
     home.write_progress("## Home\n\n### First\n\n## Work\n")
-    home.run(
+    home.call(
         "add", "Paint <!-- the\nshed", "Sand", "Prime", "--project", "Home", "--due", "2099-03-14"
     )
-    home.run("add", "Buy milk")
+    home.call("add", "Buy milk")
     assert home.progress.read_text() == (
         "## Home\n\n### First\n\n### Paint &lt;!-- the shed\n> due 2099-03-14\n- [ ] Sand\n"
         "- [ ] Prime\n\n## Work\n\n## project\n\n### Buy milk\n- [ ] Buy milk\n"
     )
     assert titles(home.board()["waiting"]) == ["First", "Paint <!-- the shed", "Buy milk"]
-    assert "due 2099-03-14" in home.run().stdout
+    assert "due 2099-03-14" in home.call().stdout
 
 
 @pytest.mark.parametrize(
     "args", [[" "], ["x" * 2001], ["Task", "--due", "3/4"], ["Task", "--due", "2026-02-30"]]
 )
 def test_a_bad_task_is_refused(home, args):
-    assert home.run("add", *args, check=False).returncode == 1
+    assert home.call("add", *args, check=False).returncode == 1
     assert not home.progress.exists()
 
 
 def test_a_late_task_says_so(home):
     home.write_progress("### Taxes 截止：2020/4/31\n")
-    assert "overdue since 2020-05-01" in home.run().stdout
+    assert "overdue since 2020-05-01" in home.call().stdout
 
 
 def test_tick_changes_only_the_mark_and_dates_the_task_when_it_is_finished(home):
     home.write_progress("## Home\r\n### Shed\r\n*  [ ] Sand [it]  \r\n\t+ [?] Prime <!-- ask -->")
-    home.run("tick", "sand")
+    home.call("tick", "sand")
     assert (
         home.progress.read_bytes()
         == b"## Home\r\n### Shed\r\n*  [x] Sand [it]  \r\n\t+ [?] Prime <!-- ask -->"
     )
-    home.run("tick", "shed")
+    home.call("tick", "shed")
     board = home.board("--days", "1")
     today = board["generatedAt"][:10]
     assert home.progress.read_bytes().endswith(
@@ -59,17 +59,17 @@ def test_tick_changes_only_the_mark_and_dates_the_task_when_it_is_finished(home)
 
 def test_a_task_with_no_steps_can_be_ticked(home):
     home.write_progress("### Call the bank")
-    home.run("tick", "bank")
+    home.call("tick", "bank")
     assert titles(home.board()["doneRecently"]) == ["Call the bank"]
 
 
 def test_words_that_match_nothing_or_several_tick_nothing(home):
     text = "### Shed\n- [ ] Paint\n### Fence\n- [ ] Paint\n"
     home.write_progress(text)
-    assert "no open" in home.run("tick", "roof", check=False).stderr
-    assert "matches 2" in home.run("tick", "paint", check=False).stderr
+    assert "no open" in home.call("tick", "roof", check=False).stderr
+    assert "matches 2" in home.call("tick", "paint", check=False).stderr
     assert home.progress.read_text() == text
-    home.run("tick", "fence", "paint")
+    home.call("tick", "fence", "paint")
     assert titles(home.board()["doneRecently"]) == ["Fence"]
 
 
@@ -77,7 +77,7 @@ def test_a_task_ticked_in_an_editor_is_done_at_an_unknown_time_until_it_is_stamp
     old = date_before(time.time(), 30)
     home.write_progress(f"### Shed\n- [x] Sand <!-- done {old} -->\n- [x] Prime\n")
     assert [row["age"] for row in board_after(home, 99 * DAY)["doneRecently"]] == ["Unknown time"]
-    home.run("add", "Another")
+    home.call("add", "Another")
     assert (
         f"- [x] Prime <!-- done {home.board()['generatedAt'][:10]} -->\n"
         in home.progress.read_text()
@@ -87,9 +87,9 @@ def test_a_task_ticked_in_an_editor_is_done_at_an_unknown_time_until_it_is_stamp
 
 def test_a_ticked_step_of_a_task_with_no_project_is_in_history_once_and_only_when_finished(home):
     home.write_progress(f"### Clean {home.path}/tmp\n- [ ] Sort\n- [ ] Delete\n")
-    home.run("tick", "sort")
+    home.call("tick", "sort")
     assert home.board("--days")["finished"] == []
-    home.run("tick", "delete")
+    home.call("tick", "delete")
     board = home.board("--days")
     assert titles(board["finished"]) == ["Clean ~/tmp"]
     assert board["doneToday"] == ["(uncategorized) · Clean ~/tmp: Sort, Delete"]
@@ -98,14 +98,14 @@ def test_a_ticked_step_of_a_task_with_no_project_is_in_history_once_and_only_whe
 def test_a_project_tells_like_tasks_apart_and_of_twin_steps_the_first_is_ticked(home):
     task = "### Update\n- [ ] Test\n- [ ] Test\n"
     home.write_progress(f"## One\n{task}## Two\n{task}")
-    home.run("tick", "test", "--project", "two")
+    home.call("tick", "test", "--project", "two")
     assert home.progress.read_text() == f"## One\n{task}## Two\n{task.replace('[ ]', '[x]', 1)}"
 
 
 @pytest.mark.parametrize("locked", ["progress.md", "progress-journal"])
 def test_a_tick_that_fails_on_a_read_only_file_changes_nothing(home, monkeypatch, locked):
     home.write_progress("### Shed\n- [ ] Sand\n- [ ] Prime\n")
-    home.run("tick", "sand")
+    home.call("tick", "sand")
     before = home.files()
     monkeypatch.setattr("os.access", lambda path, _: locked not in path)  # Root may write to any.
     with pytest.raises(BoardError, match="read-only"):

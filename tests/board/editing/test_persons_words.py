@@ -63,7 +63,7 @@ def test_steps_typed_in_a_block_can_be_ticked_and_answered(home, session):
     edit(home, "- [ ] Upload", "  - [?] Ask legal\n- [ ] Upload\n- [ ] Tell Ann")
     (card,) = Reading(home.paths, Words("en"), observe, time.time()).board.cards
     tick_row(home.paths, card.row.key, card.step, "They agree", time.time())
-    home.run("tick", "ann")
+    home.call("tick", "ann")
     session.report("Ship it", "- [x] Build", "- [~] Upload")
     assert "Build\n  - [x] Ask legal — They agree\n- [~] Upload\n- [x] Tell Ann <!-- done" in (
         home.progress.read_text()

@@ -51,7 +51,7 @@ def aged(home):
 
 def test_old_work_moves_to_the_archive_and_history_does_not_change(aged):
     before = aged.board("--days", "90")
-    assert "6" in aged.run("--tidy").stdout
+    assert "6" in aged.call("--tidy").stdout
     after = aged.board("--days", "90")
     assert titles(after["finished"]) == [
         "Work on recent",
@@ -83,7 +83,7 @@ def test_a_writer_tidies_once_a_day_and_leaves_hand_kept_tasks(aged):
     Session(aged, session_id="later").prompt()
     assert "Work on finished" in aged.progress.read_text()
     assert titles(aged.board("--days", "90")["finished"]).count("Work on finished") == 1
-    aged.run("--tidy")
+    aged.call("--tidy")
     assert archives(aged).count("### Work on finished") == 1
 
 
@@ -104,7 +104,7 @@ def test_a_killed_sessions_whole_request_is_deleted(home):
     }
     past_session(home, "killed", 1, ask)
     past_session(home, "asking", 0.01, ask)
-    home.run("--tidy")
+    home.call("--tidy")
     assert len(list(Path(home.paths.requests).iterdir())) == 1
 
 
@@ -115,7 +115,7 @@ def outcomes_of_each_kill(home, args, stdin, outcome):
     for changes in itertools.count():
         finished = survives(home, changes, *args, stdin=stdin)
         assert home.board()["notices"] == []
-        home.run(*args, stdin=stdin)
+        home.call(*args, stdin=stdin)
         yield outcome()
         if finished:
             assert changes > 5
@@ -149,7 +149,7 @@ def test_like_tasks_of_different_projects_are_each_archived(home):
     task = f"### Update\n- [x] All <!-- done {date_before(time.time(), 9)} -->\n"
     for heading in ("", "## One\n", "## Two\n"):
         home.write_progress(heading + task)
-        home.run("--tidy")
+        home.call("--tidy")
     projects = [task["project"] for task in home.board("--days", "30")["finished"]]
     assert projects == ["(uncategorized)", "One", "Two"]
     assert archives(home).count("### Update") == 3
@@ -157,7 +157,7 @@ def test_like_tasks_of_different_projects_are_each_archived(home):
 
 def test_a_kill_at_any_point_of_a_tick_journals_it_once_and_only_if_it_was_ticked(home):
     home.write_progress("### Shed\n- [x] Sand\n- [ ] Sand\n- [ ] Prime\n")
-    home.run("--tidy")
+    home.call("--tidy")
     folder, saved = home.progress.parent, home.path / "saved"
     shutil.copytree(folder, saved)
     for changes in itertools.count():
@@ -180,8 +180,8 @@ def archive_first(home, title):
 
 def test_identical_tasks_archived_one_at_a_time_are_each_kept(home):
     for count in (1, 2):
-        home.run("add", "Water plants")
-        home.run("tick", "water")
+        home.call("add", "Water plants")
+        home.call("tick", "water")
         assert len(home.board("--days")["finished"]) == count
         archive_first(home, "Water plants")
         assert archives(home).count("### Water plants") == len(journal(home)) == count
@@ -204,9 +204,9 @@ def test_a_twin_added_after_a_killed_tidy_is_not_taken_for_the_first(home):
         home.write_progress(task)
         finished = survives(home, changes, "--tidy")
         assert len(home.board("--days", "30")["finished"]) == 1
-        home.run("add", "Another")
+        home.call("add", "Another")
         home.write_progress(task + home.progress.read_text())
-        home.run("--tidy")
+        home.call("--tidy")
         assert archives(home).count("### Water plants") == 2
         if finished:
             break
@@ -223,7 +223,7 @@ def test_a_tasks_notes_and_prose_go_with_it_as_far_as_a_rule(home):
 
 def test_another_programs_block_stays_while_it_holds_a_hand_kept_task(aged):
     edit(aged, "<!-- /auto session=f1", "### Mine\n- [ ] Open\n<!-- /auto session=f1")
-    aged.run("--tidy")
+    aged.call("--tidy")
     assert "### Theirs\n### Mine" in aged.progress.read_text()
 
 
@@ -250,13 +250,13 @@ def test_a_tidy_that_cannot_write_the_progress_file_writes_nothing_else(aged, mo
 def test_an_automatic_tidy_that_fails_does_not_fail_the_write(aged):
     month = date_before(time.time(), 9)[:7]
     (aged.progress.parent / f"progress-archive-{month}.md").write_bytes(b"\xff")
-    aged.run("add", "New task")
-    assert "not UTF-8" in aged.run("--tidy", check=False).stderr
+    aged.call("add", "New task")
+    assert "not UTF-8" in aged.call("--tidy", check=False).stderr
     assert "Work on finished" in aged.progress.read_text()
 
 
 def test_marks_last_as_long_as_their_task(aged):
     kept, spent = (mark_id(f"codex.{name}#1", "a card") for name in ("asking", "gone"))
     change_marks(aged.paths, add=[kept, spent])
-    aged.run("--tidy")
+    aged.call("--tidy")
     assert read_marks(aged.paths) == {kept}

@@ -128,15 +128,7 @@ def test_an_agents_words_are_no_option_markup_or_script():
     assert script == notify_command("", "", "darwin")[:-3]
 
 
-@pytest.mark.parametrize(
-    ("setting", "message"),
-    [("", "A permission request"), ("alert_text = true", "Allow Bash? deploy --with •••")],
-)
-def test_the_urls_get_an_agents_words_only_on_request_and_then_redacted(
-    home, service, setting, message
-):
-    with open(home.paths.settings, "a") as settings:
-        settings.write(f"\n{setting}")
+def test_the_server_tells_the_urls_none_of_an_agents_words(home, service):
     command = [PROGRAM, "--serve", "--no-open", "--port", "0"]
     with subprocess.Popen(command, env=home.env, stdout=subprocess.DEVNULL) as server:
         try:
@@ -144,7 +136,20 @@ def test_the_urls_get_an_agents_words_only_on_request_and_then_redacted(
             (post,) = wait_until(lambda: service.posts)
         finally:
             server.terminate()
-    assert (post["title"], post["message"]) == ("project · claude needs you", message)
+    assert (post["title"], post["message"]) == (
+        "project · claude needs you",
+        "A permission request",
+    )
+
+
+async def test_the_urls_get_an_agents_words_on_request_and_then_redacted(home, service, hasty):
+    with open(home.paths.settings, "a") as settings:
+        settings.write("\nalert_text = true")
+    Recorded(home, "Push").ask("deploy --with ghp_" + "a1B2" * 9)
+    async with board_on(home):
+        (post,) = await until(lambda: service.posts)
+    assert post["title"] == "project · claude needs you"
+    assert post["message"] == "Allow Bash? deploy --with •••"
 
 
 async def test_a_burst_tells_the_urls_only_who_needs_what(home, service, hasty):

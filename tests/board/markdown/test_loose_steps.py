@@ -30,9 +30,9 @@ TEXT = [
 def test_an_open_step_in_any_spelling_keeps_its_task_open_until_it_is_ticked(home, line):
     text = f"### Task\n- [x] a\n{line}\n"
     home.write_progress(text)
-    home.run("--tidy")
+    home.call("--tidy")
     assert (home.progress.read_text(), listed(home)) == (text, [("", "Task", 1, 2)])
-    assert home.run("tick", "task").stdout == "Ticked: b\n"
+    assert home.call("tick", "task").stdout == "Ticked: b\n"
     assert listed(home) == [("", "Task", 2, 2)]
 
 
@@ -52,7 +52,7 @@ def test_a_full_width_question_mark_makes_a_card(home):
 )
 def test_a_comments_opening_in_inline_code_hides_nothing(home, text):
     home.write_progress(f"### First\n- [ ] {text}\n```a``` is code\n### Second\n- [ ] b\n")
-    assert home.run("tick", "strip").stdout == f"Ticked: {text}\n"
+    assert home.call("tick", "strip").stdout == f"Ticked: {text}\n"
     board = home.board()
     assert (titles(board["waiting"]), board["notices"]) == (["Second"], [])
     assert f"- [x] {text} <!-- done " in home.progress.read_text()
@@ -63,7 +63,7 @@ def test_a_comments_opening_in_inline_code_hides_nothing(home, text):
 def test_a_box_with_an_unusual_sequel_keeps_its_task_open(home, line):
     home.write_progress(f"### Task\n- [x] a\n{line}\n")
     assert home.board()["doneRecently"] == []
-    home.run("tick", "Task")
+    home.call("tick", "Task")
     assert titles(home.board()["doneRecently"]) == ["Task"]
 
 

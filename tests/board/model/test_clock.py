@@ -73,11 +73,11 @@ def test_a_tidy_under_a_clock_that_was_years_ahead_loses_nothing(home):
 def test_work_finished_in_another_time_zone_is_listed_once(home, before, after):
     home.env["TZ"] = before
     session = Session(home).prompt().report("Ship it", "- [x] Build", "- [ ] Upload")
-    home.run("add", "Pack")
-    home.run("tick", "Pack")
+    home.call("add", "Pack")
+    home.call("tick", "Pack")
     home.env["TZ"] = after
     session.report("Ship it", "- [x] Build", "- [x] Upload").stop().end()
-    home.run("--tidy")
+    home.call("--tidy")
 
     board = home.board("--days")
     assert sorted(titles(board["doneRecently"])) == ["Pack", "Ship it"]

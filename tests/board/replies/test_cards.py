@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -18,13 +19,13 @@ from tests.support.sandbox import PROGRAM, wait_until
 
 @pytest.fixture
 def ask(home, person, processes):
-    def start(*args):
-        command = [PROGRAM, "ask", "Deploy where?", "Staging", "Live", "--wait", *args]
+    def start(*args, program=(PROGRAM,)):
+        command = [*program, "ask", "Deploy where?", "Staging", "Live", "--wait", *args]
         asker = subprocess.Popen(
             command, env=home.env, cwd=home.project, stdout=subprocess.PIPE, encoding="utf-8"
         )
         person.card("Deploy where?")
-        wait_until(lambda: "Nothing is waiting" not in home.run("answer").stdout)
+        wait_until(lambda: "Nothing is waiting" not in home.call("answer").stdout)
         return asker
 
     return start
@@ -52,7 +53,11 @@ def test_ask_wait_prints_the_answer_and_leaves_nothing(home, person, ask, reply,
 
 
 def test_ask_wait_prints_nothing_and_fails_after_a_dismissal(person, ask):
-    asker = ask()
+    hasty = (
+        "from agent_board.board.replies import inbox_answers; inbox_answers.UNDO_SECONDS = 0.1\n"
+        "import agent_board.cli.__main__"
+    )
+    asker = ask(program=[sys.executable, "-c", hasty])
     person.answer(person.card("Deploy"), "--dismiss")
     assert ending(asker) == ("", 1)
 

@@ -126,7 +126,7 @@ def test_nothing_is_torn_doubled_or_lost_once_acknowledged(home, fault, seed):
     while day.saboteur.strikes < BOARD_STRIKES[fault]:
         day.random.choice([day.report, day.plan, day.ask, day.add_and_tick, day.tidy])()
         day.check()
-    home.run("--tidy")
+    home.call("--tidy")
 
     done, lines = day.check(), journal(home)
     steps = [f"app · {task} · Step {number}" for task in done for number in range(done[task])]
@@ -147,7 +147,7 @@ def test_an_interrupted_setup_tears_no_file_and_can_be_finished_or_removed(home,
     save(home, CODEX_HOOKS, {"hooks": {"Stop": [group("say done")]}})
     save(home, CODEX_CONFIG, '# Mine\r\nmodel = "x"')
     states = {"remove": users_files(home)}
-    home.run("setup", *flags["install"])
+    home.call("setup", *flags["install"])
     states["install"] = users_files(home)
 
     saboteur, state = Saboteur(home, fault, random), "install"
@@ -159,5 +159,5 @@ def test_an_interrupted_setup_tears_no_file_and_can_be_finished_or_removed(home,
         for name in states["install"]:
             assert found.get(name) in (states["install"][name], states["remove"].get(name))
         state = random.choice(list(flags))
-        home.run("setup", *flags[state])
+        home.call("setup", *flags[state])
         assert users_files(home) == states[state]

@@ -63,7 +63,7 @@ def test_all_that_root_creates_in_the_users_home_is_the_users(home, as_root):
 
 def test_a_lock_that_a_killed_root_leaves_is_the_users(home, as_root):
     script = (
-        "import os, sys; from agent_board.board.files import Lock\n"
+        "import os, sys; from agent_board.board.system.locks import Lock\n"
         "with Lock(sys.argv[1], 1): os._exit(0)"
     )
     as_root(PROGRAM.with_name("python"), "-c", script, home.paths.board_lock)

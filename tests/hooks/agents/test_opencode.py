@@ -69,7 +69,7 @@ def until(name, event):
 
 @pytest.fixture(autouse=True)
 def _connected(home, processes):
-    home.run("setup", "opencode")
+    home.call("setup", "opencode")
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from tests.support.installed import outline
 
 
 def report(home, content, *args, **options):
-    return home.run("--codex-report", *args, stdin=content, check=False, **options)
+    return home.call("--codex-report", *args, stdin=content, check=False, **options)
 
 
 def test_a_report_lands_on_the_row_of_the_session_in_the_environment(home):
@@ -123,7 +123,7 @@ def test_text_cannot_break_out_of_its_line_in_the_progress_file(home):
     Session(home).report(
         hostile, f"- [x] {hostile}", "- [ ] open", context=hostile, project=hostile
     )
-    home.run("add", "Mine", "--project", "Home")
+    home.call("add", "Mine", "--project", "Home")
     assert outline(home.board()) == "Ww"
     for sidecar in home.progress.parent.glob("progress-sessions/*.json"):
         before = home.board()["working"][0]["title"]

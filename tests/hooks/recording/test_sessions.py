@@ -6,13 +6,60 @@ import subprocess
 
 import pytest
 
-from agent_board.board.core.times import DAY, HOUR, MINUTE
-from tests.support.drive import Session, board_after, journal, titles
+from tests.support.drive import Session, journal, titles
 from tests.support.installed import outline
 from tests.support.sandbox import PROGRAM, need
 
-SUBAGENT = {"id": "child", "type": "subagent", "status": "running"}
 SHELL = {"id": "build", "type": "shell", "status": "running"}
+
+
+SUBAGENT = {"id": "child", "type": "subagent", "status": "running"}
+WORKFLOW = {"id": "w", "type": "workflow"}
+CHILD = {"agent_id": "child"}
+
+# What follows a first prompt, and the board that it leaves.
+RULES = {
+    "resuming a killed session does not bring its turn or dialog back": (
+        lambda s: s.ask().fire("SessionStart", source="resume"),
+        "w",
+    ),
+    "a subagent's dialog outlives its parent's results and turn": (
+        lambda s: s.ask(**CHILD).fire("PostToolBatch").stop(background_tasks=[SUBAGENT]),
+        "?",
+    ),
+    "a subagent's own result closes its dialog": (
+        lambda s: (
+            s.ask(**CHILD)
+            .fire("PostToolBatch")
+            .stop(background_tasks=[SUBAGENT])
+            .fire("PostToolBatch", **CHILD)
+        ),
+        "W",
+    ),
+    "a subagent's result leaves its parent's dialog open": (
+        lambda s: s.ask().fire("PostToolBatch", **CHILD).fire("SubagentStop", **CHILD),
+        "?",
+    ),
+    "a session that ends while subagents run is stopped, not done": (
+        lambda s: s.stop(background_tasks=[SUBAGENT]).end(),
+        "S",
+    ),
+    "a subagent's late event does not reopen an ended session": (
+        lambda s: s.stop().end().fire("PostToolBatch", **CHILD).ask(**CHILD),
+        "D",
+    ),
+    "the dialog of a workflow's agent outlives the turn": (
+        lambda s: s.ask(**CHILD).stop(background_tasks=[WORKFLOW]),
+        "?",
+    ),
+}
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_events_leave_the_right_board(home, rule):
+    events, expected = RULES[rule]
+    events(Session(home).prompt())
+    assert outline(home.board()) == expected
 
 
 @pytest.mark.parametrize(
@@ -63,25 +110,6 @@ def test_a_session_id_is_never_used_as_a_path(home):
     assert not [name for name in home.files() if "escaped" in name]
 
 
-def test_a_silent_turn_stops_working_after_30_minutes_and_is_over_after_12_hours(home):
-    Session(home).prompt()
-    delays = (29 * MINUTE, 31 * MINUTE, 11 * HOUR, 13 * HOUR)
-    assert [outline(board_after(home, delay)) for delay in delays] == ["W", "w", "w", "S"]
-
-
-def test_a_turn_that_ended_is_done_once_the_session_is_over_and_for_7_days(home):
-    Session(home).prompt().stop()
-    delays = (HOUR, 13 * HOUR, 6.9 * DAY, 7.1 * DAY)
-    assert [outline(board_after(home, delay)) for delay in delays] == ["w", "D", "D", "-"]
-
-
-def test_a_live_process_keeps_a_session_open_and_a_dead_one_ends_it_at_once(home):
-    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as agent:
-        Session(home, env={"CLAUDE_PID": str(agent.pid)}).prompt().ask()
-        assert outline(board_after(home, 5 * DAY)) == "?"
-    assert outline(home.board()) == "S"
-
-
 def test_a_headless_run_that_resumes_a_live_session_does_not_end_it(home):
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as terminal:
         env = {"CLAUDE_PID": str(terminal.pid), "CLAUDE_CODE_SESSION_ATTENDED": "1"}
@@ -92,32 +120,10 @@ def test_a_headless_run_that_resumes_a_live_session_does_not_end_it(home):
         assert outline(home.board()) == "w"
 
 
-def test_resuming_a_killed_session_does_not_bring_its_turn_or_dialog_back(home):
-    Session(home).prompt().ask().fire("SessionStart", source="resume")
-    assert outline(home.board()) == "w"
-
-
-@pytest.mark.parametrize("ending", ["question", "error"])
-def test_a_card_outlives_a_closed_terminal_by_3_days_but_not_a_deliberate_exit(home, ending):
-    for session_id, reason in (
-        ("closed", "other"),
-        ("left", "prompt_input_exit"),
-        ("cleared", "clear"),
-    ):
-        session = Session(home, session_id=session_id).prompt(f"Work on {session_id}")
-        if ending == "question":
-            session.stop("Which port should I use?")
-        else:
-            session.fire("StopFailure", error="rate_limit")
-        session.end(reason)
-    assert [card["task"] for card in board_after(home, 2.9 * DAY)["needs"]] == ["Work on closed"]
-    assert board_after(home, 3.1 * DAY)["needs"] == []
-
-
 def test_an_offer_is_no_card_and_shows_in_the_text_board(home):
     Session(home).prompt().stop("The fix is in and tests pass. Want me to also update the docs?")
     assert outline(home.board()) == "w"
-    text = home.run().stdout
+    text = home.call().stdout
     assert "Want me to also update the docs?" in text
     assert "ready to review" in text
 
@@ -133,28 +139,9 @@ def test_background_work_does_not_answer_a_question(home):
 
 def test_a_turn_with_background_work_is_not_ready_to_review(home):
     Session(home).prompt().stop(background_tasks=[SHELL])
-    text = home.run().stdout
+    text = home.call().stdout
     assert "1 in the background" in text
     assert "ready to review" not in text
-
-
-def test_a_subagents_dialog_outlives_its_parents_results_and_turn(home):
-    session = Session(home).prompt().ask(agent_id="child").fire("PostToolBatch")
-    session.stop(background_tasks=[SUBAGENT])
-    assert outline(home.board()) == "?"
-    session.fire("PostToolBatch", agent_id="child")
-    assert outline(home.board()) == "W"
-
-
-def test_a_subagents_result_leaves_its_parents_dialog_open(home):
-    session = Session(home).prompt().ask().fire("PostToolBatch", agent_id="child")
-    session.fire("SubagentStop", agent_id="child")
-    assert outline(home.board()) == "?"
-
-
-def test_a_session_that_ends_while_subagents_run_is_stopped_not_done(home):
-    Session(home).prompt().stop(background_tasks=[SUBAGENT]).end()
-    assert outline(home.board()) == "S"
 
 
 def test_codex_pairs_each_result_with_its_own_request(home):
@@ -194,9 +181,9 @@ def test_a_denied_action_shows_until_the_next_prompt(home):
     session = (
         Session(home).prompt().ask("rm -r build").fire("Interrupt", reason="permission_denied")
     )
-    assert "denied: rm -r build" in home.run().stdout
+    assert "denied: rm -r build" in home.call().stdout
     session.prompt()
-    assert "denied" not in home.run().stdout
+    assert "denied" not in home.call().stdout
 
 
 def test_task_tools_change_one_step_at_a_time(home):
@@ -263,7 +250,7 @@ def test_worktrees_and_subfolders_are_grouped_under_their_repository(home):
     Session(home, session_id="a", cwd=repository / "src").prompt()
     Session(home, session_id="b", cwd=tree).prompt()
     assert [row["project"] for row in home.board()["working"]] == ["lantern", "lantern"]
-    text = home.run().stdout
+    text = home.call().stdout
     assert "lantern (trunk)" in text
     assert "lantern (fix/flicker)" in text
 
@@ -284,7 +271,7 @@ def test_a_script_reports_its_state_under_any_name(home):
             "state": state,
             "title": "Back up",
         }
-        home.run("--agent-status", "--agent", "Cron", stdin=status)
+        home.call("--agent-status", "--agent", "Cron", stdin=status)
         outlines.append(outline(home.board()))
     assert outlines == ["W", "w", "D"]
     assert home.board()["doneToday"] == ["backups · Back up: Back up"]
@@ -300,22 +287,12 @@ def test_a_follow_up_that_is_cut_off_is_not_done_though_the_steps_were(home):
     assert (outline(board), titles(board["finished"])) == ("S", ["Fix login"])
 
 
-def test_a_subagents_late_event_does_not_reopen_an_ended_session(home):
-    Session(home).prompt().stop().end().fire("PostToolBatch", agent_id="child").ask(
-        agent_id="child"
-    )
-    assert outline(home.board()) == "D"
-
-
 def test_each_run_of_a_script_is_a_task_of_its_own(home):
     for state in ("working", "waiting", "ended") * 2:
-        home.run("--agent-status", stdin={"session_id": "cron", "state": state, "title": "Back up"})
+        home.call(
+            "--agent-status", stdin={"session_id": "cron", "state": state, "title": "Back up"}
+        )
     assert (outline(home.board()), len(journal(home))) == ("DD", 2)
-
-
-def test_a_question_that_nobody_answered_leaves_its_task_stopped_not_done(home):
-    Session(home).prompt().stop("Which port should I use?").end()
-    assert outline(board_after(home, 4 * DAY)) == "S"
 
 
 @pytest.mark.parametrize(("entry_point", "expected"), [("cli", "?"), ("sdk-cli", "W")])
@@ -323,13 +300,6 @@ def test_an_unattended_claude_raises_a_card_unless_it_is_headless(home, entry_po
     env = {"CLAUDE_CODE_SESSION_ATTENDED": "0", "CLAUDE_CODE_ENTRYPOINT": entry_point}
     Session(home, env=env).prompt().ask()
     assert outline(home.board()) == expected
-
-
-def test_the_dialog_of_a_workflows_agent_outlives_the_turn(home):
-    Session(home).prompt().ask(agent_id="child").stop(
-        background_tasks=[{"id": "w", "type": "workflow"}]
-    )
-    assert outline(home.board()) == "?"
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ def test_a_reply_during_a_turn_is_only_sent_until_the_agent_reads_it(begin, agen
     busy.wait()
     card = person.card("Which colour?")
     assert "when its turn ends" in person.answer(card, "teal")
-    assert "already has a reply" in person.refused(card, "red")
+    assert "Teal. That answer came first. Nothing was sent." in person.refused(card, "red")
     busy.release()
     agent.model.wait_for("In reply to “Which colour?”:\nTeal")
     person.wait_until_gone(card)

@@ -55,7 +55,7 @@ def processes():
 
 
 @pytest.fixture
-def drive(home, processes):
+def drive(home, processes, own_processes):
     """Makes a driver from its class. A failed test's report shows what was last on its screens."""
     agents = []
 

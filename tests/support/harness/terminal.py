@@ -1,6 +1,7 @@
 """A program in a terminal: one pane of a tmux server that belongs to the test."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -55,10 +56,7 @@ class Terminal:
 
         def closed():
             self.keys(key)
-            try:
-                return wait_until(lambda: text not in self.screen(), seconds=2)
-            except AssertionError:
-                return False
+            return _holds_soon(lambda: text not in self.screen())
 
         self.wait_for(text)
         wait_until(closed)
@@ -69,4 +67,28 @@ class Terminal:
         self.tmux("set-buffer", "--", text, ";", "paste-buffer", "-p")
         wait_until(lambda: self.screen().count(text) > shown)
         time.sleep(0.2)  # Gemini CLI takes an Enter just after a paste for a line break.
-        self.keys("Enter")
+        self.submit(text, "Enter")
+
+    def submit(self, text, *keys):
+        """Press the keys that send the typed text, and again if they were lost.
+
+        They count as lost only while no word has changed from the text down, so that a second
+        Enter never answers a dialog. Lost keys are the one thing that the tests retry.
+        """
+
+        def words_below():
+            _, found, below = self.screen().rpartition(text)
+            return found, re.findall(r"\w+", below)
+
+        typed = words_below()
+        for _ in range(3):
+            self.keys(*keys)
+            if _holds_soon(lambda: words_below() != typed):
+                return
+
+
+def _holds_soon(condition):
+    try:
+        return wait_until(condition, seconds=2)
+    except AssertionError:
+        return False

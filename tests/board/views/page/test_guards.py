@@ -28,7 +28,7 @@ FOREIGN_HOSTS = [
 @pytest.fixture
 def guarded(home, serve):
     """A server whose board must be the same afterwards."""
-    home.run("add", PRIVATE)
+    home.call("add", PRIVATE)
     before = home.progress.read_bytes()
     yield serve()
     assert home.progress.read_bytes() == before

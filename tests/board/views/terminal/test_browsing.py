@@ -172,7 +172,7 @@ async def test_words_that_look_like_markup_or_escapes_stay_words(home):
 async def test_an_unreadable_board_is_never_shown_as_a_quiet_one(home):
     home.write_progress(b"\xff")
     async with watch(home) as person:
-        await person.sees("Could not read the board")
+        await person.sees("Could not read the progress file")
         assert "Nothing needs you" not in person.screen()
         assert "empty" not in person.screen()
         home.write_progress("## shop\n### Mended\n- [ ] step\n")

@@ -51,7 +51,8 @@ def test_the_demo_serves_its_page_on_a_free_port_and_cleans_up_when_ended(home, 
 
 @pytest.mark.anyio
 @pytest.mark.parametrize("lang", LANGUAGES)
-async def test_every_card_of_the_demo_can_be_answered_and_its_agent_carries_on(lang):
+async def test_every_card_of_the_demo_can_be_answered_and_its_agent_carries_on(lang, monkeypatch):
+    monkeypatch.setattr("agent_board.cli.demo_board._TURN_SECONDS", 0.1)
     words = Words(lang, "live", "terminal")
     with demo_board(words) as board:
         async with watching(board, size=(140, 40)) as person:

@@ -73,4 +73,4 @@ def _type(terminal, text):
     shown = terminal.screen().count(text)
     terminal.keys("-l", text)
     wait_until(lambda: terminal.screen().count(text) > shown)
-    terminal.keys("End", "Enter")
+    terminal.submit(text, "End", "Enter")
