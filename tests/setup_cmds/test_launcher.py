@@ -9,8 +9,8 @@ from mcp import ClientSession, StdioServerParameters, stdio_client
 from agent_board import templates
 from agent_board.board.store import hook_log
 from agent_board.setup_cmds.parts.launcher import launcher_values, render_launcher
-from tests.sandbox import Home
-from tests.setup_cmds.support import (
+from tests.support.sandbox import Home
+from tests.support.setup import (
     CLAUDE_SETTINGS,
     CLAUDE_STATE,
     CODEX_HOOKS,
@@ -99,6 +99,7 @@ def test_hooks_run_from_a_checkout_that_is_not_named_after_the_package(home, com
     assert home.board()["counts"]["working"] == 1
 
 
+@pytest.mark.usefixtures("own_processes")
 def test_setup_compiles_the_hook_code(home):
     cache = home.path / "bytecode"
     setup(home, "claude", env={"PYTHONPYCACHEPREFIX": str(cache), "PYTHONDONTWRITEBYTECODE": "1"})

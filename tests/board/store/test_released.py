@@ -17,7 +17,7 @@ from agent_board.board.store.mailboxes import session_mailbox
 from agent_board.hooks.recording.recorder import record
 from agent_board.lifecycle.memory import Memory
 from agent_board.setup_cmds.parts.launcher import launcher_values, read_launcher
-from tests.sandbox import CHECKOUT
+from tests.support.sandbox import CHECKOUT
 
 RELEASED = CHECKOUT / "tests/data/released/1"
 READ_AT = 1798903200.0  # `board.json` is the document that the release gave at this time.
