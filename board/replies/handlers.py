@@ -260,7 +260,8 @@ class AgentDialog(Handler):
             raise StaleError
         evidence = self.sessions.evidence(session)
         stored = requests.read_request(self.paths, request["id"]) or {"cwd": session["cwd"]}
-        if not (detail := stored.get("detail") or evidence.get("details", {}).get(request["id"])):
+        detail = stored.get("detail", evidence.get("details", {}).get(request["id"]))
+        if detail is None:
             raise StaleError
         session = {**session, "requests": SessionStatus(session, evidence, time.time()).requests}
         dialog = Dialog(session, request, stored["cwd"], detail)

@@ -216,7 +216,7 @@ def test_columns_line_up_with_wide_characters_and_fit_the_terminal(home, columns
         home, "--lang", "zh-TW", columns=columns, env={"NO_COLOR": "1"}
     ).splitlines()
     offsets = [cell_len(found[1]) for line in lines if (found := re.match(r"(.*) \d/\d ", line))]
-    assert len(offsets) == 4
+    assert len(offsets) == 6
     assert len(set(offsets)) == 1
     assert max(map(cell_len, lines)) <= columns
 

@@ -2,6 +2,7 @@
 
 import itertools
 import shutil
+import subprocess
 import time
 from pathlib import Path
 
@@ -37,7 +38,7 @@ def aged(home):
     past_session(home, "finished", 9, plan("done", "done"), stop, end)
     past_session(home, "abandoned", 9, plan("done", "todo"), stop, end)
     past_session(home, "silent", 9, stop)
-    past_session(home, "asking", 9, plan("waiting"), stop, end)
+    past_session(home, "asking", 2, plan("waiting"), stop, end)
     past_session(home, "recent", 6, plan("done"), stop, end)
     twin = f"### Water plants\n- [x] Ferns <!-- done {date_before(time.time(), 20)} -->\n\n"
     marker = f"session=f1 agent=aider state=done updated={utc_text(time.time() - 40 * DAY)}"
@@ -102,8 +103,10 @@ def test_a_killed_sessions_whole_request_is_deleted(home):
         "questions": [{"text": "x", "note": "", "options": []}],
         "detail": {},
     }
-    past_session(home, "killed", 1, ask)
-    past_session(home, "asking", 0.01, ask)
+    with subprocess.Popen(["sleep", "60"]) as agent:
+        past_session(home, "killed", 1, {**ask, "pid": agent.pid})
+        agent.kill()
+    past_session(home, "asking", 3, ask)
     home.call("--tidy")
     assert len(list(Path(home.paths.requests).iterdir())) == 1
 

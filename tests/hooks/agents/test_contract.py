@@ -1,18 +1,19 @@
 """The adapters' contract. That mypy enforces it is checked by .ci/check_contract.py."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 
 from agent_board.hooks.agents import conformance
 from agent_board.hooks.agents.claude import evidence
-from agent_board.hooks.agents.shared import registry
+from agent_board.hooks.agents.shared import catching_up, registry
 from tests.support.drive import Session
 from tests.support.installed import outline
 from tests.support.setup import setup
 
-PARTS = ("events", "borrowed", "evidence", "live_evidence", "identity", "replies", "waiting")
+PARTS = [name.lower() for name in vars(conformance) if name.isupper()]
 
 
 @pytest.mark.parametrize("part", PARTS)
@@ -22,7 +23,8 @@ def test_mypy_is_shown_every_part_that_is_on_disk(part):
 
 
 def test_no_kind_of_part_is_left_out_here():
-    assert {name.lower() for name in vars(conformance) if name.isupper()} == set(PARTS)
+    loaded = re.findall(r'_parts?\((?:[\w.]+, )?"(\w+)"\)', Path(registry.__file__).read_text())
+    assert set(loaded) == set(PARTS)
 
 
 def test_an_adapters_fault_shows_in_doctor_while_json_works_and_writes_nothing(home, monkeypatch):
@@ -36,7 +38,7 @@ def test_an_adapters_fault_shows_in_doctor_while_json_works_and_writes_nothing(h
     Session(home).prompt().ask()
     assert faults() == []
     monkeypatch.setattr(evidence, "observe", observe)
-    monkeypatch.setattr(registry, "_logged", set())
+    monkeypatch.setattr(catching_up, "_logged", set())
     before = home.files()
     assert outline(home.board()) == "?"
     assert home.files() == before

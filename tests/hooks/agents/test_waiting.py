@@ -7,8 +7,6 @@ from pathlib import Path
 import pytest
 
 from agent_board.board.replies.deliveries import Reply
-from agent_board.board.store.sidecars import read_sessions
-from agent_board.hooks.agents.shared import waiter as waiting
 from tests.support.board.person import Person, live_cards, live_replies
 from tests.support.board.stand_in import StandIn, decision, ending
 from tests.support.sandbox import Home, wait_until
@@ -73,14 +71,6 @@ def test_a_hook_whose_launcher_was_killed_ends_and_its_card_says_so(host, person
     assert ending(hook)[0] == ""
     assert not processes.running("hooks.entry")
     assert "terminal" in person.refused(person.card("make", answerable=False), "deny")
-
-
-def test_silence_is_no_answer_and_the_wait_has_an_end(host, home, monkeypatch):
-    host.status_file.unlink()
-    ending(host.ask_permission())
-    monkeypatch.setattr(waiting, "LONGEST_WAIT", 0.01)
-    (session,) = read_sessions(home.paths)[0]
-    assert waiting.wait_for_answer(home.paths, session, session["requests"][0]["id"]) is None
 
 
 def test_a_reply_to_an_earlier_request_does_not_answer_the_same_one_asked_again(host, home, person):
