@@ -5,7 +5,7 @@ import time
 from argparse import Namespace
 
 from agent_board.board.language import Words
-from agent_board.board.listing import listing_of
+from agent_board.board.listing import listing_of, no_details
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.live.updates import Services
 from agent_board.board.reader import Reading
@@ -20,7 +20,7 @@ async def feed():
     listing = listing_of(Reading(locate(sys.argv[1]), words, lambda _: {}, time.time()).writer)
     for listed in (listing["needs"], *listing["shelves"].values()):
         for each in listed:
-            each["host"] = "lab"
+            each.update(no_details(), host="lab")  # As a real host's entries are listed.
     yield listing
 
 
