@@ -1,11 +1,13 @@
 """One stay in a workspace, under its lock: read, decide, persist, read again."""
 
+from functools import cache
+
 from agent_board.board.store.items import read_answer, remove_answer
 from agent_board.board.system.paths import Paths
 from agent_board.lifecycle.beads import Beads, BeadsError
-from agent_board.lifecycle.memory import item_key, load_memory, save_memory
+from agent_board.lifecycle.memory import load_memory, save_memory
 from agent_board.lifecycle.rules.advance import answer_question, decide
-from agent_board.lifecycle.rules.approval import extended_digest
+from agent_board.lifecycle.rules.approval import extended_digest, fingerprint
 from agent_board.lifecycle.rules.changes import Change, Write
 from agent_board.lifecycle.rules.positions import Position, RefusalError, at
 from agent_board.lifecycle.rules.selection import Deliver, grant_more_rounds
@@ -48,9 +50,12 @@ class LockedWorkspace:
         self.progress.append("The reply was not used: no question is open, and it cannot approve.")
         return None
 
-    def look(self, item_id: str) -> Change | Deliver | Position:
+    def look(self, item_id: str, take_answers: bool = True) -> Change | Deliver | Position:
         """What would happen next, without doing it."""
-        return self._decide(item_id, True)
+        item = item_named(self.tracker, item_id)
+        answer = read_answer(self.paths, self.key(item.id)) if take_answers else None
+        approved = self.memory.approvals.get(item.id, "")
+        return decide(self.tracker, item, approved, answer, self._ready)
 
     def recover(self) -> None:
         """Complete transitions that an earlier call began, where Beads still matches them."""
@@ -92,11 +97,11 @@ class LockedWorkspace:
         save_memory(self.paths, self.database, self.memory)
 
     def key(self, item_id: str) -> str:
-        return item_key(self.database, item_id)
+        return fingerprint(self.database, item_id)[:24]
 
     def _settle(self, item_id: str, take_answers: bool) -> Position:
         while True:
-            match self._decide(item_id, take_answers):
+            match self.look(item_id, take_answers):
                 case Change() as change:
                     self._commit(change)
                 case Deliver(story):
@@ -105,12 +110,6 @@ class LockedWorkspace:
                         return position
                 case position:
                     return position
-
-    def _decide(self, item_id: str, take_answers: bool) -> Change | Deliver | Position:
-        item = item_named(self.tracker, item_id)
-        answer = read_answer(self.paths, self.key(item.id)) if take_answers else None
-        approved = self.memory.approvals.get(item.id, "")
-        return decide(self.tracker, item, approved, answer, self._ready)
 
     def _try(self, change: Change) -> Position | None:
         try:
@@ -170,9 +169,4 @@ class LockedWorkspace:
     def _read(self) -> None:
         self.tracker = self.beads.read()
         self._outdated = False
-        self._ready_ids: frozenset[str] | None = None
-
-    def _ready(self) -> frozenset[str]:
-        if self._ready_ids is None:
-            self._ready_ids = self.beads.ready()
-        return self._ready_ids
+        self._ready = cache(self.beads.ready)

@@ -12,10 +12,7 @@ _WIDE_STOPS = "。！？"
 
 def hide_borrowed(text: str) -> str:
     """Blank out code, quotations and URLs, keeping every offset."""
-    for opener, closer in _QUOTES:
-        if opener in text:
-            text = _hide_between(text, opener, closer)
-    for opener, closer in _WORD_QUOTES:
+    for opener, closer in _QUOTES + _WORD_QUOTES:
         if opener in text:
             text = _hide_between(text, opener, closer)
     return " ".join(map(_hide_url, text.split(" "))) if "://" in text else text
@@ -38,6 +35,24 @@ def plain(text: str) -> str:
     parts = text.split("`")
     parts[::2] = [part.replace("**", "") for part in parts[::2]]
     return "`".join(parts).strip()
+
+
+def split_at(text: str, separators: tuple[str, ...]) -> list[str]:
+    """Split at the first kind of separator that occurs outside code and quotations."""
+    own = hide_borrowed(text)
+    for separator in separators:
+        if separator in own:
+            parts, start = [], 0
+            for piece in own.split(separator):
+                parts.append(text[start : start + len(piece)])
+                start += len(piece) + len(separator)
+            return parts
+    return [text]
+
+
+def after_last(text: str, marks: tuple[str, ...]) -> str:
+    own = hide_borrowed(text)
+    return text[max((own.rfind(m) + len(m) for m in set(marks) if m in own), default=0) :]
 
 
 def _hide_between(text: str, opener: str, closer: str) -> str:
