@@ -20,7 +20,7 @@ async def feed():
     listing = listing_of(Reading(locate(sys.argv[1]), words, lambda _: {}, time.time()).writer)
     for listed in (listing["needs"], *listing["shelves"].values()):
         for each in listed:
-            each.update(no_details(), host="lab")  # As a real host's entries are listed.
+            each.update(no_details(), host="lab", key=each["key"])
     yield listing
 
 
