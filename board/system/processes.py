@@ -1,22 +1,20 @@
-"""Other processes: whether one still runs, and what can be seen of it.
-
-Linux is asked through /proc, since importing psutil costs more than a whole hook.
-"""
+"""This machine and its other processes: whether one still runs, and what can be seen of it."""
 
 from __future__ import annotations
 
 import os
 import sys
 
-from agent_board.board.system.files import read_bytes
+from agent_board.board.core.digest import digest
+
+if sys.platform == "linux":
+    from agent_board.board.system import linux as _system
+else:
+    from agent_board.board.system import macos as _system
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from agent_board.board.core.shapes import Process
-
-
-def describe(pid: int) -> Process:
-    return {"pid": pid, "started": _started(pid) or "gone", "space": _pid_space()}
 
 
 def host_name() -> str:
@@ -24,83 +22,58 @@ def host_name() -> str:
 
 
 def this_machine() -> str:
-    return host_name()
+    """A value to store. Only `is_this_machine` can compare it, since its parts may change."""
+    # A digest, because the id itself is confidential and a board's files get shared.
+    return "/".join((digest(_system.machine()), _system.boot(), _system.namespace("uts")))
 
 
 def is_this_machine(stored: str) -> bool:
-    return stored in (this_machine(), host_name())
+    """Also for the plain host name that version 0.2 stored."""
+    if "/" not in stored:
+        return stored == host_name()
+    machine, _, running = stored.partition("/")
+    own_machine, _, own_running = this_machine().partition("/")
+    # Linux is known by its boot after a rename, and by its id and name after a reboot.
+    return machine == own_machine or (running == own_running and bool(_boot_of(stored)))
+
+
+def describe(pid: int) -> Process:
+    space = f"{this_machine()} {_system.namespace('pid')}".rstrip()
+    return {"pid": pid, "started": _system.started(pid) or "gone", "space": space}
 
 
 def is_alive(process: Process | None) -> bool | None:
     """None when it cannot be known from here: another host, a container or a sandbox."""
-    if not process or process["space"] != _pid_space():
+    if not process:
         return None
-    return _started(process["pid"]) == process["started"]
+    machine = process["space"].partition(" pid:")[0]
+    if not is_this_machine(machine):
+        return None
+    then, now = _boot_of(machine), _system.boot()
+    if then and now and then != now:
+        return False
+    if process["space"].removeprefix(machine).strip() != _system.namespace("pid"):
+        return None
+    started = _system.started(process["pid"])
+    return None if started is None else started == process["started"]
 
 
-if sys.platform == "linux":
+def _boot_of(machine: str) -> str:
+    return machine.partition("/")[2].partition("/")[0]
 
-    def _pid_space() -> str:
-        return f"{host_name()} {os.readlink('/proc/self/ns/pid')}"
 
-    def _proc(pid: int, name: str) -> bytes:
-        try:
-            return read_bytes(f"/proc/{pid}/{name}")
-        except OSError:
-            return b""
+def parent_of(pid: int) -> int:
+    return _system.parent_of(pid)
 
-    def _status_fields(pid: int) -> list[bytes]:
-        return _proc(pid, "stat").rpartition(b")")[2].split()
 
-    def _started(pid: int) -> str:
-        fields = _status_fields(pid)
-        return fields[19].decode() if fields and fields[0] != b"Z" else ""
+def command_line(pid: int) -> list[str]:
+    return _system.command_line(pid)
 
-    def parent_of(pid: int) -> int:
-        fields = _status_fields(pid)
-        return int(fields[1]) if fields else 0
 
-    def command_line(pid: int) -> list[str]:
-        return os.fsdecode(_proc(pid, "cmdline")).split("\0")[:-1]
-
-    def reads_terminal(pid: int) -> bool:
-        """False too once the terminal's window has closed."""
-        try:
-            source = os.readlink(f"/proc/{pid}/fd/0")
-        except OSError:
-            return False
-        return source.startswith(("/dev/pts/", "/dev/tty")) and not source.endswith("(deleted)")
-
-else:
-    import psutil
-
-    def _pid_space() -> str:
-        return host_name()
-
-    def _started(pid: int) -> str:
-        try:
-            process = psutil.Process(pid)
-            return "" if process.status() == psutil.STATUS_ZOMBIE else str(process.create_time())
-        except psutil.Error:
-            return ""
-
-    def parent_of(pid: int) -> int:
-        try:
-            return psutil.Process(pid).ppid()
-        except psutil.Error:
-            return 0
-
-    def command_line(pid: int) -> list[str]:
-        try:
-            return psutil.Process(pid).cmdline()
-        except psutil.Error:
-            return []
-
-    def reads_terminal(pid: int) -> bool:
-        try:
-            return bool(psutil.Process(pid).terminal())
-        except psutil.Error:
-            return False
+def reads_terminal(pid: int) -> bool:
+    """False too once the terminal's window has closed. On macOS this runs a program."""
+    source = _system.standard_input(pid)
+    return source.startswith(("/dev/pts/", "/dev/tty")) and not source.endswith("(deleted)")
 
 
 def children_since(pid: int, at: float, variable: str) -> list[list[str]]:
