@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import io
+from itertools import pairwise
 
 from agent_board.board.core.spelling import same_form
+from agent_board.board.markdown.hiding import COMMENT
 from agent_board.board.markdown.parser import Parser
-from agent_board.board.markdown.syntax import escape, heading_text, marker_words
+from agent_board.board.markdown.syntax import escape, heading, heading_text, marker_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,6 +42,7 @@ class Progress:
         self.newline = "\r\n" if "\r\n" in text else "\n"
         self._additions: dict[int, list[str]] = {}
         self._new_sections: dict[str, list[str]] = {}
+        self._removed_at: set[int] = set()
         parser = Parser(self.lines, skim, only_session, complete)
         self.every_entry = parser.entries
         self.entries = self._without_copies(parser.entries)
@@ -64,8 +67,12 @@ class Progress:
         self.lines[index] = self.newline.join(lines) + ending if lines else ""
 
     def remove(self, entry: Entry) -> None:
-        """Take out a task and its copies. The person's tasks in a block stay."""
+        """Take out a task and its copies. The person's tasks in a block stay.
+
+        A project's heading goes too, if in the end nothing is left under it.
+        """
         self.remove_copies(entry)
+        self._removed_at.add(entry.start)
         # The blank line above goes too, unless that would join two others.
         above, after = entry.start - 1, self.lines[entry.end : entry.end + 1]
         is_whole = not (entry.skipped or "".join(after).strip())
@@ -109,7 +116,7 @@ class Progress:
         end = self.visible_end()
         for project, lines in self._new_sections.items():
             additions[end] = [*additions.get(end, []), "", f"## {escape(project)}", *lines]
-        parts = [*self.lines, ""]
+        parts = [*self._without_emptied_sections(), ""]
         for index, lines in additions.items():
             if not index:
                 lines = [*lines[1:], *([""] if self.lines else [])]
@@ -117,6 +124,24 @@ class Progress:
                 lines = ["", *lines]
             parts[index] = "".join(line + self.newline for line in lines) + parts[index]
         return self._bom + "".join(parts)
+
+    def _without_emptied_sections(self) -> list[str]:
+        lines = self.lines.copy()
+        if not self._removed_at:
+            return lines
+        filled = [index for index, line in enumerate(lines) if line.strip()]
+        for start, end in reversed(list(pairwise([*filled, len(lines)]))):
+            if (
+                not self._removed_at.isdisjoint(range(start + 1, end))
+                and self._additions.keys().isdisjoint(range(start + 1, end + 1))
+                and _begins_section(lines[start])
+                and COMMENT not in lines[start]  # Those are the person's words.
+                and (end == len(lines) or _begins_section(self.lines[end]))
+            ):
+                if not any(lines[end:]):
+                    start = self._above_blanks(start)
+                lines[start:end] = [""] * (end - start)
+        return lines
 
     def _above_blanks(self, index: int) -> int:
         while index and self.lines[index - 1].isspace():
@@ -158,6 +183,10 @@ class Progress:
                 first.copies = [*first.copies, guest]
                 copies.append(guest)
         return copies
+
+
+def _begins_section(line: str) -> bool:
+    return heading(line)[0] == 2
 
 
 def _updated(block: Entry) -> str:
