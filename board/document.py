@@ -186,6 +186,8 @@ class DocumentWriter:
             if self.shows(project):
                 names = {"project": self._project(project), "task": task or words["unnamed"]}
                 line = words.say("doneLine", **names, steps=words["listSeparator"].join(steps))
+                if not steps:
+                    line = " · ".join(names.values())
                 lines.append(self.text(line))
         return lines
 

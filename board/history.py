@@ -35,7 +35,10 @@ class _Logged:
 def done_today(
     rows: list[Row], journal: list[JournalLine], today: str
 ) -> list[tuple[str, str, list[str]]]:
-    """Project, task and steps of today's lines; then tasks finished today that have no line."""
+    """Project, task and steps of today's lines; then tasks finished today that have no line.
+
+    A task without steps is journaled as its own step, which is left out here.
+    """
     logged = _by_task([line for line in journal if line[0] == today])
     lines = [
         (task.project, task.title, [text for text, _ in task.steps().values()])
@@ -46,8 +49,15 @@ def done_today(
         if row.finished_at and row.finished_at >= midnight and local_date(row.finished_at) == today:
             done = [step["text"] for step in row.steps if step["status"] == "done"]
             if (done or not row.steps) and logged.keys().isdisjoint(_journal_keys(row)):
-                lines.append((row.project, row.title, done[-1:] or [row.title]))
-    return lines
+                lines.append((row.project, row.title, done[-1:]))
+    return [
+        (project, title, [] if _is_only_the_title(steps, title) else steps)
+        for project, title, steps in lines
+    ]
+
+
+def _is_only_the_title(steps: list[str], title: str) -> bool:
+    return len(steps) == 1 and same_form(steps[0]) == same_form(title)
 
 
 def finished_tasks(
