@@ -8,7 +8,13 @@ from agent_board.board.core.sessions import current_task, project_of, title_of
 from agent_board.board.core.spelling import folded
 from agent_board.board.markdown.journal_lines import journal_line, task_key
 from agent_board.board.markdown.steps import is_complete
-from agent_board.hooks.recording.titles import TITLE_LENGTH, title_from_prompt
+from agent_board.hooks.recording.titles import (
+    TITLE_LENGTH,
+    is_unrelated,
+    own_words,
+    shares_subject,
+    title_from_prompt,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,29 +31,35 @@ class Tasks:
     def current(self) -> SessionTask:
         return current_task(self._session) or self._begin()
 
-    def prompt(self, text: str, given_title: str) -> None:
+    def prompt(self, text: str, given_title: str, *, answers: bool = False) -> None:
+        """A prompt that `answers` the agent's question is about the job in hand."""
         task = self.current()
-        if given_title and task["finishedAt"]:
-            task = self._begin()  # A script's next run.
+        title, substantial = title_from_prompt(text, self._home)
+        is_titled = task["titleFrom"] != "filler"
+        is_other = substantial and is_titled and not answers and is_unrelated(title, _about(task))
+        if task["finishedAt"] and (given_title or (is_other and not task["steps"])):
+            task, is_other = self._begin(), False  # A script's next run, or a resumed session's.
         if not task["steps"] and not task["reportedDone"]:
             task["finishedAt"] = None  # It was only finished in that the session had ended.
-        task["followedUp"] = task["finishedAt"] is not None
+        # A mere "yes" or an answer leaves it as the prompt before it did.
+        is_other |= task["followedUp"] and (answers or not substantial)
+        task["followedUp"] = task["finishedAt"] is not None or is_other
         if given_title:
             self._retitle(self._clean(given_title))
         elif task["titleFrom"] == "filler":
-            self._title_by_prompt(task, text)
+            _offer_title(task, title, substantial)
 
     def name(self, name: str) -> None:
         """The agent's own name for the session describes its first task."""
+        name = own_words(name)  # It may be no more than the first prompt.
         for task in self._session["tasks"]:
-            if task["number"] == 1 and task["titleFrom"] != "report":
+            if name and task["number"] == 1 and task["titleFrom"] != "report":
                 task["title"], task["titleFrom"] = clean(name, self._home, TITLE_LENGTH), "agent"
 
     def plan(self, steps: list[Step], *, partial: bool) -> None:
         task, steps = self.current(), self._cleaned(steps)
         if self._is_new_work(task, steps):
-            task = self._begin()
-            self._title_by_prompt(task, self._session["prompt"])
+            task = self._move_on(task, steps)
         if partial:
             steps = _merged(task["steps"], steps)
         elif not steps and task["finishedAt"]:
@@ -95,17 +107,38 @@ class Tasks:
         task["title"], task["titleFrom"] = title, "report"
         return task
 
-    def _title_by_prompt(self, task: SessionTask, prompt: str) -> None:
-        title, substantial = title_from_prompt(prompt, self._home)
-        if substantial or not task["title"]:
-            task["title"], task["titleFrom"] = title, "prompt" if substantial else "filler"
+    def _move_on(self, task: SessionTask, steps: list[Step]) -> SessionTask:
+        """The task for a plan that is another job's."""
+        title, substantial = title_from_prompt(self._session["prompt"], self._home)
+        if not substantial:
+            title = clean(steps[0]["text"], self._home, TITLE_LENGTH)
+        if not task["steps"] and self._session["message"]:
+            self._finish(task)  # It had its final message, and the person went on.
+        if task["finishedAt"]:
+            task = self._begin()
+            _offer_title(task, title, substantial)
+        else:
+            # Only a finished task can stay behind. The agent's name for it must not come back.
+            task["title"], task["titleFrom"], task["context"] = title, "report", ""
+            task["steps"] = [step for step in task["steps"] if step["status"] != "done"]
+        return task
 
     def _is_new_work(self, task: SessionTask, steps: list[Step]) -> bool:
-        """A plan that follows a finished one and a new prompt, and shares no step with it."""
-        if not task["followedUp"]:
+        """A plan that follows a new prompt, and shares no step with the task.
+
+        If that is unfinished, neither the prompt nor the plan may share its subject.
+        """
+        texts = [step["text"] for step in steps if step["text"]]
+        if not task["followedUp"] or not texts:
             return False
-        known = set(map(_identity, task["steps"]))
-        return bool(steps) and known.isdisjoint(map(_identity, steps))
+        if not task["finishedAt"] and shares_subject(" ".join(texts), _about(task)):
+            return False
+        known = {_identity(step): step["text"] for step in task["steps"]}
+        # An agent that has cleared its list may count its ids from 1 again.
+        return not any(
+            _identity(step) in known and step["text"] in ("", known[_identity(step)])
+            for step in steps
+        )
 
     def _set_steps(self, task: SessionTask, steps: list[Step]) -> None:
         earlier: dict[tuple[str, str], list[float]] = {}
@@ -127,7 +160,8 @@ class Tasks:
             task["finishedAt"], task["followedUp"] = None, False
 
     def _finish(self, task: SessionTask) -> None:
-        task["finishedAt"] = task["finishedAt"] or self._now
+        if not task["finishedAt"]:
+            task["finishedAt"], task["followedUp"] = self._now, False
         if not task["steps"] and not task["journaled"]:
             self._journal(task, [(title_of(task), 0)])
 
@@ -150,6 +184,15 @@ class Tasks:
             if "note" in step:
                 step["note"] = self._clean(step["note"])
         return [step for step in steps if step["text"] or "id" in step]
+
+
+def _offer_title(task: SessionTask, title: str, substantial: bool) -> None:
+    if substantial or not task["title"]:
+        task["title"], task["titleFrom"] = title, "prompt" if substantial else "filler"
+
+
+def _about(task: SessionTask) -> str:
+    return " ".join((task["title"], *(step["text"] for step in task["steps"])))
 
 
 def _identity(step: Step) -> str:
