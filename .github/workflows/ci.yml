@@ -31,3 +31,16 @@ jobs:
       - name: Allow user namespaces, for Codex's sandbox and the tests' private network
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+
+  # This job has not run yet. It leaves out the tests that drive a real program.
+  macos:
+    runs-on: macos-15
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python -m venv "$RUNNER_TEMP/venv" && "$RUNNER_TEMP/venv/bin/pip" install ".[test]"
+      # Without CI, a test that needs Linux skips. The path is short for the sake of sockets.
+      - run: env -u CI "$RUNNER_TEMP/venv/bin/pytest" -n auto --ignore tests/real --basetemp /tmp/t

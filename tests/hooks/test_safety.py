@@ -150,7 +150,7 @@ def test_a_busy_board_delays_only_the_rendering_which_the_next_writer_finishes(h
     with board_lock(home.paths):
         first.prompt().stop().end()
         assert not home.progress.exists()
-        assert home.board()["doneToday"] == ["project · Fix the login bug: Fix the login bug"]
+        assert home.board()["doneToday"] == ["project · Fix the login bug"]
     Session(home, session_id="second").prompt("Other work here")
     assert "### Fix the login bug" in home.progress.read_text()
     assert len(journal(home)) == 1

@@ -12,6 +12,8 @@ from tests.support.drive import Session, board_after
 from tests.support.installed import outline
 from tests.support.sandbox import PROGRAM
 
+pytestmark = pytest.mark.usefixtures("system")
+
 
 def test_a_later_process_with_the_agents_pid_does_not_keep_its_session_alive(home):
     session = Session(home, env={"CLAUDE_PID": str(os.getpid())}).prompt()

@@ -14,6 +14,7 @@ from tests.support.board.stand_in import decision, ending
 from tests.support.drive import board_after
 from tests.support.sandbox import PROGRAM, wait_until
 
+pytestmark = pytest.mark.usefixtures("system")
 URLS = [f"postgres://{user}:hunter2pass@db/prod" for user in ("alice", "bob")]
 
 

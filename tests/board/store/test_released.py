@@ -79,6 +79,8 @@ def test_the_board_reads_as_the_release_read_it(home, data):
     )
     (notice,) = document.pop("notices")
     assert notice.endswith(expected.pop("notices")[0].partition("failure: ")[2])
+    # The release said a stepless task's title twice.
+    expected["doneToday"][-1] = expected["doneToday"][-1].removesuffix(": Pay the rent")
     assert document == expected
 
 

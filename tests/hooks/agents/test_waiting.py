@@ -13,6 +13,7 @@ from tests.support.board.person import Person, live_cards, live_replies
 from tests.support.board.stand_in import StandIn, decision, ending
 from tests.support.sandbox import Home, wait_until
 
+pytestmark = pytest.mark.usefixtures("system")
 SILENT = ("", 0)
 
 

@@ -274,7 +274,7 @@ def test_a_script_reports_its_state_under_any_name(home):
         home.call("--agent-status", "--agent", "Cron", stdin=status)
         outlines.append(outline(home.board()))
     assert outlines == ["W", "w", "D"]
-    assert home.board()["doneToday"] == ["backups · Back up: Back up"]
+    assert home.board()["doneToday"] == ["backups · Back up"]
     assert home.board()["doneRecently"][0]["agent"] == "cron"
 
 

@@ -11,9 +11,11 @@ import pytest
 
 from agent_board.board.store.sidecars import read_sessions
 from agent_board.hooks.agents.shared.registry import resume_command
+from tests.support.harness.agents.gemini import Gemini
 from tests.support.harness.processes import family, is_alive
 from tests.support.harness.reading import expect_board, expect_only
 from tests.support.harness.steps import Call, Fail, Hold, McpCall, Say, Shell
+from tests.support.harness.terminal import Terminal
 from tests.support.sandbox import wait_until
 
 PROMPT = "Fix the date parser"
@@ -64,6 +66,18 @@ def test_a_headless_api_error_is_a_stuck_card(cli, home):
     assert cli.start(PROMPT).wait() == 1
     card = expect_only(home, "needs", kind="stuck", agent=cli.name)
     assert card["note"].endswith("The model is gone")
+
+
+def test_a_run_that_is_piped_its_prompt_in_a_terminal_keeps_its_error_card(system, drive, home):
+    gemini = drive(Gemini)
+    gemini.connect()
+    gemini.model.play(Fail(message="The model is gone"))
+    script = 'echo "$1" | "$2"; echo "it ended"; read -r line'
+    command = ["/bin/sh", "-c", script, "sh", PROMPT, gemini.program]
+    terminal = Terminal(command, gemini.scratch / "tmux", home.project, home.env | gemini.env)
+    gemini.sessions.append(terminal)
+    terminal.wait_for("it ended")
+    assert expect_only(home, "needs", kind="stuck")["note"].endswith("The model is gone")
 
 
 def test_the_todo_list_gives_the_steps(cli, home):
