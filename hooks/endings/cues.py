@@ -1,30 +1,58 @@
-"""A small notation for wording, and the cues that each language fills in.
+"""A small notation for wording, and the files in `languages/` that are written in it.
 
 Phrases are plain substrings because compiling them as regular expressions would cost a hook
 several times more than all of its other work.
 """
 
 import os
-from abc import ABC, abstractmethod
+
+FOLDER = f"{os.path.dirname(__file__)}/languages"
+_PUNCTUATION = {
+    **dict.fromkeys(map(ord, ",;()—–→，；：（）、"), " ^ "),
+    **dict.fromkeys(map(ord, "*¿¡«»\ufe0f"), " "),
+    ord("’"): "'",
+}
 
 
-class Cue:
-    """Rules such as `a|b * c ! d`: the phrase a or b, somewhere after it c, and nowhere d.
+class Language:
+    """The cues of one language. `languages/english.txt` says what each is for.
 
-    In a normalised sentence `^` starts each clause and `$` ends the sentence. `space` is what
-    separates words, so that a phrase matches only whole ones.
+    A rule such as `a|b * c ! d` wants the phrase a or b, somewhere after it c, and nowhere d.
+    `^` starts each clause and `$` ends the sentence.
     """
 
-    def __init__(self, rules: list[str], space: str) -> None:
-        self._sources = rules
-        self._space = space
-        self._rules: list[_Rule] = []
+    def __init__(self, name: str) -> None:
+        self._lines = _read(name)
+        # Where spaces separate words, a phrase matches only whole ones.
+        self._space = "" if self._lines.get("spaces") == ["no"] else " "
+        self._rewrites = [
+            pair.replace("_", " ").split(">")
+            for line in self._lines.get("rewrite", ())
+            for pair in line.split("|")
+        ]
+        self._folds = str.maketrans(*self._lines.get("fold", ("", "")))
+        self._cues: dict[str, list[_Rule]] = {}
 
-    def __call__(self, words: str) -> bool:
+    def normalise(self, text: str) -> str:
+        text = text.lower().strip("*_").rstrip(".!?:)。！？：）~～ ").translate(_PUNCTUATION)
+        words = f" ^ {text.translate(self._folds)} $ "
+        for mark in (": ", " - ", " -- ", ". ", "? ", "! "):
+            words = words.replace(mark, " ^ ")
+        for old, new in self._rewrites:
+            words = words.replace(old, new)
+        return self._space.join(("", *words.split(), ""))
+
+    def units(self, words: str) -> set[str]:
+        return set(words.split() if self._space else words)
+
+    def has(self, cue: str, words: str, units: set[str]) -> bool:
         # Parsed on first use: most messages consult only a few of the cues.
-        self._rules = self._rules or [_Rule(source, self._space) for source in self._sources]
-        units = set(words.split() if self._space else words)
-        return any(rule.matches(words) for rule in self._rules if not rule.keys.isdisjoint(units))
+        if cue not in self._cues:
+            self._cues[cue] = [_Rule(line, self._space) for line in self._lines.get(cue, ())]
+        for rule in self._cues[cue]:
+            if not rule.keys.isdisjoint(units) and rule.matches(words):
+                return True
+        return False
 
 
 class _Rule:
@@ -54,80 +82,44 @@ class _Rule:
         ]
 
 
-class Language(ABC):
-    """Its file has a line `cue: rule` for each rule. An indented line continues the one above."""
+def _read(name: str) -> dict[str, list[str]]:
+    """A file's `key: value` lines. An indented line continues the one above."""
+    with open(f"{FOLDER}/{name}.txt", "rb", buffering=0) as file:
+        text = file.read().decode().replace("\r", "")
+    values: dict[str, list[str]] = {}
+    for line in text.replace("\n    |", "|").replace("\n    ", " ").split("\n"):
+        if line and line[0] != "#":
+            key, _, value = line.partition(": ")
+            values.setdefault(key, []).append(value)
+    return values
 
-    # Statements.
-    waits: Cue  # Says outright that the agent waits for the person.
-    requests: Cue  # Asks for an answer, a choice or a thing.
-    tells_to_act: Cue  # Tells the person to act, which may be mere advice.
-    pleads: Cue  # "Please ..."
-    resumes: Cue  # What the agent will do once the person has acted.
-    conditional: Cue  # Makes a request depend on the person's wish or on later trouble.
-    approval: Cue  # A condition that is really a request for the go-ahead.
-    offers: Cue
-    suggests: Cue  # "I could ..."
-    access: Cue  # Something that only the person can supply.
-    speaker: Cue  # "I"
-    addresses: Cue  # Speaks to the person.
-    releases: Cue  # Says that nothing is wanted of the person.
-    narrates: Cue  # Reports what a program or someone else asks.
 
-    # Questions.
-    unmarked_question: Cue  # A question even without its mark.
-    inverted: Cue  # A question without its mark, if it ends the message unpunctuated.
-    interrogative: Cue  # Starts like a question.
-    proposes: Cue  # "Shall I ...?"
-    volunteers: Cue  # "Want me to ...?"
-    checks_in: Cue  # "Anything else?"
-    extra: Cue  # The proposed work is an addition.
-    goes_on: Cue  # The proposed work is the task itself.
-    risky: Cue  # The proposed work needs consent, whatever is finished.
-    wraps_up: Cue  # The proposed work only files what is finished: a commit, a pull request.
-    alternative: Cue
-    declines: Cue  # The other alternative is to do nothing.
-    open_question: Cue
-    deliberates: Cue  # Asks what to do.
-    explains: Cue  # The kind of question that a writer answers themselves.
-    answers: Cue  # Starts the answer to a rhetorical question.
-    awaits_answer: Cue  # Follows a real question.
+class Languages:
+    """Tells a text's language by `languages/index.txt`, and loads it on first use."""
 
-    # The state of the work.
-    finished: Cue
-    negates: Cue
-    halted: Cue
-    hindered: Cue  # A halt, unless finished work is reported after it.
-    checking: Cue  # Being unable to check finished work is no halt.
-    failed: Cue  # A halt, unless the message also reports finished work.
-    optional: Cue
+    def __init__(self) -> None:
+        signs = {name: " ".join(lines).split() for name, lines in _read("index").items()}
+        self.option_words = signs.pop("option_words")
+        self._scripts = {name: own[0].split("..") for name, own in signs.items() if ".." in own[0]}
+        self._words = {name: set(own) for name, own in signs.items() if name not in self._scripts}
+        self._loaded: dict[str, Language] = {}
 
-    # What introduces a list.
-    own_questions: Cue
-    content: Cue
-    choices: Cue
-    steps: Cue
-    picks: Cue  # A sentence that asks to choose from a list.
+    def name(self, text: str, usual: str = "") -> str:
+        """`usual` is the language of the text around it, which settles a tie."""
+        if not text.isascii():
+            for name, (first, last) in self._scripts.items():
+                letters = sum(first <= char <= last for char in text)
+                if 2 * letters > text.count(" "):
+                    return name
+        words = text.lower().replace("¿", " ¿ ").replace("?", " ").split()
+        scores = {name: len(signs.intersection(words)) for name, signs in self._words.items()}
+        best = max(scores, key=scores.__getitem__)
+        return usual if scores.get(usual) == scores[best] else best
 
-    def __init__(self, file_name: str, space: str = "") -> None:
-        with open(f"{os.path.dirname(__file__)}/{file_name}", "rb", buffering=0) as file:
-            text = file.read().decode().replace("\n    |", "|").replace("\n    ", " ")
-        rules: dict[str, list[str]] = {}
-        for line in text.split("\n"):
-            if line and line[0] != "#":
-                name, _, rule = line.partition(": ")
-                rules.setdefault(name, []).append(rule)
-        for name, sources in rules.items():
-            setattr(self, name, Cue(sources, space))
+    def __getitem__(self, name: str) -> Language:
+        if name not in self._loaded:
+            self._loaded[name] = Language(name)
+        return self._loaded[name]
 
-    @abstractmethod
-    def normalise(self, text: str) -> str: ...
 
-    @abstractmethod
-    def inline_choices(self, text: str) -> list[str]:
-        """The choices of a short "A or B?" question."""
-
-    def instructs(self, words: str) -> bool:
-        return self.tells_to_act(words)
-
-    def done(self, words: str) -> bool:
-        return self.finished(words)
+LANGUAGES = Languages()

@@ -1,12 +1,13 @@
 """Split the end of a Markdown message into blocks."""
 
+from agent_board.hooks.endings.cues import LANGUAGES
+
 # An agent asks at the end, or in a short message. Nothing before this many characters is read.
 WINDOW = 12_000
 MOST_BLOCKS = 120
 
 _BULLETS = ("- ", "* ", "+ ", "• ")
 _LABELS = "ABCDEFabcdef一二三四五六"
-CHOICE_WORDS = ("option", "approach", "choice", "方案", "选项", "選項")
 
 
 class Block:
@@ -17,19 +18,24 @@ class Block:
         self.text = text
         self.indent = indent
         self.label = label  # An item's number or letter.
+        self.is_title = False  # Its label is set off, as in "### 2." or "**B)**".
+        self.is_option = False  # Labelled as in "Option 2".
 
 
 def read_blocks(message: str) -> list[Block]:
     lines, fence = _last_lines(message)
     blocks = [Block("code", "")] if fence else []
     previous = ""
-    for line in lines:
+    last_fence = max((n for n, line in enumerate(lines) if "```" in line), default=-1)
+    for number, line in enumerate(lines):
         text = line.strip()
         if fence:
             if text.startswith(fence) and not text.strip(fence[0]):
                 fence = ""
             elif text:
                 blocks[-1].text += text + "\n"
+        elif number == last_fence and text == "```":
+            pass  # Left over from a fence inside a fence: it must not hide the end.
         elif fence := _opening_fence(text):
             blocks.append(Block("code", ""))
         elif text.strip("-*_=|: "):
@@ -74,15 +80,23 @@ def _read_line(line: str, above: Block | None) -> Block:
     unbulleted = title[2:].lstrip() if title.startswith(_BULLETS) else title
     label, rest = _split_label(unbulleted)
     if label or unbulleted != title:
-        return Block("item", rest, indent, label)
+        item = Block("item", rest, indent, label)
+        item.is_option = bool(label and _option_word(unbulleted))
+        item.is_title = item.is_option or bool(label and text.startswith(("#", "**")))
+        return item
     is_bold = text.startswith("**") and text.rstrip(":：").endswith("**") and text.count("**") == 2
     return Block("heading" if is_bold or title != text else "prose", title, indent)
+
+
+def _option_word(text: str) -> str:
+    start = text[:20].lstrip("*(（").lower()
+    return next(filter(start.startswith, LANGUAGES.option_words), "")
 
 
 def _split_label(text: str) -> tuple[str, str]:
     """Take "1.", "(a)" or "**Option B:**" off the front of a line."""
     body = text.lstrip("*(（")
-    word = next((word for word in CHOICE_WORDS if body[:8].lower().startswith(word)), "")
+    word = _option_word(text)
     body = body[len(word) :].lstrip() if word else body
     size = 2 if body[:2].isdecimal() else 1
     label, rest = body[:size], body[size:]

@@ -2,8 +2,9 @@
 
 HIDDEN = "§"
 LONGEST_BORROWED = 300
+LONGEST_HINT = 40
 
-_QUOTES = (("``", "``"), ("`", "`"), ('"', '"'), ("“", "”"), ("「", "」"), ("『", "』"))
+_QUOTES = (("``", "``"), ("`", "`"), ('"', '"'), ("“", "”"), ("「", "」"), ("『", "』"), ("«", "»"))
 # These also serve as apostrophes and operators, so they quote only at the edges of words.
 _WORD_QUOTES = ((" '", "'"), (" ‘", "’"), (" *", "?*"), (" _", "?_"))
 _ABBREVIATIONS = ("e.g.", "i.e.", " vs.", "etc.", " cf.")
@@ -26,7 +27,7 @@ def split_sentences(text: str) -> list[tuple[str, str]]:
     return [
         (text[start:end].strip(), own[start:end].strip())
         for start, end in zip([0, *ends], [*ends, len(text)], strict=True)
-        if own[start:end].strip()
+        if any(map(str.isalnum, text[start:end]))
     ]
 
 
@@ -35,24 +36,6 @@ def plain(text: str) -> str:
     parts = text.split("`")
     parts[::2] = [part.replace("**", "") for part in parts[::2]]
     return "`".join(parts).strip()
-
-
-def split_at(text: str, separators: tuple[str, ...]) -> list[str]:
-    """Split at the first kind of separator that occurs outside code and quotations."""
-    own = hide_borrowed(text)
-    for separator in separators:
-        if separator in own:
-            parts, start = [], 0
-            for piece in own.split(separator):
-                parts.append(text[start : start + len(piece)])
-                start += len(piece) + len(separator)
-            return parts
-    return [text]
-
-
-def after_last(text: str, marks: tuple[str, ...]) -> str:
-    own = hide_borrowed(text)
-    return text[max((own.rfind(m) + len(m) for m in set(marks) if m in own), default=0) :]
 
 
 def _hide_between(text: str, opener: str, closer: str) -> str:
@@ -90,7 +73,14 @@ def _sentence_ends(own: str, stop: str) -> list[int]:
             end += 1
         after = own[end : end + 1]
         unspaced = stop in _WIDE_STOPS or (stop == "?" and after > HIDDEN)
-        if (unspaced or after == " ") and not own.endswith(_ABBREVIATIONS, 0, end):
+        goes_on = own.endswith(_ABBREVIATIONS, 0, end) or (stop in "?？" and _is_hint(own, end))
+        if (unspaced or after == " ") and not goes_on:
             ends.append(end)
         at = own.find(stop, end)
     return ends
+
+
+def _is_hint(own: str, start: int) -> bool:
+    """Whether the line ends with a few words in brackets, as in "Go on? (yes / no)"."""
+    rest = own[start:].strip() if len(own) - start <= LONGEST_HINT else ""
+    return rest.startswith(("(", "[", "（")) and rest.endswith((")", "]", "）"))

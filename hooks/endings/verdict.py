@@ -1,212 +1,220 @@
-"""Judge each sentence in the light of the whole message."""
+"""Judge the closing sentences in the light of the whole message, the prompt and the turn's work."""
 
-from agent_board.hooks.endings.sentences import Sentence, lead_in
+from agent_board.hooks.endings.markdown import Block
+from agent_board.hooks.endings.sentences import Sentence, lead_in, read_sentences
 
-BLOCKING, OFFER, NONE = "blocking", "offer", "none"
+BLOCKING, OFFER, QUESTION, NONE = "blocking", "offer", "question", "none"
+
+# An agent asks at the end: in its last few lines, not counting lists and code.
+CLOSING_LINES = 6
+# A report of work, or of a halt, counts most within this many sentences of an end.
+NEAR = 6
+# This many reports of finished work count wherever they stand.
+MANY_REPORTS = 3
 
 
 class Ending:
-    def __init__(self, sentences: list[Sentence]) -> None:
+    def __init__(self, sentences: list[Sentence], prompt: str, edited: bool | None) -> None:
         self._sentences = sentences
+        self._prompt = prompt
+        self._edited = edited
         self._state: tuple[bool, bool] | None = None
+        self._inquired: bool | None = None
+        lines = sorted({s.place for s in sentences if s.block.kind != "item"})
+        start = lines[-CLOSING_LINES] if len(lines) > CLOSING_LINES else 0
+        self._closing = [s for s in sentences if s.place >= start]
+        for sentence in self._closing:
+            if not sentence.has_mark and sentence.block.kind != "item":
+                sentence.is_question = sentence.says("unmarked_question")
 
     def verdict(self) -> tuple[str, list[Sentence]]:
         """The kind of ending, and the sentences that make it so."""
-        kinds = [self._judge(index) for index in range(len(self._sentences))]
-        for kind in (BLOCKING, OFFER):
-            asks = [s for s, found in zip(self._sentences, kinds, strict=True) if found == kind]
+        kinds = list(map(self._judge, range(len(self._closing))))
+        for kind in (BLOCKING, OFFER, QUESTION):
+            asks = [s for s, found in zip(self._closing, kinds, strict=True) if found == kind]
             if asks:
                 questions = [ask for ask in asks if ask.is_question]
-                return kind, questions if questions and kind == BLOCKING else asks
-        return self._unspoken_wait()
+                return kind, questions or asks
+        if asks := self._unspoken_wait():
+            return BLOCKING, asks
+        last = [s for s in self._sentences[-1:] if s.is_question]
+        return QUESTION if last else NONE, last
 
-    def _unspoken_wait(self) -> tuple[str, list[Sentence]]:
+    def _unspoken_wait(self) -> list[Sentence]:
         """Unfinished work that turns to the person waits for them, however that is worded."""
-        last = [s for s in self._sentences[-3:] if not s.language.releases(s.words)]
-        asks = [s for s in last if _is_own_obstacle(s)]
-        turning = [s for s in last if s.language.addresses(s.words) or s.language.resumes(s.words)]
-        if turning and (self._has_halt() or any(map(_fails_for_the_agent, last))):
-            asks = turning
-        return (BLOCKING, asks) if asks and not self._progress()[0] else (NONE, [])
-
-    def _has_halt(self) -> bool:
-        """Whether the agent says that it is held up, not merely that something fails."""
-        return any(
-            s.language.halted(s.words) or s.language.hindered(s.words) for s in self._sentences
-        )
+        last = [s for s in self._sentences[-3:] if not s.says("releases")]
+        turning = [s for s in last if s.says("addresses", "resumes")]
+        obstacles = [s for s in last if s.says("speaker") and s.says("hindered")]
+        if not (turning or obstacles) or self._progress()[0] or self._only_inquired():
+            return []
+        is_held = any(s.says("halted", "hindered") for s in self._sentences[-NEAR:])
+        is_held |= any(s.says("failed") and s.says("speaker") for s in last)
+        return (turning or obstacles) if is_held else []
 
     def _progress(self) -> tuple[bool, bool]:
-        """Whether the message reports finished work, and whether it reports a halt."""
+        """Whether work was done in this turn, and whether the message reports a halt."""
         if self._state is None:
             told = [s for s in self._sentences if not s.is_question]
-            reports = [n for n, s in enumerate(told) if _reports_done(s)]
-            since = told[reports[-1] :] if reports else told
-            halted = any(s.language.halted(s.words) for s in told) or any(
-                _is_hindrance(s, bool(reports)) for s in since
+            near = [s for s in told if s.block.kind != "item" or len(told) <= NEAR][-NEAR:]
+            reports = [n for n, s in enumerate(near) if s.says("finished", "changed")]
+            done = self._edited or self._reports_work(told, near)
+            since = near[reports[-1] :] if reports else near
+            halted = any(s.says("halted") for s in near) or any(
+                (s.says("hindered") and not (done and s.says("checking")))
+                or (not (done or reports) and s.says("failed") and not self._only_inquired())
+                for s in since
             )
-            self._state = bool(reports), halted
+            self._state = done, halted
         return self._state
 
+    def _reports_work(self, told: list[Sentence], near: list[Sentence]) -> bool:
+        """Commits, deployments and a subagent's edits are work too, though no file was edited."""
+        if self._edited is None:
+            reported = any(s.says("finished", "changed") for s in told[:NEAR] + near)
+        else:
+            reported = any(s.says("finished") for s in told[:2] + near)
+        return reported or sum(s.says("finished") for s in told) >= MANY_REPORTS
+
+    def _only_inquired(self) -> bool:
+        """Whether the person asked to be told something, and not for a change."""
+        if self._inquired is None:
+            asked = read_sentences([Block("prose", " ".join(self._prompt.split()))])
+            ends = asked[:2] + asked[2:][-1:]
+            inquires = any(s.has_mark or s.says("inquires") for s in ends)
+            self._inquired = inquires and not any(s.says("commissions") for s in ends)
+        return self._inquired
+
     def _judge(self, index: int) -> str:
-        sentence = self._sentences[index]
+        sentence = self._closing[index]
         if not sentence.is_question:
             return self._judge_statement(index)
         if self._is_listed_content(sentence) or self._is_rhetorical(index):
             return NONE
-        return self._judge_question(sentence)
+        if sentence.answers:
+            return BLOCKING
+        return self._judge_question(index)
 
     def _judge_statement(self, index: int) -> str:
-        sentence = self._sentences[index]
-        says, words = sentence.language, sentence.words
-        waits, requests, offers = says.waits(words), says.requests(words), says.offers(words)
-        consents = says.approval(words) and says.conditional(words)
-        if not (waits or requests or offers or consents or says.instructs(words)):
+        sentence = self._closing[index]
+        says = sentence.says
+        if sentence.block.kind == "item" and index < len(self._closing) - NEAR:
             return NONE
-        if says.releases(words) or says.narrates(words) or self._is_listed_content(sentence):
+        if not says("waits", "approval", "requests", "invites", "offers", "instructs"):
+            return NONE
+        if says("releases") or self._is_listed_content(sentence):
             return NONE
         done, halted = self._progress()
-        is_aside = done and not halted and self._is_optional(sentence)
-        if waits:
-            return OFFER if is_aside and self._follows_suggestion(index) else BLOCKING
-        if offers or says.conditional(words):
-            return self._judge_conditional(sentence, requests or offers)
-        if requests:
-            is_offer = done and not halted and self._follows_suggestion(index)
-            return OFFER if is_aside or is_offer else BLOCKING
-        return BLOCKING if self._is_prerequisite(index) else NONE
-
-    def _judge_conditional(self, sentence: Sentence, invites_reply: bool) -> str:
-        says, words = sentence.language, sentence.words
-        done, halted = self._progress()
-        resumes = says.resumes(words)
-        if not says.extra(words):
-            stalls = not done and (says.requests(words) or self._has_halt())
-            hangs = invites_reply and (stalls or (resumes and says.instructs(words)))
-            if says.approval(words) or (halted and hangs):
-                return BLOCKING
-        return OFFER if invites_reply or resumes else NONE
-
-    def _follows_suggestion(self, index: int) -> bool:
-        """Whether a request only closes an offer, as "Let me know" after "I could add a test"."""
-        near = self._sentences[max(index - 1, 0) : index + 1]
-        is_choice = any(s.language.picks(s.words) for s in near) and any(
-            s.language.alternative(s.words) for s in near
-        )
-        return not is_choice and any(s.language.suggests(s.words) for s in near)
-
-    def _is_prerequisite(self, index: int) -> bool:
-        """Whether the agent's work hangs on an instruction, or it is advice on using the result."""
-        sentence, *later = self._sentences[index : index + 2]
-        if sentence.block.kind != "prose":
-            return False
+        is_settled = done and not halted
+        if says("approval") and not says("extra"):
+            return BLOCKING
+        if says("waits"):
+            return OFFER if is_settled and self._is_aside(index) else BLOCKING
+        if says("offers", "conditional"):
+            if not says("offers", "requests", "invites", "resumes"):
+                return NONE
+            if says("goes_on", "mends") and says("speaker"):
+                return BLOCKING if self._needs_consent(index) else OFFER
+            return BLOCKING if halted and not done and not self._is_aside(index) else OFFER
+        if says("requests"):
+            return OFFER if is_settled and self._is_aside(index) else BLOCKING
         resumes = any(
-            s.language.resumes(s.words) and not s.language.conditional(s.words)
-            for s in (sentence, *later)
+            s.says("resumes") and not s.says("conditional") for s in self._closing[index:][:2]
         )
-        done, halted = self._progress()
-        return resumes or halted or (not done and sentence.language.pleads(sentence.words))
-
-    def _judge_question(self, sentence: Sentence) -> str:
-        says, words = sentence.language, sentence.words
-        done, halted = self._progress()
-        if says.checks_in(words):
-            return BLOCKING if halted and not done else OFFER
-        volunteers = says.volunteers(words)
-        if sentence.text.endswith((":", "：")) and not done:
-            return BLOCKING  # "Do you want to:" with the choices below it.
-        if says.open_question(words) or not (volunteers or says.proposes(words)):
-            adds = says.extra(words) and not says.open_question(words)
-            is_aside = done and not halted and (adds or self._is_optional(sentence))
-            return OFFER if is_aside else BLOCKING
-        if says.extra(words):
-            return BLOCKING if halted and not done else OFFER
-        if halted or says.risky(words):
+        if says("invites"):
+            is_courtesy = says("checks_in") or self._is_aside(index)
+            return OFFER if (is_settled and not resumes) or is_courtesy else BLOCKING
+        # An instruction is advice on using the result, unless the agent's work hangs on it.
+        is_last = sentence.block.kind == "prose" and index >= len(self._closing) - 3
+        if is_last and (resumes or halted) and not self._only_inquired():
             return BLOCKING
-        if done and (says.wraps_up(words) or says.declines(words)):
-            return OFFER
-        if says.goes_on(words):
+        return NONE
+
+    def _judge_question(self, index: int) -> str:
+        sentence = self._closing[index]
+        says = sentence.says
+        done, halted = self._progress()
+        if says("checks_in"):
+            return BLOCKING if halted and not done and not says("next") else OFFER
+        if says("reviews"):
             return BLOCKING
-        return self._judge_proposal(sentence, volunteers, done)
-
-    def _judge_proposal(self, sentence: Sentence, volunteers: bool, done: bool) -> str:
-        if sentence.language.alternative(sentence.words):
-            return OFFER if done and (volunteers or self._is_optional(sentence)) else BLOCKING
-        if volunteers:
+        if says("proposes", "volunteers") and not says("open_question"):
+            return BLOCKING if self._needs_consent(index) else OFFER
+        if not says("open_question", "interrogative", "alternative", "addresses", "speaker"):
+            return BLOCKING if halted else QUESTION
+        if not halted and (done or self._only_inquired()) and self._is_aside(index):
             return OFFER
-        # A recommendation after "Should I ...?" shows that it is a real decision.
-        later = self._sentences[self._sentences.index(sentence) + 1 :]
-        weighs = any(s.language.awaits_answer(s.words) for s in later)
-        return OFFER if done and (not weighs or self._is_optional(sentence)) else BLOCKING
+        return BLOCKING
 
-    def _is_optional(self, sentence: Sentence) -> bool:
-        near = [s for s in self._sentences if s.place == sentence.place]
+    def _needs_consent(self, index: int) -> bool:
+        """Whether the work that a question proposes is the task itself, and not an addition."""
+        sentence = self._closing[index]
+        says = sentence.says
+        done, halted = self._progress()
+        if says("extra") and not (says("alternative") and says("proposes") and not done):
+            return halted and not done
+        if halted or says("risky"):
+            return True
+        if done:
+            if says("wraps_up", "declines") or self._is_aside(index):
+                return False
+            is_decision = says("goes_on", "alternative") or self._is_weighed(index)
+            return says("continues") or (says("proposes") and is_decision)
+        is_choice = says("alternative") and not says("declines", "informs")
+        if self._only_inquired():
+            is_own_work = says("goes_on") or (is_choice and not says("speaker"))
+            return is_own_work and not self._is_aside(index)
+        if says("proposes", "goes_on") or is_choice or sentence.text.endswith((":", "：")):
+            return True
+        # Without the prompt, nothing shows that a change was asked for.
+        return bool(self._prompt) and not says("wraps_up", "informs")
+
+    def _is_weighed(self, index: int) -> bool:
+        """A recommendation after "Should I ...?" shows that it is a real decision."""
+        return any(s.says("awaits_answer") for s in self._closing[index + 1 :])
+
+    def _is_aside(self, index: int) -> bool:
+        """Whether it, or what leads up to it, speaks of optional or later work."""
+        sentence = self._closing[index]
+        near = [s for s in self._closing if s.place == sentence.place]
         near += lead_in(sentence, self._sentences)
-        return any(s.language.optional(s.words) for s in near)
+        near += [s for s in self._closing[:index] if s.block.kind == "heading"][-1:]
+        if any(s.says("optional", "next") for s in near):
+            return True
+        before = [s for s in self._closing[:index] if s.block.kind != "item"][-2:]
+        return any(
+            s.says("checks_in", "volunteers") if s.is_question else s.says("offers") for s in before
+        )
 
     def _is_listed_content(self, sentence: Sentence) -> bool:
         """Whether it is part of something that the agent wrote or found, such as a FAQ."""
         if sentence.block.kind != "item":
             return False
         lead = lead_in(sentence, self._sentences)[-1:]
-        if any(s.language.content(s.words) for s in lead):
+        if any(s.says("content") for s in lead):
             return True
-        if not sentence.is_question or any(s.language.own_questions(s.words) for s in lead):
+        if any(s.says("own_questions") for s in lead):
             return False
-        says, words = sentence.language, sentence.words
         done, halted = self._progress()
-        return done and not halted and not (says.proposes(words) or says.volunteers(words))
+        return done and not halted and not sentence.says("proposes", "volunteers", "approval")
 
     def _is_rhetorical(self, index: int) -> bool:
-        sentence = self._sentences[index]
-        says, words = sentence.language, sentence.words
-        following = self._sentences[index + 1 : index + 2]
-        if not following:
+        sentence, *later = self._closing[index:]
+        if not later or later[0].says("awaits_answer"):
             return False
-        after = following[0]
-        if after.language.awaits_answer(after.words):
-            return False
-        if after.language.answers(after.words) and not after.is_question:
-            return not sentence.is_personal() or says.explains(words)
-        if says.narrates(words):
-            return True
-        if says.volunteers(words) or (sentence.is_personal() and not says.explains(words)):
+        says = sentence.says
+        is_personal = says("speaker", "addresses", "volunteers", "reviews") and not says("explains")
+        if later[0].says("answers") and not later[0].is_question:
+            return not is_personal
+        if is_personal:
             return False
         if sentence.block.kind == "item":
             lead = lead_in(sentence, self._sentences)
-            return says.explains(words) and not any(s.language.own_questions(s.words) for s in lead)
-        return says.explains(words) or self._is_settled_later(index)
-
-    def _is_settled_later(self, index: int) -> bool:
-        sentence, *later = self._sentences[index:]
+            return says("explains") and not any(s.says("own_questions") for s in lead)
+        if says("explains", "releases"):
+            return True
         done, halted = self._progress()
-        if halted or later[0].is_question:
+        if halted or later[0].is_question or says("deliberates"):
             return False
-        if sentence.language.deliberates(sentence.words):
-            return index == 0 and _reports_done(later[-1])
         if sentence.place == later[-1].place:
-            return any(map(_reports_done, later))
+            return any(s.says("finished", "changed") for s in later)
         return done or sentence.block.kind == "heading"
-
-
-def _is_hindrance(sentence: Sentence, after_work: bool) -> bool:
-    says, words = sentence.language, sentence.words
-    if after_work:
-        return says.hindered(words) and not says.checking(words)
-    return says.hindered(words) or says.failed(words)
-
-
-def _fails_for_the_agent(sentence: Sentence) -> bool:
-    return sentence.language.failed(sentence.words) and sentence.language.speaker(sentence.words)
-
-
-def _is_own_obstacle(sentence: Sentence) -> bool:
-    says, words = sentence.language, sentence.words
-    lacks_access = says.access(words) and says.failed(words)
-    return says.speaker(words) and (lacks_access or says.hindered(words))
-
-
-def _reports_done(sentence: Sentence) -> bool:
-    says = sentence.language
-    return says.done(sentence.words) and any(
-        says.done(clause) and not says.negates(clause) for clause in sentence.words.split("^")
-    )
