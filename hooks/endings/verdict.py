@@ -154,12 +154,17 @@ class Ending:
             return halted and not done
         if halted or says("risky"):
             return True
-        if done:
-            if says("wraps_up", "declines") or self._is_aside(index):
-                return False
-            is_decision = says("goes_on", "alternative") or self._is_weighed(index)
-            return says("continues") or (says("proposes") and is_decision)
         is_choice = says("alternative") and not says("declines", "informs")
+        if done:
+            if says("wraps_up", "declines", "optional"):
+                return False
+            if says("continues") and sentence.is_question:
+                return True
+            if says("proposes"):
+                is_decision = says("goes_on") or is_choice or self._is_weighed(index)
+            else:
+                is_decision = self._edited is False and (says("goes_on") or is_choice)
+            return is_decision and not self._is_aside(index)
         if self._only_inquired():
             is_own_work = says("goes_on") or (is_choice and not says("speaker"))
             return is_own_work and not self._is_aside(index)

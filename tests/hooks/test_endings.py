@@ -81,7 +81,7 @@ def test_options_are_the_listed_choices_and_nothing_else(language):
             "I would cache the rates for an hour. Thoughts?",
         ),
         (
-            "## Plan\n1. Add a column. It is new.\n   - by hand\n2. Fill it\n\nWant me to go ahead?",
+            "## Plan\n1. Add a column. Easy.\n   - by hand\n2. Fill it\n\nWant me to go ahead?",
             "blocking",
             "Plan: Add a column; Fill it. Want me to go ahead?",
         ),
@@ -107,6 +107,7 @@ def test_a_long_subject_is_cut_and_the_question_stays_last(line):
         'Type "ship" to continue, or tell me what is off.',
         "Give me the go-ahead and I'll fill the tables.",
         "Have a read, and tell me of any gaps before we build on it.",
+        "That was part one. Want me to move on to the next part?",
         "Which region is the bucket in ?",
         "Does the outline look right? 🙂",
         "I cannot go on without the signing key.",
