@@ -89,6 +89,10 @@ def _handle(call: Call, payload: Payload) -> int:
         return WAKE if message else 0
     if event["kind"] == "prompt":
         _receive_replies(call, event, event.get("text") or payload.get("prompt", ""))
+    elif event["kind"] == "turn_end" and event.get("text"):
+        from agent_board.hooks.agents.shared.turns import note_edits
+
+        note_edits(call.agent, event.get("transcript", ""), event)
     closes_a_turn = event["kind"] in ("start", "prompt", "end")
     session = record(call.paths, call.agent, event, catch_up=_catch_up if closes_a_turn else None)
     if event["kind"] == "ask" and (waiting := registry.waiting_part(call, adapter)):

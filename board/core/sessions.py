@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 # Requests that hold the agent until they are answered, as opposed to those that outlive a turn.
 DIALOGS = ("permission", "question", "plan", "dialog")
 CARD_ID_LENGTH = 16
-_LABEL = "[agent-board "
+LABEL = "[agent-board "
 _PLAIN = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_")
 ANSWERABLE = ("gate", "input")  # an item's states, and its cards' sources, that await a GateAnswer
 
@@ -44,9 +44,9 @@ def title_of(task: SessionTask) -> str:
 
 def labelled(card_id: str, message: str) -> str:
     """The label tells the prompt hook that the person did not type this, and whose reply it is."""
-    return f"{_LABEL}{card_id}] {message}"
+    return f"{LABEL}{card_id}] {message}"
 
 
 def message_ids(prompt: str) -> list[str]:
     """Of the board's messages in a prompt."""
-    return [rest[:CARD_ID_LENGTH] for rest in prompt.split(_LABEL)[1:]]
+    return [rest[:CARD_ID_LENGTH] for rest in prompt.split(LABEL)[1:]]

@@ -42,7 +42,7 @@ class SessionTask(TypedDict):
     context: str
     steps: list[Step]
     reportedDone: bool
-    followedUp: bool  # the person has spoken since it finished
+    followedUp: bool  # the person has spoken since it finished, or asked for something unrelated
     finishedAt: Time | None
     journaled: list[str]  # a digest of each step that has its journal line
     journaledAs: list[str]  # `journal.task_key` of each name that its journal lines carry

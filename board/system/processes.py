@@ -28,7 +28,7 @@ def this_machine() -> str:
 
 
 def is_this_machine(stored: str) -> bool:
-    """Also for the plain host name that version 0.2 stored."""
+    """Also for the plain host name that version 0.1 stored."""
     if "/" not in stored:
         return stored == host_name()
     machine, _, running = stored.partition("/")

@@ -52,7 +52,7 @@ def record(
         _keep_requests(paths, before, session, event)
         published = _save(paths, sidecar, before, session)
     if event.get("supersedes") and session["process"]:
-        _end_predecessors(paths, session)
+        _end_predecessors(paths, session, session["process"]["pid"])
     if event["kind"] != "tool" and files.list_folder(paths.unpublished, ""):
         from agent_board.board.editing.publishing import publish_leftovers
 
@@ -70,9 +70,12 @@ def _is_ignored(paths: Paths, folder: str) -> bool:
     return ignored_folders(paths)(folder)
 
 
-def _end_predecessors(paths: Paths, session: Session) -> None:
+def _end_predecessors(paths: Paths, session: Session, pid: int) -> None:
+    from agent_board.board.system.processes import is_alive
+
     for other in read_sessions(paths)[0]:
-        if other["process"] == session["process"] and other["id"] != session["id"]:
+        theirs = other["process"]
+        if other["id"] != session["id"] and theirs and theirs["pid"] == pid and is_alive(theirs):
             record(
                 paths, other["agent"], {"kind": "end", "session": other["id"], "deliberate": True}
             )

@@ -57,7 +57,10 @@ class _Reduction:
         pass
 
     def prompt(self) -> None:
+        from agent_board.hooks.recording.titles import own_words
+
         session, text = self.session, self.event.get("text", "")
+        answers = any(r["kind"] not in DIALOGS for r in session["requests"])
         self._close(self._dialogs().__contains__)
         # A reply from the board answers one card; the person at the terminal has seen them all.
         outdated = _AFTER_TURN if self.event.get("relayed") else (*_AFTER_TURN, "async")
@@ -67,9 +70,9 @@ class _Reduction:
         session["offer"] = ""
         if not self.event.get("relayed"):  # The reason for a denial may arrive as a prompt.
             session["denied"] = []
-        session["prompt"] = self._clean(text) or session["prompt"]
+        session["prompt"] = self._clean(own_words(text)) or session["prompt"]
         session["promptAt"] = self.now
-        self.tasks().prompt(text, self.event.get("title", ""))
+        self.tasks().prompt(text, self.event.get("title", ""), answers=answers)
 
     def wake(self) -> None:
         if self.session["turn"] != "running":
@@ -134,7 +137,7 @@ class _Reduction:
         session, text = self.session, self.event.get("text", "")
         if "text" not in self.event and session["turn"] == "ended":
             return  # The final message came first, in an event of its own.
-        kind, asked, options = read_ending(text)
+        kind, asked, options = read_ending(text, session["prompt"], self.event.get("edited"))
         self._close_dialogs(self._dialogs())
         questions = self.event.get("questions")
         if kind == "blocking" and not questions:

@@ -95,10 +95,6 @@ def _subjects(text: str) -> set[str]:
 
 def _replies(prompt: str) -> list[str]:
     """The board's messages in a prompt. Claude Code puts them inside tags of its own."""
-    if "] " not in prompt:
-        return []
-    from agent_board.board.store.receipts import LABEL
-
     if not prompt.lstrip().startswith((LABEL, "<task-notification>")):
         return []
     messages = (rest.partition("]")[2] for rest in prompt.split(LABEL)[1:])

@@ -50,7 +50,7 @@ def observe(session: Session) -> Sighting:
         return {}
     sighting: Sighting = {"status": "waiting", "at": at}
     if not session["requests"] and status["waitingFor"] in _DIALOG_WAITS[:2]:
-        from agent_board.hooks.agents.shared.catching_up import current_turn, open_calls
+        from agent_board.hooks.agents.shared.turns import current_turn, open_calls
 
         for call in open_calls(list(current_turn(session)))[:1]:
             sighting["asking"] = request_for(call["tool"], call["input"])

@@ -8,7 +8,7 @@ from agent_board.board.core.digest import digest
 from agent_board.board.system.processes import children_since, is_alive
 from agent_board.hooks.agents.codex.rollout import codex_home
 from agent_board.hooks.agents.shared import payloads
-from agent_board.hooks.agents.shared.catching_up import current_turn, open_calls
+from agent_board.hooks.agents.shared.turns import current_turn, open_calls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,20 +11,16 @@ import os
 from agent_board.board.core.sessions import DIALOGS, message_ids
 from agent_board.board.system.files import modified_at
 from agent_board.hooks.agents.shared import registry
-from agent_board.hooks.agents.shared.transcripts import records_back
+from agent_board.hooks.agents.shared.turns import current_turn, note_edits, open_calls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from agent_board.board.core.shapes import Evidence, Question, Session
     from agent_board.board.system.paths import Paths
     from agent_board.hooks.recording.event import Event, Record, Sighting
 
 _ENDINGS = ("turn_end", "interrupt", "error")
-_BEGINNINGS = ("prompt", "wake", "continued")
 _FROM_THE_MODEL = ("message", "call")
-_MOST_RECORDS = 60  # of one turn; older ones say nothing about how it stands
 _FAILURES = 3
 _logged: set[str] = set()
 
@@ -59,22 +55,6 @@ def caught_up(session: Session) -> Session:
     except Exception:
         return session  # `doctor` meets the same fault, and names it.
     return catching_up.session
-
-
-def current_turn(session: Session) -> Iterator[Record]:
-    """Its records, newest first, back to the one that began it."""
-    if reader := registry.transcript_of(session["agent"]):
-        records = (r for r in records_back(reader, session["transcript"]) if r["kind"] != "usage")
-        for record, _ in zip(records, range(_MOST_RECORDS), strict=False):
-            yield record
-            if record["kind"] in _BEGINNINGS:
-                return
-
-
-def open_calls(records: list[Record]) -> list[Record]:
-    """The calls that have no result, oldest first."""
-    answered = {each.get("id") for each in records if each["kind"] == "result"}
-    return [r for r in reversed(records) if r["kind"] == "call" and r.get("id") not in answered]
 
 
 class _CatchingUp:
@@ -182,8 +162,10 @@ class _CatchingUp:
         if ending["kind"] == "interrupt":
             return {"kind": "interrupt"}
         if ending["kind"] == "turn_end":
-            text, background = ending.get("text", ""), self.session["background"]
-            return {"kind": "turn_end", "text": text, "background": background}
+            ended: Event = {"kind": "turn_end", "text": ending.get("text", "")}
+            ended["background"] = self.session["background"]
+            note_edits(self.session["agent"], self.session["transcript"], ended)
+            return ended
         event: Event = {"kind": "fail", "text": ending.get("text", "")}
         event["resets_at"] = ending.get("resets_at", 0)
         event["resumes"] = ending.get("resumes", False)

@@ -54,7 +54,7 @@ def adopts(agent, home):
     asked = begin(agent, ASKING, prompt="Choose a date format")
     asked.wait_for("RFC 2822")
     begin(agent, Say("The docs are current."), prompt="Check the docs").wait_for("are current")
-    assert "3 open sessions" in agent.connect().stdout
+    assert "now on the board: 3" in agent.connect().stdout
     cards = [{"kind": "question"}] * 2
     board = expect_board(home, needs=cards, waiting=[{"agent": agent.name}])
     assert "ISO 8601" in board["needs"][0]["text"] + board["needs"][1]["text"]

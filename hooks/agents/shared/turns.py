@@ -1,0 +1,44 @@
+"""What a transcript says of the latest turn."""
+
+from __future__ import annotations
+
+from agent_board.hooks.agents.shared import registry
+from agent_board.hooks.agents.shared.transcripts import records_back
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from agent_board.board.core.shapes import Session
+    from agent_board.hooks.recording.event import Event, Record
+
+_BEGINNINGS = ("prompt", "wake", "continued")
+_MOST_RECORDS = 60  # of one turn; older ones say nothing about how it stands
+
+
+def current_turn(session: Session) -> Iterator[Record]:
+    """Its records, newest first, back to the one that began it."""
+    return _turn(session["agent"], session["transcript"])
+
+
+def open_calls(records: list[Record]) -> list[Record]:
+    """The calls that have no result, oldest first."""
+    answered = {each.get("id") for each in records if each["kind"] == "result"}
+    return [r for r in reversed(records) if r["kind"] == "call" and r.get("id") not in answered]
+
+
+def note_edits(agent: str, transcript: str, ending: Event) -> None:
+    """Whether a turn changed a file helps to read its ending. A long one may leave it unknown."""
+    for record in _turn(agent, transcript):
+        if record["kind"] in ("edit", "prompt"):
+            ending["edited"] = record["kind"] == "edit"
+            return
+
+
+def _turn(agent: str, transcript: str) -> Iterator[Record]:
+    if reader := registry.transcript_of(agent):
+        records = (r for r in records_back(reader, transcript) if r["kind"] != "usage")
+        for record, _ in zip(records, range(_MOST_RECORDS), strict=False):
+            yield record
+            if record["kind"] in _BEGINNINGS:
+                return
