@@ -1,6 +1,7 @@
 """What a prompt says: the person's own words, a title, and whether it begins another job."""
 
 from agent_board.board.core.cleaning import clean, redact
+from agent_board.board.core.sessions import LABEL
 
 TITLE_LENGTH = 120
 _PROMPT_HEAD = 8000
