@@ -13,11 +13,12 @@ from agent_board.board.markdown.blocks import render_session
 from agent_board.board.markdown.journal_lines import journal_line
 from agent_board.board.markdown.progress import Progress
 from agent_board.board.store.journal import append_journal
-from agent_board.board.store.sidecars import Sidecar, new_session
+from agent_board.board.store.sidecars import Sidecar, new_session, read_sessions
 from agent_board.board.system.processes import describe
 from agent_board.hooks.recording.event import Event
 from agent_board.hooks.recording.reducer import reduce
 from tests.support.sandbox import Home
+from tests.support.transcripts import dated, lines_of, rows_of
 
 ENGLISH = "fix add move the cache key parser token retry for login export tests api/v2 in docs: CI"
 CHINESE = "修正 新增 快取 登入 匯出 測試 文件 解析器 重試 訂單 報表 權限 設定 的 並 ，"
@@ -44,6 +45,23 @@ class Filler:
             render_session(progress, session)
         self._home.write_progress(progress.text())
         self._mark_tidy()
+
+    def transcripts(self, megabytes: int) -> None:
+        """For each session, one that agrees with its hooks and was written to since they ran."""
+        shared: dict[tuple[str, str], Path] = {}
+        for session in read_sessions(self._home.paths)[0]:
+            agent, turn, path = session["agent"], session["turn"], Path(session["transcript"])
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if (first := shared.setdefault((agent, turn), path)) != path:
+                path.hardlink_to(first)
+                continue
+            rows = rows_of(agent, "whole-turn")
+            past = lines_of(dated(rows, self._now - DAY)) * 64
+            # A turn in progress has made twenty calls, and waits for the result of one more.
+            current = dated(rows[3:5] * 20 + rows[1:2], self._now) if turn == "running" else []
+            with path.open("wb") as file:
+                file.writelines([past] * (megabytes * 1_000_000 // len(past)))
+                file.write(lines_of(current))
 
     def written_tasks(self, count: int, repositories: int = 0) -> None:
         """Hand-kept tasks and other programs' blocks, by turns, added to the progress file."""

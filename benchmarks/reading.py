@@ -11,7 +11,20 @@ def _ratio(home: Home, *args: str, runs: int = 41) -> float:
     return ratio(home, lambda: seconds(home, board_command(*args)), runs)
 
 
+def _with_transcripts() -> Iterator[Result]:
+    for megabytes in (5, 500):
+        with fresh_home() as home:
+            filler = Filler(home)
+            filler.sessions(20)
+            filler.transcripts(megabytes)
+            name = f"`--json`, 20 live sessions with transcripts of {megabytes} MB"
+            yield Result(name, _ratio(home, "--json"), limit=5)
+            yield Result("`--status`, the same", _ratio(home, "--status"))
+            yield Result("Text board, the same", _ratio(home))
+
+
 def run() -> Iterator[Result]:
+    yield from _with_transcripts()
     with fresh_home() as home:
         Filler(home).sessions(20)
         yield Result("`--json`, 20 sessions", _ratio(home, "--json"), limit=7)

@@ -43,7 +43,12 @@ def _records(reader: Transcript, row: Payload) -> list[Record]:
         found = list(reader.records_of(row))
     except (LookupError, TypeError, AttributeError, ValueError):
         return []
-    return [each for each in found if each["at"] and isinstance(each.get("text", ""), str)]
+    return [each for each in found if each["at"] and _is_well_formed(each)]
+
+
+def _is_well_formed(record: Record) -> bool:
+    texts = (record.get(name, "") for name in ("text", "id", "tool", "path"))
+    return all(isinstance(t, str) for t in texts) and isinstance(record.get("input", {}), dict)
 
 
 def rows_with(path: str, *needles: bytes, within: int = MIB) -> Iterator[Payload]:

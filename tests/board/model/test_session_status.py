@@ -36,7 +36,7 @@ def status(monkeypatch):
 @pytest.mark.parametrize(
     ("events", "said", "at", "expected"),
     [
-        ([], "idle", AFTER, "interrupted"),
+        ([], "idle", AFTER, "none"),  # No transcript shows that the turn began.
         ([], "interrupted", AFTER, "interrupted"),
         ([], "failed", AFTER, "failed"),
         ([], "idle", BEFORE, "running"),

@@ -33,6 +33,13 @@ def switch_hooks_off(home):
         launcher.write("#!/bin/sh\ncat >/dev/null\n")
 
 
+def waited_for(agent, step):
+    """Codex would leave a command running after ten seconds, and go on."""
+    call = agent.shell_call(step)
+    call.arguments.update({"yield_time_ms": 30_000} if agent.name == "codex" else {})
+    return call
+
+
 def problems(home):
     report = json.loads(home.run("doctor", "--json", check=False).stdout)
     return [each["code"] for agent in report["agents"] for each in agent["problems"]]
@@ -122,24 +129,21 @@ def test_a_dialog_is_answered_three_days_later(request, home, name, monkeypatch)
     clock = time.time
     monkeypatch.setattr(time, "time", lambda: clock() + 3 * DAY)
     home.call("--tidy")
-    assert "unconfirmed" not in expect_only(home, "needs", kind="question")["note"].lower()
+    assert "Unconfirmed" not in str(expect_only(home, "needs", kind="question"))
     person.allow(card)
     wait_until((home.path / "outside").exists)
 
 
 def test_a_long_turn_is_working_and_its_row_names_the_tool(attended, home):
     os.mkfifo(home.project / "log")
-    call = attended.shell_call(Shell("cat log"))
-    call.arguments |= {"yield_time_ms": 30_000} if attended.name == "codex" else {}
-    begin(attended, call)
+    begin(attended, waited_for(attended, Shell("cat log")))
     wait_until(lambda: "cat log" in home.call().stdout)
     assert outline(board_after(home, 43 * 60)) == "W"
 
 
 def test_every_interface_agrees_once_the_terminal_has_approved(attended, home):
     os.mkfifo(home.project / "log")
-    call = attended.shell_call(Shell("touch ~/outside && cat log", escalate=True))
-    call.arguments |= {"yield_time_ms": 30_000} if attended.name == "codex" else {}
+    call = waited_for(attended, Shell("touch ~/outside && cat log", escalate=True))
     terminal = begin(attended, call, after := Hold(then=Say("Done.")))
     terminal.wait_for(attended.permission_dialog)
     expect_only(home, "needs")
@@ -187,5 +191,5 @@ def test_a_local_command_does_not_hide_claudes_api_error(claude, home):
     terminal = begin(claude, Fail(message="The model has been retired"))
     expect_only(home, "needs", kind="stuck")
     terminal.send("/context")
-    terminal.wait_for("Context Usage")
+    terminal.wait_for("Free space")
     assert "has been retired" in expect_only(home, "needs", kind="stuck")["note"]
