@@ -38,6 +38,8 @@ def record(
         now = clock()
         before = _load(paths, sidecar, now)
         session = sidecar.stored() or new_session(agent, event["session"], now)
+        if _is_late_start(session, event):
+            return session
         if not _is_guest(session, event):
             _note_origin(session, event)
         elif event["kind"] in ("start", "end"):
@@ -77,6 +79,16 @@ def _load(paths: Paths, sidecar: Sidecar, now: float) -> Session | None:
         sidecar.set_aside()
         record_failure(paths, f"{error}; it was set aside", now)
         return None
+
+
+def _is_late_start(session: Session, event: Event) -> bool:
+    """Copilot runs its first prompt's hook beside the hook for its start."""
+    process = session["process"]
+    if event["kind"] != "start" or session["turn"] != "running" or session["endedAt"]:
+        return False
+    from agent_board.board.system.processes import is_alive
+
+    return bool(process and process["pid"] == event.get("pid") and is_alive(process))
 
 
 def _is_guest(session: Session, event: Event) -> bool:

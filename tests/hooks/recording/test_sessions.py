@@ -1,11 +1,13 @@
 """What the board says about a session, by its hooks."""
 
 import json
+import os
 import shutil
 import subprocess
 
 import pytest
 
+from agent_board.hooks.recording.recorder import record
 from tests.support.drive import Session, journal, titles
 from tests.support.installed import outline
 from tests.support.sandbox import PROGRAM, need
@@ -324,3 +326,10 @@ def test_codex_is_headless_by_its_subcommand_whatever_options_come_first(home, a
     board = json.loads(done.stdout)
     assert outline(board) == expected
     assert all(card["text"] == "Allow write_stdin? yes" for card in board["needs"])
+
+
+def test_a_start_that_arrives_after_its_own_first_prompt_cuts_off_no_turn(home):
+    for kind in ("prompt", "start"):
+        event = {"kind": kind, "session": "s", "pid": os.getpid(), "text": "Fix the build"}
+        record(home.paths, "copilot", event)
+    assert titles(home.board()["working"]) == ["Fix the build"]
