@@ -113,4 +113,7 @@ def _is_running(session: Session, command: str, since: float) -> bool:
     home = os.path.expanduser("~")
     start = clean(command, home).removesuffix("…")
     children = children_since(process["pid"], since, "CODEX_THREAD_ID")
-    return any(start in clean(" ".join(words), home, 2000) for words in children)
+    # A shell replaces itself with its last command.
+    last = start.rpartition("&&")[2].rpartition(";")[2].replace('"', "").replace("'", "").strip()
+    running = (clean(" ".join(words), home, 2000) for words in children)
+    return any(start in each or (last and each.endswith(last)) for each in running)

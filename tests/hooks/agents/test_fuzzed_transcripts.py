@@ -2,6 +2,7 @@
 
 import json
 import time
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from agent_board.board.store.sidecars import read_sessions
 from agent_board.hooks.agents.shared import catching_up, registry
 from agent_board.hooks.agents.shared.transcripts import records_back, records_from
+from tests.support.board.person import Person
 from tests.support.drive import Session
 from tests.support.installed import outline
 from tests.support.transcripts import TRANSCRIPTS, dated, lines_of, rows_of
@@ -89,18 +91,19 @@ def test_rows_in_unknown_shapes_are_no_fault(home, monkeypatch, agent, data):
 
 @pytest.mark.parametrize("agent", ["claude", "codex"])
 def test_a_hook_and_a_row_for_one_ending_make_one_card_in_any_order(home, agent):
-    rows = rows_of(agent, "whole-turn")
-    for before_the_hook in range(len(rows) + 1):
-        session = Session(home, agent, f"session-{before_the_hook}").prompt("Build the shop")
-        seen = set()
-        for step in (rows[:before_the_hook], None, rows[before_the_hook:]):
-            if step is None:
-                session.stop("Which database should I use?")
-            else:
-                session.write_transcript(*dated(step, time.time() - len(step) / 1000))
-            needs = home.call("answer").stdout.count("Which database")
-            assert needs <= 1
-            seen |= {home.call("answer").stdout[:8]} if needs else set()
-        assert (len(seen), outline(home.board())[0]) == (1, "?")
-        session.end("prompt_input_exit").sidecar.unlink()
+    began = time.time() - 10
+    rows = dated(rows_of(agent, "whole-turn"), began)
+    for count in range(len(rows) + 1):
+        session, cards = Session(home, agent, f"session-{count}"), []
+        with mock.patch.object(time, "time", return_value=began):
+            session.prompt("Build the shop")
+        session.write_transcript(*rows[:count])
+        cards += Person(home).listed()
+        session.stop("Which database should I use?")
+        cards += Person(home).listed()
+        # The row that ends a turn is written once its hooks have run.
+        session.write_transcript(*rows[count:-1], *dated(rows[count:][-1:], time.time()))
+        cards += Person(home).listed()
+        assert (len(set(cards)), outline(home.board())) == (1, "?")
+        session.sidecar.unlink()
         home.progress.unlink()

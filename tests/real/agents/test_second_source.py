@@ -8,6 +8,7 @@ import time
 import pytest
 
 from agent_board.board.core.times import DAY
+from agent_board.board.store.sidecars import read_sessions
 from tests.support.board.person import Person
 from tests.support.drive import board_after
 from tests.support.harness.reading import expect_board, expect_only
@@ -83,7 +84,7 @@ def test_a_disabled_run_stays_off_and_doctor_names_a_session_that_is_missing(age
     agent.connect()
     assert (outline(home.board()), "missing_session" in problems(home)) == ("-", False)
     begin(agent, ASKING).wait_for("RFC 2822")
-    expect_only(home, "needs")
+    wait_until(lambda: [each["turn"] for each in read_sessions(home.paths)[0]] == ["ended"])
     shutil.rmtree(home.paths.sessions)
     home.progress.unlink()
     assert problems(home).count("missing_session") == 1
