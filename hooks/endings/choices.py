@@ -61,10 +61,8 @@ def _are_choices(
         return (announced or is_adjacent) and ask.says("picks")
     if is_named or (is_lettered and ask.says("reviews")):
         return True
-    if announced:
-        return ask.says("picks") or (first.label.isdecimal() and ask.says("alternative"))
-    titles = [s for s in lead if not s.text.endswith((".", "。"))]
-    return is_adjacent and ask.says("picks") and not any(s.says("steps") for s in titles)
+    chooses = ask.says("picks") or (first.label.isdecimal() and ask.says("alternative"))
+    return announced and chooses
 
 
 def _tabled(blocks: list[Block]) -> list[str]:

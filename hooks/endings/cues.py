@@ -35,6 +35,10 @@ class Language:
 
     def normalise(self, text: str) -> str:
         text = text.lower().strip("*_").rstrip(".!?:)。！？：）~～ ").translate(_PUNCTUATION)
+        # An emoji in front must not hide how the sentence starts.
+        start = next((at for at, char in enumerate(text) if char.isalnum() or char in "§^"), 0)
+        if text[:start].strip():
+            text = f"{text[:start]} ^ {text[start:]}"
         words = f" ^ {text.translate(self._folds)} $ "
         for mark in (": ", " - ", " -- ", ". ", "? ", "! "):
             words = words.replace(mark, " ^ ")

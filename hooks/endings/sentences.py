@@ -19,27 +19,27 @@ class Sentence:
         self.has_mark = _ends_with_question_mark(own)
         self.is_question = self.has_mark
         self._own = own
-        self._usual_language = usual_language
+        self.usual_language = usual_language
         self._words = ""
 
     def says(self, *cues: str) -> bool:
         """Whether it has any of these cues."""
         if not self._words:
             # Left until needed: most of a long message is never consulted.
-            self._language = LANGUAGES[LANGUAGES.name(self._own, self._usual_language)]
+            self._language = LANGUAGES[LANGUAGES.name(self._own, self.usual_language)]
             self._words = self._language.normalise(_mark_hidden(self._own))
             self._units = self._language.units(self._words)
         return any(self._language.has(cue, self._words, self._units) for cue in cues)
 
 
-def read_sentences(blocks: list[Block]) -> list[Sentence]:
+def read_sentences(blocks: list[Block], likely_language: str = "") -> list[Sentence]:
     spoken = [
         (text, own, place, block)
         for place, block in enumerate(blocks)
         if block.kind in ("prose", "item", "heading")
         for text, own in split_sentences(block.text)
     ][-MOST_SENTENCES:]
-    usual = LANGUAGES.name(" ".join(own for _, own, _, _ in spoken[-12:]))
+    usual = LANGUAGES.name(" ".join(own for _, own, _, _ in spoken[-12:]), likely_language)
     sentences = [Sentence(*each, usual) for each in spoken]
     for sentence, after in pairwise(sentences):
         # As in "renamed it to valid? to follow the convention".

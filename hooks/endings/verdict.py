@@ -78,7 +78,8 @@ class Ending:
     def _only_inquired(self) -> bool:
         """Whether the person asked to be told something, and not for a change."""
         if self._inquired is None:
-            asked = read_sentences([Block("prose", " ".join(self._prompt.split()))])
+            prompt = Block("prose", " ".join(self._prompt.split()))
+            asked = read_sentences([prompt], self._sentences[-1].usual_language)
             ends = asked[:2] + asked[2:][-1:]
             inquires = any(s.has_mark or s.says("inquires") for s in ends)
             self._inquired = inquires and not any(s.says("commissions") for s in ends)
@@ -133,10 +134,10 @@ class Ending:
         sentence = self._closing[index]
         says = sentence.says
         done, halted = self._progress()
-        if says("checks_in"):
-            return BLOCKING if halted and not done and not says("next") else OFFER
         if says("reviews"):
             return BLOCKING
+        if says("checks_in"):
+            return BLOCKING if halted and not done and not says("next") else OFFER
         if says("proposes", "volunteers") and not says("open_question"):
             return BLOCKING if self._needs_consent(index) else OFFER
         if not says("open_question", "interrogative", "alternative", "addresses", "speaker"):
@@ -150,11 +151,15 @@ class Ending:
         sentence = self._closing[index]
         says = sentence.says
         done, halted = self._progress()
-        if says("extra") and not (says("alternative") and says("proposes") and not done):
+        # Without the prompt, nothing shows that a change was asked for.
+        is_owed = bool(self._prompt) and not done and not self._only_inquired()
+        if says("extra") and not is_owed:
             return halted and not done
         if halted or says("risky"):
             return True
         is_choice = says("alternative") and not says("declines", "informs")
+        if is_choice and any(s.says("alternatives") for s in lead_in(sentence, self._sentences)):
+            return not self._is_aside(index)
         if done:
             if says("wraps_up", "declines", "optional"):
                 return False
@@ -166,12 +171,10 @@ class Ending:
                 is_decision = self._edited is False and (says("goes_on") or is_choice)
             return is_decision and not self._is_aside(index)
         if self._only_inquired():
-            is_own_work = says("goes_on") or (is_choice and not says("speaker"))
-            return is_own_work and not self._is_aside(index)
+            return (says("proposes", "goes_on") or is_choice) and not self._is_aside(index)
         if says("proposes", "goes_on") or is_choice or sentence.text.endswith((":", "：")):
             return True
-        # Without the prompt, nothing shows that a change was asked for.
-        return bool(self._prompt) and not says("wraps_up", "informs")
+        return is_owed and not says("wraps_up", "informs")
 
     def _is_weighed(self, index: int) -> bool:
         """A recommendation after "Should I ...?" shows that it is a real decision."""
@@ -181,7 +184,8 @@ class Ending:
         """Whether it, or what leads up to it, speaks of optional or later work."""
         sentence = self._closing[index]
         near = [s for s in self._closing if s.place == sentence.place]
-        near += lead_in(sentence, self._sentences)
+        # Only the words that introduce a list: the paragraph above is about something else.
+        near += [s for s in lead_in(sentence, self._sentences) if s.text.endswith((":", "："))]
         near += [s for s in self._closing[:index] if s.block.kind == "heading"][-1:]
         if any(s.says("optional", "next") for s in near):
             return True
@@ -204,9 +208,9 @@ class Ending:
 
     def _is_rhetorical(self, index: int) -> bool:
         sentence, *later = self._closing[index:]
-        if not later or later[0].says("awaits_answer"):
-            return False
         says = sentence.says
+        if not later or later[0].says("awaits_answer") or (says("volunteers") and says("speaker")):
+            return False
         is_personal = says("speaker", "addresses", "volunteers", "reviews") and not says("explains")
         if later[0].says("answers") and not later[0].is_question:
             return not is_personal

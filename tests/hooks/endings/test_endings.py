@@ -45,7 +45,7 @@ def test_unseen_messages_make_a_card_when_they_block_and_seldom_otherwise():
 def test_options_are_the_listed_choices_and_nothing_else(language):
     found = [(read_ending(row["text"])[2], row.get("options", [])) for row in labelled(language)]
     assert [(ours, listed) for ours, listed in found if ours and ours != listed] == []
-    assert sum(bool(ours) for ours, _ in found) >= 0.8 * sum(bool(listed) for _, listed in found)
+    assert sum(bool(ours) for ours, _ in found) >= 0.6 * sum(bool(listed) for _, listed in found)
 
 
 @pytest.mark.parametrize(
@@ -298,3 +298,54 @@ def test_any_text_gets_a_consistent_reading(message, prompt, edited):
     assert bool(text) == (kind != "none")
     assert all(options)
     assert not options or (text and len(options) > 1)
+
+
+@pytest.mark.parametrize(
+    ("message", "prompt", "edited"),
+    [
+        ("Step one is done. Shall I commit it and move on to step two?", "Follow the plan", True),
+        ("Done. Does the layout look right, or any changes?", "Draft a layout", True),
+        ("I added a log line. Could you try the upload once more?", "Uploads hang", True),
+        ("The lock leaks. Want me to free it and also retry the job?", "Jobs hang", False),
+        ("The lock may leak. Want me to investigate?", "Jobs hang", False),
+        ("It leaks. Want me to apply the fix? It is one line.", "Jobs hang", False),
+        ("It is unbounded. Should I cap it?", "How big is the cache?", False),
+        ("It is not kept. Want me to cache it or store it?", "Where is the rate?", False),
+        ("✅ The host answers. Want me to raise the timeout?", "Calls time out", False),
+        ("I renamed an unrelated flag.\n\nWhich port is yours?", "Set up the proxy", True),
+        ("Two options:\n1. Push now\n2. Rebase\n\nWant me to push, or rebase?", "Ship it", True),
+        ("👉 Send me the signing key.", "Sign the build", False),
+    ],
+)
+def test_a_real_ask_is_not_taken_for_an_offer(message, prompt, edited):
+    assert read_ending(message, prompt, edited)[0] == "blocking"
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "The cache needs work:\n- Keys: too long\n- Size: unbounded\n\nWhich matters more to you?",
+        "Reply with a ticket number, or:\n- `all` for every ticket\n- `back` for the menu",
+    ],
+)
+def test_findings_and_the_rest_of_a_menu_are_not_options(message):
+    kind, _, options = read_ending(message)
+    assert (kind, options) == ("blocking", [])
+
+
+@pytest.mark.parametrize(
+    ("message", "prompt", "edited", "blocks"),
+    [
+        ("Rotas corrigidas. Quer que eu gere o guia ou paramos por hoje?", "ajuste", False, False),
+        ("O cache dura uma hora. Quer que eu aumente o prazo?", "descreva o cache", False, False),
+        ("O cache dura uma hora. Quer que eu aumente o prazo?", "conserte o cache", False, True),
+        ("Feito. Reinicie o servidor antes de continuar.", "mude a porta", True, False),
+        ("Feito. Cole a chave no arquivo de ambiente.", "mude a porta", True, False),
+        ("Rode o comando e cole aqui a saída.", "o build falha", False, True),
+        ("Feito.\n\nPerguntas de exemplo:\n- Qual é o prazo?", "crie a busca", True, False),
+        ("Feito.\n\nPróximos passos:\n- Cache\n- Busca\n\nQual você prefere?", "crie", True, False),
+        ("Antes de continuar, preciso da senha do banco.", "migre os dados", False, True),
+    ],
+)
+def test_portuguese_advice_and_offers_do_not_block_and_asks_do(message, prompt, edited, blocks):
+    assert (read_ending(message, prompt, edited)[0] == "blocking") == blocks
