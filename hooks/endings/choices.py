@@ -59,10 +59,10 @@ def _are_choices(
         if announced and (ask in lead or (is_lettered and is_adjacent)):
             return True
         return (announced or is_adjacent) and ask.says("picks")
-    if is_named or (is_lettered and ask.says("reviews")):
+    # After "I recommend B", a request to try it or to go ahead is no choice among them.
+    if is_named and ask.says("alternative", "open_question", "reviews"):
         return True
-    chooses = ask.says("picks") or (first.label.isdecimal() and ask.says("alternative"))
-    return announced and chooses
+    return (announced and ask.says("picks")) or (is_lettered and ask.says("reviews"))
 
 
 def _tabled(blocks: list[Block]) -> list[str]:

@@ -211,6 +211,11 @@ def test_every_language_is_in_the_index_and_uses_only_known_cues():
         ),
         ("**Opção A:** migrar\n**Opção B:** manter\n\nQual você prefere?", ["migrar", "manter"]),
         ("Shall I tidy up? I can:\n1. Move the files\n2. Mend the links\n\nSound good?", []),
+        ("Next steps:\n1. Read the spec\n2. Build it\n\nShould I start, or wait for you?", []),
+        (
+            "**Option 1: Patch**\n\n**Option 2: Upgrade**\n\nTry patching and tell me the result.",
+            [],
+        ),
         ("Should I write the guide (for admins or users), or the tests?", []),
     ],
 )
