@@ -38,7 +38,7 @@ def aged(home):
     past_session(home, "finished", 9, plan("done", "done"), stop, end)
     past_session(home, "abandoned", 9, plan("done", "todo"), stop, end)
     past_session(home, "silent", 9, stop)
-    past_session(home, "asking", 2, plan("waiting"), stop, end)
+    past_session(home, "asking", 2.5, plan("waiting"), stop, end)
     past_session(home, "recent", 6, plan("done"), stop, end)
     twin = f"### Water plants\n- [x] Ferns <!-- done {date_before(time.time(), 20)} -->\n\n"
     marker = f"session=f1 agent=aider state=done updated={utc_text(time.time() - 40 * DAY)}"

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agent_board.board.core.sessions import labelled
 from agent_board.board.language import LANGUAGES, Words
-from agent_board.board.store.receipts import labelled
 from agent_board.board.store.sidecars import new_session
 from agent_board.hooks.recording.recorder import record
 from agent_board.hooks.recording.tasks import Tasks

@@ -194,3 +194,13 @@ def test_a_local_command_does_not_hide_claudes_api_error(claude, home):
     terminal.send("/context")
     terminal.wait_for("Free space")
     assert "has been retired" in expect_only(home, "needs", kind="stuck")["note"]
+
+
+def test_an_adopted_session_on_codexs_daemon_is_over_once_it_is_unloaded(codex, home):
+    codex.daemon = True
+    terminal = begin(codex, Say("The parser is fixed."))
+    terminal.wait_for("is fixed")
+    codex.connect()
+    assert outline(board_after(home, DAY)) == "w"
+    terminal.send("/exit")
+    wait_until(lambda: outline(home.board()) == "D", seconds=150)

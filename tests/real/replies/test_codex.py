@@ -1,7 +1,5 @@
 """Codex's daemon and its queue."""
 
-from agent_board.board.store.sidecars import read_sessions
-from agent_board.hooks.agents.codex.live_evidence import improve
 from tests.support.harness.steps import Call, Hold, McpCall, Say, Shell
 from tests.support.sandbox import wait_until
 
@@ -118,14 +116,3 @@ def test_an_asynchronous_question_is_answered_through_the_queue(codex, person):
     person.answer(card, "sans")
     codex.model.wait_for("“Which font?”:\nSans")
     person.wait_until_gone(card)
-
-
-def test_the_daemon_vouches_for_a_long_silent_turn(codex, home):
-    codex.connect()
-    busy = Hold(Say("Done."))
-    begin(codex, busy)
-    busy.wait()
-    silent = {**read_sessions(home.paths)[0][0], "updated": 0}
-    assert improve(silent, {})["status"] == "busy"
-    busy.release()
-    wait_until(lambda: improve(silent, {}) == {})
