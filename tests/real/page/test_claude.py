@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.harness.questions import question
-from tests.support.harness.steps import Call, Say, Shell
+from tests.support.harness.steps import Call, Hold, Say, Shell
 from tests.support.page.looking import button, card, outcome, permission_card, row
 from tests.support.sandbox import wait_until
 
@@ -107,3 +107,19 @@ def test_a_dialogs_questions_are_one_group_whose_answers_can_change(claude, page
     expect(page.locator(".outcome")).to_have_text(["Delivered."] * 3)
     for answer in ('port?"="9090"', 'checks?"="Lint, Types"', 'name?"="Bazaar"'):
         claude.model.wait_for(answer)
+
+
+def test_an_open_question_is_answered_on_its_row(claude, page):
+    offer = "The shop is built, and all tests pass. Would you like me to also write a guide?"
+    terminal = begin(claude, Say(offer), Say(offer.replace("guide", "changelog")), Hold(Say("")))
+    shown = row(page, "also write a guide?", "waiting")
+    shown.get_by_role("textbox").fill("Yes, a short one")
+    page.reload()
+    expect(shown.get_by_role("textbox")).to_have_value("Yes, a short one")
+    shown.get_by_role("textbox").press("Enter")
+    claude.model.wait_for("Yes, a short one")
+
+    row(page, "also write a changelog?").get_by_role("textbox").fill("Half a thought")
+    terminal.send("No, that is all")
+    expect(row(page, "No, that is all", "working")).to_be_visible()
+    expect(card(page, "a changelog?").get_by_role("textbox")).to_have_value("Half a thought")

@@ -54,10 +54,6 @@ export class Card {
     return source === "error" ? note : group;
   }
 
-  get hasDraft() {
-    return Boolean(this.#answers.draft);
-  }
-
   get wasAnswered() {
     return Boolean(this.#replyId);
   }

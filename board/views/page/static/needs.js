@@ -19,6 +19,7 @@ const frame = new Frame(byId("needs"), "needs", "needs", [list, calm, filtered])
 
 const cards = new Map();
 const unseenDrafts = allDrafts().filter((draft) => draft.card);
+let onRows = [];
 let wanted = [];
 let placed = [];
 let isCalm = false;
@@ -36,6 +37,9 @@ export function drawNeeds({ lists: { needs }, open, questions, dismissed, error,
   wanted = needs.shown.map(cardFor);
   const stillOpen = new Set(open.map((pair) => identity(...pair)));
   const putAway = new Set(dismissed.map((id) => identity("", id)));
+  const leftRows = onRows.filter((id) => !questions.includes(id));
+  if (leftRows.length) unseenDrafts.push(...allDrafts().filter(({ card }) => leftRows.includes(card?.id)));
+  onRows = questions;
   // A card that went while the page was closed comes back once, to show what was typed in it.
   for (const { card } of error ? [] : unseenDrafts.splice(0)) {
     const isOpen = stillOpen.has(identity(card.host, card.id)) || questions.includes(card.id);

@@ -32,18 +32,14 @@ export class Row {
     this.#drawQuestion(row.question);
   }
 
-  /** It is answered as a card is, and stays while it holds a draft. */
+  /** It is answered as a card is. If it goes, Needs you shows what was typed in it. */
   #drawQuestion(listed) {
-    const drop = () => {
-      this.#question?.card.element.remove();
-      this.#question = null;
-    };
     if (this.#question && this.#question.id !== listed?.id) {
-      this.#question.card.leave(false);
-      if (listed || !this.#question.card.hasDraft) drop();
+      this.#question.card.element.remove();
+      this.#question = null;
     }
     if (!listed) return;
-    this.#question ??= { id: listed.id, card: new Card(drop) };
+    this.#question ??= { id: listed.id, card: new Card(() => {}) };
     const { card } = this.#question;
     card.update(listed);
     delete card.element.dataset.item; // Keys reach it through its row.

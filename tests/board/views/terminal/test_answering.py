@@ -275,3 +275,12 @@ async def test_a_kept_answer_is_shown_beside_its_place_in_the_dialog(home):
         await watcher.press("n", "1")
         await until(lambda: hook.poll() is not None)
     assert '"Lint?": "Yes", "Fuzz?": "Yes"' in hook.stdout.read()
+
+
+async def test_an_open_question_is_answered_on_its_row(home, session):
+    session.stop("I fixed the bug, and all tests pass. Would you like me to also update the docs?")
+    waiter = session.start_hook("Stop", "--await-reply")
+    async with watch(home) as person:
+        await person.sees("Nothing needs you", "update the docs?", "r reply")
+        await person.press("r", "y", "e", "s", "enter")
+        assert (await printed(waiter)).endswith("update the docs?”:\nyes")
