@@ -101,6 +101,7 @@ class Record(TypedDict, total=False):
     id: str
     tool: str
     input: Any
+    unsure: bool  # a prompt that the agent may have written itself, unless the model answers it
     failed: bool
     unfinished: bool  # the model has control again, while the call goes on
     path: str

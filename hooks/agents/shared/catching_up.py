@@ -134,6 +134,8 @@ class _CatchingUp:
 
     def _prompt(self, record: Record, is_running: bool) -> None:
         text, session = record.get("text", ""), self.session
+        if is_running and record.get("unsure"):
+            return
         arrived = self.evidence["arrived"] = message_ids(text)
         # A prompt's row may be written just after its hook ran.
         if not is_running or "adopted" in session or record["at"] > session["promptAt"] + 60:

@@ -18,7 +18,7 @@ _MOST_RECORDS = 60  # of one turn; older ones say nothing about how it stands
 
 def current_turn(session: Session) -> Iterator[Record]:
     """Its records, newest first, back to the one that began it."""
-    return _turn(session["agent"], session["transcript"])
+    return _turn(session["agent"], session["transcript"], session["promptAt"])
 
 
 def open_calls(records: list[Record]) -> list[Record]:
@@ -35,10 +35,17 @@ def note_edits(agent: str, transcript: str, ending: Event) -> None:
             return
 
 
-def _turn(agent: str, transcript: str) -> Iterator[Record]:
+def _turn(agent: str, transcript: str, prompted_at: float = 0) -> Iterator[Record]:
     if reader := registry.transcript_of(agent):
         records = (r for r in records_back(reader, transcript) if r["kind"] != "usage")
+        is_answered, floor = False, 0.0
         for record, _ in zip(records, range(_MOST_RECORDS), strict=False):
+            if record.get("unsure") and not is_answered:
+                floor = prompted_at  # If it was a real prompt after all, its hook has said when.
+                continue
+            if record["at"] < floor:
+                return
+            is_answered |= record["kind"] != "result"
             yield record
             if record["kind"] in _BEGINNINGS:
                 return
