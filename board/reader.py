@@ -138,7 +138,7 @@ def evidence_about(session: Session, observe: Observer | None) -> Evidence:
     """Without an observer, a transcript is only a sign of life."""
     evidence = observe(session) if observe else {"activeAt": modified_at(session["transcript"])}
     if (alive := is_alive(session["process"])) is not None:
-        evidence["alive"] = alive
+        evidence["alive"] = alive and evidence.get("alive", True)  # It may have left the session.
     elif is_alive(session.get("server")) is False:  # While it lives, it may have let this one go.
         evidence["alive"] = False
     return evidence
