@@ -1,11 +1,19 @@
 """The MCP server. No tool here answers or approves anything: that is the person's alone."""
 
+import asyncio
+import json
 import os
 import sys
+import threading
+from contextlib import suppress
 from importlib.metadata import version
+from itertools import chain
 from typing import Annotated, Any, Literal
 
+from mcp import Client
 from mcp.server.mcpserver import Context, MCPServer
+from mcp.types import PROTOCOL_VERSION_META_KEY
+from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import Field
 
 from agent_board.board.core.errors import BoardError
@@ -108,4 +116,44 @@ def serve(paths: Paths, agent: str | None, lang: str | None) -> None:
     lifecycle_tools.register(server, paths, calling_session)
     # The SDK reads its input in a thread, which KeyboardInterrupt would wait for.
     die_on_ctrl_c()
+    _answer_probes(server)
     server.run()
+
+
+def _answer_probes(server: MCPServer[Any]) -> None:
+    """Answer `server/discover` apart from the connection, and leave the rest for the SDK to read.
+
+    The SDK fixes a connection's protocol at its first request. Copilot, when it tires of waiting
+    for this answer, goes on with `initialize`, which would then be refused.
+    """
+    source = os.fdopen(os.dup(0), "rb")
+    while probe := _probe_in(line := source.readline()):
+        request_id, protocol = probe
+        result = asyncio.run(_discover(server, protocol))
+        print(json.dumps({"jsonrpc": "2.0", "id": request_id, "result": result}), flush=True)
+    reading, writing = os.pipe()
+    os.dup2(reading, 0)
+    os.close(reading)
+
+    def pass_on() -> None:
+        with suppress(BrokenPipeError), open(writing, "wb") as pipe:
+            for each in chain([line], source):
+                pipe.write(each)
+                pipe.flush()
+
+    threading.Thread(target=pass_on, daemon=True).start()
+
+
+def _probe_in(line: bytes) -> tuple[object, str] | None:
+    """Its id and protocol version. Whatever must be refused is left to the SDK."""
+    with suppress(ValueError, RecursionError):
+        match json.loads(line):
+            case {"method": "server/discover", "id": request_id, "params": {"_meta": dict(meta)}}:
+                if (protocol := meta.get(PROTOCOL_VERSION_META_KEY)) in MODERN_PROTOCOL_VERSIONS:
+                    return request_id, protocol
+    return None
+
+
+async def _discover(server: MCPServer[Any], protocol: str) -> dict[str, Any]:
+    async with Client(server) as client:
+        return await client.session.send_discover(protocol)

@@ -1,12 +1,15 @@
 """The MCP server, through the SDK's own client."""
 
+import json
 import os
+import subprocess
 
 import pytest
 
 from tests.support.drive import Session, titles
 from tests.support.installed import outline
 from tests.support.mcp_client import with_client
+from tests.support.sandbox import PROGRAM
 
 
 def call(home, tool, arguments, *args, meta=None, env=None):
@@ -120,3 +123,28 @@ def test_a_client_without_hooks_gets_a_row_of_its_own_and_asks_through_the_inbox
         ("zed", "project", 1)
     ]
     assert [(card["task"], card["text"]) for card in board["needs"]] == [("", "Well?")]
+
+
+@pytest.mark.parametrize("falls_back", [True, False])
+def test_a_client_may_go_on_in_either_protocol_after_asking_to_discover(home, falls_back):
+    client = {"name": "test", "version": "1"}
+    envelope = {"protocolVersion": "2026-07-28", "clientInfo": client, "clientCapabilities": {}}
+    modern = {"_meta": {f"io.modelcontextprotocol/{key}": envelope[key] for key in envelope}}
+    handshake = {"protocolVersion": "2025-11-25", "clientInfo": client, "capabilities": {}}
+    messages = [{"id": 1, "method": "server/discover", "params": modern}]
+    if falls_back:
+        messages += [
+            {"method": "notifications/cancelled", "params": {"requestId": 1}},
+            {"id": 2, "method": "initialize", "params": handshake},
+            {"method": "notifications/initialized"},
+        ]
+    messages += [{"id": 3, "method": "tools/list", "params": {} if falls_back else modern}]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([PROGRAM, "--mcp"], env=home.env, **pipes) as server:
+        server.stdin.writelines(json.dumps({"jsonrpc": "2.0", **each}) + "\n" for each in messages)
+        server.stdin.flush()
+        answers = [json.loads(server.stdout.readline()) for each in messages if "id" in each]
+    assert [answer.get("error") for answer in answers] == [None] * len(answers)
+    assert "2026-07-28" in answers[0]["result"]["supportedVersions"]
+    assert "board_report" in [tool["name"] for tool in answers[-1]["result"]["tools"]]
+    assert server.returncode == 0
