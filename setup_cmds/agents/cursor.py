@@ -21,6 +21,9 @@ _MATCHERS = {
     "stop": "",
     "sessionEnd": "",
 }
+# A permission hook that exits 0 must allow or deny, or the action is blocked. Exit 1 is the one
+# documented answer that does neither. The braces take the here-document that Cursor appends.
+_ABSTAIN = ("{ (", "); exit 1; }")
 _SECONDS = 10
 _ADDED_VERSION = "added version"
 
@@ -59,8 +62,8 @@ class Cursor(Planner):
         return [
             *skills(self.folder / "skills"),
             *(
-                JsonItems(hooks, ("hooks", event), [self._entry(matcher)], _is_our_hook)
-                for event, matcher in _MATCHERS.items()
+                JsonItems(hooks, ("hooks", event), [self._entry(event)], _is_our_hook)
+                for event in _MATCHERS
             ),
             _Version(hooks),
             JsonServer(
@@ -80,9 +83,11 @@ class Cursor(Planner):
         )
         return []
 
-    def _entry(self, matcher: str) -> dict[str, object]:
+    def _entry(self, event: str) -> dict[str, object]:
         command = hook_command(self.paths, "--agent-status", "--agent", self.name)
-        only_for = {"matcher": matcher} if matcher else {}
+        if event == "preToolUse":
+            command = command.join(_ABSTAIN)
+        only_for = {"matcher": _MATCHERS[event]} if _MATCHERS[event] else {}
         return {"command": command, **only_for, "timeout": _SECONDS}
 
 
@@ -92,4 +97,5 @@ def _count_theirs(document: JsonText) -> int:
 
 
 def _is_our_hook(entry: object) -> bool:
-    return isinstance(entry, dict) and bool(hook_arguments(entry.get("command")))
+    command = str(entry.get("command")) if isinstance(entry, dict) else ""
+    return bool(hook_arguments(command.removeprefix(_ABSTAIN[0]).removesuffix(_ABSTAIN[1])))

@@ -1,5 +1,6 @@
 """Gemini CLI: an extension of our own and a policy file. None of the person's files is edited."""
 
+import os
 from pathlib import Path
 
 import tomli_w
@@ -73,12 +74,27 @@ class Gemini(Planner):
         if _lists(setting(draft, switches, SERVER, "overrides"), f"!{self.folder.parent}/*"):
             text = "The agent-board extension is disabled in Gemini CLI."
             problems.append(Problem("hooks_off", text, f"gemini extensions enable {SERVER}"))
+        if _is_sandboxed(setting(draft, path, "tools", "sandbox")):
+            text = (
+                "Gemini CLI's sandbox is on. Hooks run inside it, where they cannot write to "
+                f"{self.paths.data}, so sandboxed sessions are not on the board."
+            )
+            mend = f"Unset GEMINI_SANDBOX and tools.sandbox in {path}, if you can do without it."
+            problems.append(Problem("sandboxed", text, mend))
         return problems
 
     def _group(self, matcher: str = "", *flags: str) -> dict[str, object]:
         command = hook_command(self.paths, "--agent-status", "--agent", self.name, *flags)
         handler = {"type": "command", "name": SERVER, "command": command, "timeout": _MILLISECONDS}
         return {**({"matcher": matcher} if matcher else {}), "hooks": [handler]}
+
+
+def _is_sandboxed(configured: object) -> bool:
+    """The variable wins over the setting, which is a flag, a command's name or an object."""
+    if isinstance(configured, dict):
+        configured = configured.get("enabled")
+    chosen = os.environ.get("GEMINI_SANDBOX", "").strip().lower() or configured
+    return bool(chosen) and chosen not in ("0", "false")
 
 
 def _lists(value: object, item: str) -> bool:

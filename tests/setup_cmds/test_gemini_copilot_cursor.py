@@ -116,6 +116,26 @@ def test_doctor_finds_hooks_switched_off_in_settings_with_comments(home, agent, 
     assert doctor(home) == ["hooks_off"]
 
 
+@pytest.mark.parametrize(
+    ("sandbox", "variable", "is_on"),
+    [
+        (True, "", True),
+        ("sandbox-exec", "", True),
+        ({"enabled": True}, "", True),
+        (False, "1", True),
+        ({"enabled": False}, "", False),
+        (True, "false", False),
+    ],
+)
+def test_setup_and_doctor_say_that_geminis_sandbox_hides_sessions(home, sandbox, variable, is_on):
+    settings = json.dumps({"tools": {"sandbox": sandbox}}).encode()
+    save(home, ".gemini/settings.json", settings)
+    home.env["GEMINI_SANDBOX"] = variable
+    assert ("sandbox is on" in home.run("setup", "gemini", check=False).stdout) == is_on
+    assert doctor(home) == ["sandboxed"] * is_on
+    assert (home.path / ".gemini/settings.json").read_bytes() == settings
+
+
 @pytest.mark.parametrize("agent", AGENTS)
 def test_doctor_finds_missing_hooks(home, agent):
     setup(home, agent)
@@ -128,7 +148,8 @@ def test_every_hook_is_silent_and_succeeds_on_bad_input_and_without_the_launcher
     hooks = Configured(home, agent)
     commands = {
         handler.get("bash") or handler["command"]
-        for entries in hooks.hooks.values()
+        for event, entries in hooks.hooks.items()
+        if (agent, event) != ("cursor", "preToolUse")  # It abstains, by exit 1.
         for entry in entries
         for handler in entry.get("hooks", [entry])
     }

@@ -49,6 +49,12 @@ def _stop(payload: Payload) -> Event:
     return {"kind": kind} if kind else {"kind": "fail", "text": ""}
 
 
+def _end(payload: Payload) -> Event:
+    if payload.get("reason") == "error":
+        return {"kind": "fail", "text": payload.get("error_message") or ""}
+    return {"kind": "end", "deliberate": payload.get("reason") == "user_close"}
+
+
 _READERS: dict[str, Callable[[Payload], Event]] = {
     # Cursor does not wait for this hook, so it may follow the first prompt, and must end no turn.
     "sessionStart": lambda p: {"kind": "compacted"},
@@ -58,5 +64,5 @@ _READERS: dict[str, Callable[[Payload], Event]] = {
     "postToolUseFailure": _failure,
     "afterAgentResponse": lambda p: {"kind": "turn_end", "text": p.get("text", "")},
     "stop": _stop,
-    "sessionEnd": lambda p: {"kind": "end", "deliberate": p.get("reason") == "user_close"},
+    "sessionEnd": _end,
 }

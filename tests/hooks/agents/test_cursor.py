@@ -45,7 +45,7 @@ class Conversation:
                 script = f"{command} <<'END'\n{json.dumps(payload)}\nEND"
                 env = {"CURSOR_USER_EMAIL": EMAIL, "CLAUDE_CODE_SESSION_ATTENDED": "1"}
                 done = hooks.run(script, b"", env)
-                assert (done.returncode, done.stderr) == (0, b"")
+                assert (done.returncode, done.stderr) == (int(event == "preToolUse"), b"")
                 printed += done.stdout.decode()
         return printed
 
@@ -100,6 +100,24 @@ def test_a_turn_that_did_not_complete_is_not_done(home, event, fields, expected)
     cursor.fire("beforeSubmitPrompt", prompt=PROMPT)
     boards = cursor.board_after(event, **fields), cursor.board_after("sessionEnd", reason="aborted")
     assert " ".join(boards) == expected
+
+
+@pytest.mark.parametrize("stopped", [True, False])
+def test_a_session_that_ends_in_an_error_is_one_stuck_card_with_the_reason(home, stopped):
+    cursor = Conversation(home)
+    cursor.fire("beforeSubmitPrompt", prompt=PROMPT)
+    if stopped:
+        cursor.fire("stop", status="error")
+    assert cursor.board_after("sessionEnd", reason="error", error_message="Out of credit") == "!"
+    assert home.board()["needs"][0]["note"].endswith("Out of credit")
+
+
+def test_the_permission_hook_neither_allows_nor_blocks_even_without_the_launcher(home):
+    cursor = Conversation(home)
+    assert cursor.fire("preToolUse", tool_name="MCP:board_report") == ""
+    assert read_sessions(home.paths)[0][0]["callingAt"]
+    (home.path / home.paths.launcher).unlink()
+    assert cursor.fire("preToolUse", tool_name="MCP:board_report") == ""
 
 
 def test_a_denied_command_is_noted(home):
