@@ -16,13 +16,16 @@ from agent_board.hooks.agents.codex import transcript as codex_transcript
 from agent_board.hooks.agents.copilot import borrowed as copilot_borrowed
 from agent_board.hooks.agents.copilot import events as copilot_events
 from agent_board.hooks.agents.copilot import evidence as copilot_evidence
+from agent_board.hooks.agents.copilot import finding as copilot_finding
 from agent_board.hooks.agents.copilot import identity as copilot_identity
+from agent_board.hooks.agents.copilot import transcript as copilot_transcript
 from agent_board.hooks.agents.cursor import borrowed as cursor_borrowed
 from agent_board.hooks.agents.cursor import events as cursor_events
 from agent_board.hooks.agents.cursor import identity as cursor_identity
 from agent_board.hooks.agents.gemini import events as gemini_events
 from agent_board.hooks.agents.gemini import evidence as gemini_evidence
 from agent_board.hooks.agents.gemini import identity as gemini_identity
+from agent_board.hooks.agents.gemini import transcript as gemini_transcript
 from agent_board.hooks.agents.opencode import events as opencode_events
 from agent_board.hooks.agents.opencode import identity as opencode_identity
 from agent_board.hooks.agents.opencode import replies as opencode_replies
@@ -56,5 +59,10 @@ IDENTITY: list[contract.Identity] = [
 ]
 REPLIES: list[contract.Replying] = [claude_replies, codex_replies, opencode_replies]
 WAITING: list[contract.Waiting] = [claude_waiting, opencode_waiting]
-TRANSCRIPT: list[contract.Transcript] = [claude_transcript, codex_transcript]
-FINDING: list[contract.Finder] = [claude_finding, codex_finding]
+TRANSCRIPT: list[contract.Transcript] = [
+    claude_transcript,
+    codex_transcript,
+    copilot_transcript,
+    gemini_transcript,
+]
+FINDING: list[contract.Finder] = [claude_finding, codex_finding, copilot_finding]

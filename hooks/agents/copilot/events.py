@@ -1,4 +1,7 @@
-"""Copilot CLI's hook payloads, as of 1.0.102. Most do not name their event, so `--event` does."""
+"""Copilot CLI's hook payloads, as of 1.0.102. Most do not name their event, so `--event` does.
+
+VS Code's chat runs the same hooks. By its documentation, it spells their fields in either case.
+"""
 
 from __future__ import annotations
 
@@ -23,18 +26,17 @@ _CLAUDE_EVENTS = {
     "Stop": "agentStop",
     "SessionEnd": "sessionEnd",
 }
-_TOOL_OF_PROMPT = {"Run command": "bash", "Edit file": "edit"}
 
 
 def translate(payload: Payload, call: Call) -> Event | None:
+    if "session_id" in payload or "hookEventName" in payload:
+        payload = {_camel_case(key): value for key, value in payload.items()}
     if "--event" in call.args:
         name = call.args[-1]
     else:
-        name = _CLAUDE_EVENTS.get(payload.get("hook_event_name", ""), "")
+        name = _CLAUDE_EVENTS.get(payload.get("hookEventName", ""), "")
     if name not in _READERS:
         return None
-    if "session_id" in payload:
-        payload = {_camel_case(key): value for key, value in payload.items()}
     is_subagent = bool(payload.get("parentAgentId")) and name != "notification"
     # A subagent's events carry its own id as their session.
     session_id = payload.get("parentAgentId") or payload.get("sessionId", "")
@@ -102,48 +104,19 @@ def _of_subagent(hook: _Hook, name: str) -> Event | None:
 
 
 def _prompt(hook: _Hook) -> Event:
-    text = hook.payload.get("prompt", "")
-    if text.startswith("<system_notification>"):
-        return {"kind": "wake"}
-    if text.startswith("[[PLAN]]"):
-        text = text.removeprefix("[[PLAN]]").split("\n\nMy request: ", 1)[-1].lstrip()
-    return {"kind": "prompt", "text": text}
+    from agent_board.hooks.agents.copilot.transcript import read_prompt
+
+    text = read_prompt(hook.payload.get("prompt", ""))
+    return {"kind": "wake"} if text is None else {"kind": "prompt", "text": text}
 
 
 def _before_tool(hook: _Hook) -> Event | None:
     tool, given = hook.payload["toolName"], hook.payload.get("toolArgs")
     if tool not in DIALOG_TOOLS or not isinstance(given, dict):
         return None
-    if tool == "ask_user":
-        return payloads.dialog(tool, given, "question", _questions(given))
-    plan: Question = {"text": "", "note": given.get("summary", ""), "options": []}
-    return payloads.dialog(tool, given, "plan", [plan])
+    from agent_board.hooks.agents.copilot.dialogs import dialog_for
 
-
-def _questions(given: Payload) -> list[Question]:
-    """A form: one card for each field. The older tool has one question with `choices`."""
-    message = given.get("message") or given.get("question", "")
-    fields = given.get("requestedSchema", {}).get("properties", {})
-    if not fields:
-        return [{"text": message, "note": "", "options": given.get("choices", [])}]
-    alone = len(fields) == 1
-    return [
-        {
-            "text": message if alone else field.get("title") or name,
-            "note": field.get("description", "") if alone else message,
-            "options": _options(field.get("items", field)),
-            "multiple": field.get("type") == "array",
-        }
-        for name, field in fields.items()
-    ]
-
-
-def _options(field: Payload) -> list[str]:
-    if field.get("type") == "boolean":
-        return ["Yes", "No"]
-    labelled = field.get("oneOf") or field.get("anyOf") or ()
-    labels = [choice.get("title") or choice["const"] for choice in labelled]
-    return list(map(str, labels or field.get("enumNames") or field.get("enum", ())))
+    return dialog_for(tool, given)
 
 
 def _notification(hook: _Hook) -> Event | None:
@@ -159,17 +132,13 @@ def _notification(hook: _Hook) -> Event | None:
 
 
 def _permission(hook: _Hook, message: str) -> Event:
+    from agent_board.hooks.agents.copilot.dialogs import permission_for
     from agent_board.hooks.agents.copilot.evidence import open_permissions
 
     hook.await_transcript()
-    action, _, about = message.partition(": ")
     asked = open_permissions(hook.transcript, hook.payload["timestamp"] / 1000)
     row = asked[0] if asked else {}
-    request = row.get("data", {}).get("permissionRequest", {})
-    about = request.get("fullCommandText") or about
-    event = payloads.permission(_TOOL_OF_PROMPT.get(action, action), request or about, about)
-    event["questions"][0]["note"] = request.get("intention", "")
-    event["call"], event["alongside"] = about, True
+    event = permission_for(row, message)
     session = hook.recorded()
     if session and session["turn"] != "running":
         event["owner"] = row.get("agentId", "")
@@ -197,7 +166,7 @@ def _stop(hook: _Hook) -> Event:
     hook.await_transcript()
     return {
         "kind": "turn_end",
-        "text": final_message(hook.transcript),
+        "text": final_message(hook.payload.get("transcriptPath") or hook.transcript),
         "subagents": running_subagents(hook.transcript),
     }
 

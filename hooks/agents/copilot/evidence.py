@@ -1,4 +1,4 @@
-"""What Copilot CLI's transcript says that its hooks do not."""
+"""What Copilot CLI's files say that neither its hooks nor its transcript's records do."""
 
 from __future__ import annotations
 
@@ -6,36 +6,43 @@ import os
 import time
 
 from agent_board.board.core.times import parse_time
+from agent_board.board.system.files import modified_at
+from agent_board.hooks.agents.copilot import transcript as reader
+from agent_board.hooks.agents.copilot.dialogs import dialog_for, permission_for
 from agent_board.hooks.agents.copilot.names import DIALOG_TOOLS
-from agent_board.hooks.agents.shared.transcripts import rows_with
+from agent_board.hooks.agents.copilot.transcript import rows_of, time_of
+from agent_board.hooks.agents.shared.transcripts import records_back
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from agent_board.board.core.shapes import Session
     from agent_board.hooks.recording.event import Payload, Sighting
 
 _FLUSH_SECONDS = 1.0
-_TURN_ROWS = (
-    *("user.message", "system.notification", "assistant.message", "tool.execution_"),
-    *("abort", "session.error", "hook.start"),
-)
 
 
 def observe(session: Session) -> Sighting:
-    """No hook fires for Esc, for an answer to a permission, or for an API error that is final."""
+    """No hook fires for an answer to a permission, nor for Esc before the model's first word."""
+    if _was_left(session):
+        return {"alive": False}
     if session["turn"] != "running" and not session["subagents"]:
         return {}
-    evidence = _turn_state(session)
-    if "status" in evidence or not evidence or session["endedAt"]:
-        return evidence
-    waiting = open_permissions(session["transcript"], since=session["promptAt"])
+    transcript = session["transcript"]
+    newest = next(records_back(reader, transcript), None)
+    if not newest or newest["at"] < session["promptAt"]:
+        is_cut = _was_cut_out(session)
+        return {"status": "interrupted", "at": modified_at(transcript)} if is_cut else {}
+    if session["endedAt"]:
+        return {}
+    if newest["kind"] == "call" and newest["tool"] in DIALOG_TOOLS:
+        asking = dialog_for(newest["tool"], newest["input"])
+        return {"status": "waiting", "at": newest["at"], "asking": asking}
+    waiting = open_permissions(transcript, since=session["promptAt"])
     cards = [request["id"] for request in session["requests"] if request["kind"] == "permission"]
-    evidence["settled"] = cards[: max(0, len(cards) - len(waiting))]  # They are asked in order.
     if waiting and not cards:
-        evidence["status"], evidence["at"] = "waiting", _time(waiting[0])
-    return evidence
+        asking = permission_for(waiting[-1])
+        return {"status": "waiting", "at": time_of(waiting[-1]), "asking": asking}
+    return {"settled": cards[: max(0, len(cards) - len(waiting))]}  # They are asked in order.
 
 
 def await_hook_row(transcript: str, fired: int | str) -> None:
@@ -43,21 +50,21 @@ def await_hook_row(transcript: str, fired: int | str) -> None:
     at = (parse_time(fired) or 0) if isinstance(fired, str) else fired / 1000
     deadline = time.monotonic() + _FLUSH_SECONDS
     while os.path.isdir(os.path.dirname(transcript)) and time.monotonic() < deadline:
-        if _time(next(_rows(transcript, "hook.start"), {})) >= at - 0.0005:
+        if time_of(next(rows_of(transcript, "hook.start"), {})) >= at - 0.0005:
             return
         time.sleep(0.01)
 
 
 def final_message(transcript: str) -> str:
-    for row in _rows(transcript, "assistant.message", "user.message"):
-        if "agentId" not in row:
-            return str(row["data"].get("content", "")) if row["type"] != "user.message" else ""
+    for record in records_back(reader, transcript):
+        if record["kind"] in ("turn_end", "message", "call", "prompt", "wake"):
+            return record["text"] if record["kind"] in ("turn_end", "message") else ""
     return ""
 
 
 def running_subagents(transcript: str) -> list[str]:
     running: dict[str, bool] = {}
-    for row in _rows(transcript, "subagent.started", "subagent.completed", "subagent.failed"):
+    for row in rows_of(transcript, "subagent.started", "subagent.completed", "subagent.failed"):
         in_background = row["data"].get("executionMode") == "background"
         running.setdefault(row.get("agentId", ""), in_background)
     return [agent for agent, runs in running.items() if agent and runs]
@@ -68,44 +75,31 @@ def open_permissions(
 ) -> list[Payload]:
     """The rows of requests that have no answer, newest first."""
     answered, found = set(), []
-    for row in _rows(transcript, "permission.requested", "permission.completed"):
-        if _time(row) < since:
+    for row in rows_of(transcript, "permission.requested", "permission.completed"):
+        if time_of(row) < since:
             break
         if row["type"] == "permission.completed":
             answered.add(row["data"]["requestId"])
-        elif row["data"]["requestId"] not in answered and (until is None or _time(row) <= until):
+        elif row["data"]["requestId"] not in answered and (until is None or time_of(row) <= until):
             found.append(row)
     return found
 
 
-def _turn_state(session: Session) -> Sighting:
-    transcript = session["transcript"]
-    for row in _rows(transcript, "session.start", *_TURN_ROWS):
-        kind, at = row["type"], _time(row)
-        if kind == "hook.start":
-            if row["data"].get("hookType") == "userPromptSubmitted":
-                return {"activeAt": at}
-        elif at < session["promptAt"]:
-            # Esc before the model's first word cuts the whole turn out of the file.
-            changed = os.path.getmtime(transcript)
-            return {"status": "interrupted", "at": changed} if changed > session["turnAt"] else {}
-        elif kind == "abort" and "agentId" not in row:
-            return {"status": "interrupted", "at": at}
-        elif kind == "session.error" and "agentId" not in row:
-            return {"status": "failed", "at": at, "reason": row["data"].get("message", "")}
-        elif kind == "tool.execution_start" and row["data"].get("toolName") in DIALOG_TOOLS:
-            return {"status": "waiting", "at": at}
-        else:
-            return {"activeAt": at}
-    return {}
+def _was_left(session: Session) -> bool:
+    """After `/clear` the process lives on, and without hooks only its lock shows that."""
+    process, folder = session["process"], os.path.dirname(session["transcript"])
+    if "adopted" not in session or not process:
+        return False
+    return not os.path.exists(f"{folder}/inuse.{process['pid']}.lock")
 
 
-def _rows(transcript: str, *kinds: str) -> Iterator[Payload]:
-    """Newest first. A kind may be the start of several."""
-    for row in rows_with(transcript, *(f'{{"type":"{kind}'.encode() for kind in kinds)):
-        if str(row.get("type")).startswith(kinds):
-            yield row
-
-
-def _time(row: Payload) -> float:
-    return parse_time(row.get("timestamp", "")) or 0
+def _was_cut_out(session: Session) -> bool:
+    """Esc before the model's first word takes the whole turn out of the file."""
+    if modified_at(session["transcript"]) <= session["turnAt"]:
+        return False
+    for row in rows_of(session["transcript"], "session.start", "user.message", "hook.start"):
+        if row["type"] != "hook.start":
+            return time_of(row) < session["promptAt"]
+        if row["data"].get("hookType") == "userPromptSubmitted":
+            break  # The prompt's own row has yet to be written.
+    return False

@@ -1,4 +1,4 @@
-"""The name and the todo list in a Copilot CLI session's folder."""
+"""The name, the project and the todo list in a Copilot CLI session's folder."""
 
 from __future__ import annotations
 
@@ -12,13 +12,19 @@ if TYPE_CHECKING:
 
 def session_title(folder: str) -> str:
     """Only a name from `/rename`: until then the file holds the first prompt, whatever it is."""
+    return _field(folder, "name") if _field(folder, "user_named") == "true" else ""
+
+
+def working_folder(folder: str) -> str:
+    return _field(folder, "cwd")
+
+
+def _field(folder: str, key: str) -> str:
     lines = read_bytes(f"{folder}/workspace.yaml").decode(errors="replace").splitlines()
-    if "user_named: true" not in lines:
-        return ""
-    name = next((line.removeprefix("name: ") for line in lines if line.startswith("name: ")), "")
-    if name.startswith("'"):
-        return name[1:-1].replace("''", "'")
-    return "" if name.startswith(("|", ">")) else name.strip('"')
+    value = next((line.partition(": ")[2] for line in lines if line.startswith(f"{key}: ")), "")
+    if value.startswith("'"):
+        return value[1:-1].replace("''", "'")
+    return "" if value.startswith(("|", ">")) else value.strip('"')
 
 
 def todos(folder: str) -> list[Step]:

@@ -45,10 +45,9 @@ def _explain_end(event: Event, reason: str | None) -> None:
 
 
 def _prompt(payload: Payload) -> Event:
-    text = payload.get("prompt", "")
-    if text.startswith("<hook_context>"):  # A headless run puts the start-up context first.
-        text = text.partition("</hook_context>")[2].lstrip()
-    return {"kind": "prompt", "text": text}
+    from agent_board.hooks.agents.gemini.transcript import without_context
+
+    return {"kind": "prompt", "text": without_context(payload.get("prompt", ""))}
 
 
 def _before_tool(payload: Payload) -> Event | None:
@@ -107,18 +106,20 @@ def _todos(payload: Payload) -> Event | None:
 
 def _after_agent(payload: Payload) -> Event:
     """It fires after an API error too, and its text joins every message of the turn."""
-    from agent_board.hooks.agents.gemini.evidence import error_of, last_message
+    from agent_board.hooks.agents.gemini import transcript
+    from agent_board.hooks.agents.shared.transcripts import records_back
 
-    message = last_message(payload.get("transcript_path") or "")
-    joined = payload.get("prompt_response", "")
-    if message.get("type") == "error":
-        return {"kind": "fail", "text": error_of(message)}
-    if message.get("type") == "info":
+    records = records_back(transcript, payload.get("transcript_path") or "")
+    last = next((each for each in records if each["kind"] not in ("result", "edit")), None)
+    kind, text = (last["kind"], last.get("text", "")) if last else ("prompt", "")
+    if kind == "error":
+        return {"kind": "fail", "text": text}
+    if kind == "interrupt":
         return {"kind": "interrupt"}
+    joined = payload.get("prompt_response", "")
     if joined == _NO_TEXT:
-        return {"kind": "turn_end" if message.get("type") == "gemini" else "fail", "text": ""}
-    last = message["content"] if message.get("type") == "gemini" else ""
-    return {"kind": "turn_end", "text": last if last and isinstance(last, str) else joined}
+        return {"kind": "fail" if kind == "prompt" else "turn_end", "text": ""}
+    return {"kind": "turn_end", "text": text if kind == "turn_end" and text else joined}
 
 
 _READERS: dict[str, Reader] = {

@@ -1,4 +1,4 @@
-"""What Gemini CLI's transcript and child processes say that its hooks do not."""
+"""What Gemini CLI's processes and error reports say that its hooks and its transcript do not."""
 
 from __future__ import annotations
 
@@ -6,56 +6,59 @@ import os
 import time
 
 from agent_board.board.core.parsing import parse_json
-from agent_board.board.core.sessions import DIALOGS
-from agent_board.board.core.times import parse_time
 from agent_board.board.system.files import read_bytes
-from agent_board.board.system.processes import children_since, is_alive
+from agent_board.board.system.processes import children_since, command_line, is_alive
 from agent_board.hooks.agents.gemini.identity import SHELL_TOOL
-from agent_board.hooks.agents.shared.payloads import error_reason
+from agent_board.hooks.agents.shared.payloads import error_reason, permission
 from agent_board.hooks.agents.shared.transcripts import rows_with
+from agent_board.hooks.agents.shared.turns import current_turn, open_calls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Request, Session
-    from agent_board.hooks.recording.event import Payload, Sighting
+    from agent_board.board.core.shapes import Session
+    from agent_board.hooks.recording.event import Sighting
 
-_ERROR = "[API Error: "
 _REPORT = "gemini-client-error-Turn.run-"
 _REPORT_SECONDS = 10
-_CANCELLED = "Request cancelled."
+_TOOLS = {"run_shell_command": SHELL_TOOL, "write_file": "Edit", "replace": "Edit"}
+_SLOW_SECONDS = 30  # Until then, a tool whose work cannot be seen is taken to be working.
 
 
 def observe(session: Session) -> Sighting:
-    """No hook fires for Esc, for a refusal or for an approval."""
+    """No hook fires for a refusal or for an approval."""
     if session["turn"] != "running":
         return {}
-    message = last_message(session["transcript"])
-    at = parse_time(message.get("timestamp", "")) or 0
-    if message.get("type") == "info":
-        return {"status": "interrupted", "at": at}
-    if message.get("type") == "error":
-        return {"status": "failed", "at": at, "reason": error_of(message)}
-    settled = [
+    if not session["requests"]:
+        return _editors_dialog(session) if _asks_an_editor(session) else {}
+    approved = [
         request["id"]
         for request in session["requests"]
-        if request["kind"] in DIALOGS and (request["at"] < at or _is_running(session, request))
+        if request["tool"] == SHELL_TOOL
+        and _is_running(session, request["questions"][0]["text"], request["at"])
     ]
-    return {"activeAt": at, "settled": settled}
+    spoke = (each["at"] for each in current_turn(session) if each["kind"] in ("message", "call"))
+    return {"status": "busy", "at": next(spoke, 0), "settled": approved}
 
 
-def last_message(transcript: str) -> Payload:
-    """The newest prompt, model message, API error or notice of a cancellation."""
-    messages = filter(_is_message, rows_with(transcript, b'"timestamp"'))
-    last = next(messages, {})
-    if not last.get("toolCalls"):
-        return last
-    # A message is written again as each of its calls ends, which may be after a cancellation.
-    before = next((row for row in messages if row["id"] != last["id"]), last)
-    return max(last, before, key=lambda row: str(row["timestamp"]))
+def _asks_an_editor(session: Session) -> bool:
+    process = session["process"]
+    if session["attended"] or not process or not is_alive(process):
+        return False
+    words = set(command_line(process["pid"]))
+    return bool(words & {"--acp", "--experimental-acp"}) and words.isdisjoint(("--yolo", "-y"))
 
 
-def error_of(message: Payload) -> str:
-    return error_reason(message["content"].removeprefix(_ERROR).removesuffix("]"))
+def _editors_dialog(session: Session) -> Sighting:
+    """Under `--acp` no hook tells of a permission. Its sign is a call that is not getting done."""
+    for call in open_calls(list(current_turn(session)))[:1]:
+        tool, at = _TOOLS.get(call["tool"], call["tool"]), call["at"]
+        if tool == SHELL_TOOL:
+            waits = not _is_running(session, call["text"], at)
+        else:
+            waits = tool == "Edit" or (tool != "invoke_agent" and time.time() > at + _SLOW_SECONDS)
+        if waits:
+            return {"status": "waiting", "at": at, "asking": permission(tool, call["input"])}
+    return {}
 
 
 def headless_error(transcript: str) -> str | None:
@@ -77,31 +80,20 @@ def headless_error(transcript: str) -> str | None:
         return None
 
 
-def _is_message(row: Payload) -> bool:
-    kind, content = row.get("type"), row.get("content", "")
-    if kind == "user":
-        return isinstance(content, str) or not any("functionResponse" in part for part in content)
-    return (
-        kind == "gemini"
-        or (kind == "error" and str(content).startswith(_ERROR))
-        or (kind == "info" and content == _CANCELLED)
-    )
-
-
 def _was_rolled_back(transcript: str) -> bool:
     for row in rows_with(transcript, b'"timestamp"', b'"$rewindTo"', b'"removeIds"'):
         return "$rewindTo" in row or bool(row.get("$patch", {}).get("removeIds"))
     return False
 
 
-def _is_running(session: Session, request: Request) -> bool:
+def _is_running(session: Session, command: str, since: float) -> bool:
     """An approved command leaves no trace until it ends, but for its shell."""
     process = session["process"]
-    if request["tool"] != SHELL_TOOL or not process or not is_alive(process):
+    if not process or not is_alive(process):
         return False
     from agent_board.board.core.cleaning import clean
 
-    command = request["questions"][0]["text"].removesuffix("…")
-    children = children_since(process["pid"], request["at"], "GEMINI_CLI_IN_SHELL")
-    scripts = (" ".join(words[1:]) for words in children)
-    return any(command in clean(script, os.path.expanduser("~"), 2000) for script in scripts)
+    home = os.path.expanduser("~")
+    start = clean(command, home).removesuffix("…")
+    children = children_since(process["pid"], since, "GEMINI_CLI_IN_SHELL")
+    return any(start in clean(" ".join(words[1:]), home, 2000) for words in children)

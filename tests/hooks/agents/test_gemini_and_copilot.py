@@ -183,3 +183,30 @@ def test_an_ordinary_tool_call_starts_one_hook_that_imports_nothing_slow(home, a
     assert done.stderr == ""
     assert f"agent_board.hooks.agents.{agent}.events" in done.stdout.split()
     assert not {"re", "json", "typing", "collections"} & set(done.stdout.split())
+
+
+@pytest.mark.parametrize("configs", [["copilot"], ["claude"], ["copilot", "claude"]], ids="+".join)
+@pytest.mark.parametrize(
+    "keys", [("sessionId", "hookEventName"), ("session_id", "hook_event_name")], ids=lambda k: k[0]
+)
+def test_vs_codes_chat_is_one_row_whichever_hooks_it_loads(home, configs, keys):
+    """VS Code cannot be run offline, so these payloads follow its documentation."""
+    transcript = home.path / "storage/GitHub.copilot-chat/transcripts/one.jsonl"
+    transcript.parent.mkdir(parents=True)
+    common = {"timestamp": "2027-01-02T10:30:00.000Z", "cwd": str(home.project)}
+    message = {"type": "assistant.message", "data": {"content": "Which format should I keep?"}}
+    transcript.write_text(json.dumps({**message, **common}) + "\n")
+    hooks, boards = {config: Configured(home, config, launcher=False) for config in configs}, []
+    for name, copilots_name, fields in [
+        ("SessionStart", "sessionStart", {"source": "new"}),
+        ("UserPromptSubmit", "userPromptSubmitted", {"prompt": "Fix the date parser"}),
+        ("PostToolUse", "postToolUse", {"tool_name": "editFiles", "tool_input": {"files": []}}),
+        ("Stop", "agentStop", {"stop_hook_active": False}),
+    ]:
+        payload = {**common, keys[0]: "one", keys[1]: name, "transcript_path": str(transcript)}
+        for config in configs:
+            hooks[config].send(name if config == "claude" else copilots_name, payload | fields)
+        boards.append(home.board())
+    assert " ".join(map(outline, boards)) == "- W W ?"
+    (card,) = boards[-1]["needs"]
+    assert (card["agent"], card["task"]) == ("copilot", "Fix the date parser")

@@ -309,3 +309,80 @@ def test_claude_started_from_copilots_shell_shows_as_claude(copilot, claude, hom
         working=[{"agent": "copilot", "title": PROMPT}],
         stopped=[{"agent": "claude", "title": "Lexer repair"}],
     )
+
+
+def test_an_agent_that_another_hook_sends_on_is_working(cli, home):
+    script = home.path / "theirs.sh"
+    block = shlex.quote(json.dumps({"decision": "block", "reason": "Run the tests"}))
+    script.write_text(f"if mkdir {home.path}/once 2>/dev/null; then echo {block}; fi")
+    cli.add_hook("AfterAgent" if cli.name == "gemini" else "agentStop", f"sh {script}")
+    thinking = Hold(then=Say("The tests pass."))
+    cli.model.play(Say("Which date format should I keep?"), Shell("true"), thinking)
+    run = cli.start(PROMPT, ALLOW_ALL)
+    thinking.wait()
+    expect_only(home, "working", title=PROMPT)
+    thinking.release()
+    assert run.wait() == 0
+    expect_only(home, "doneRecently", title=PROMPT)
+
+
+def test_a_prompt_that_another_hook_refuses_leaves_geminis_question_open(gemini, home):
+    gemini.connect()
+    gemini.add_hook("BeforeAgent", "! grep -q Forbidden || { echo Refused >&2; exit 2; }")
+    terminal = gemini.tui()
+    gemini.model.play(Say("Which date format should I keep?"))
+    terminal.send(PROMPT)
+    expect_only(home, "needs")
+    terminal.send("Forbidden words")
+    terminal.wait_for("blocked")
+    expect_only(home, "needs", text="Which date format should I keep?")
+
+
+def test_setup_adopts_a_blocked_copilot_which_stays_true_without_hooks(copilot, home):
+    terminal = copilot.tui()
+    question = copilot.question_call("Which database?", ["SQLite", "Postgres"])
+    copilot.model.play(Shell("touch made"), question, Say("Which date format should I keep?"))
+    terminal.send(PROMPT)
+    terminal.wait_for(copilot.permission_dialog)
+    copilot.connect()
+    expect_only(home, "needs", task=PROMPT, text="Allow bash? touch made")
+
+    (sidecar,) = home.progress.parent.glob("progress-sessions/copilot.*.json")
+    sidecar.unlink()
+    assert f"“{PROMPT}”" in home.run("doctor", check=False).stdout
+    copilot.connect()
+
+    copilot.approve(terminal)
+    expect_only(home, "needs", text="Which database?", options=["SQLite", "Postgres"])
+    terminal.press_until_gone("Enter", "Postgres")
+    expect_only(home, "needs", text="Which date format should I keep?")
+    copilot.model.play(Say("Both are kept."))
+    terminal.send("Keep both")
+    expect_only(home, "waiting", title=PROMPT)
+    terminal.send("/clear")
+    expect_only(home, "doneRecently", title=PROMPT)
+
+
+def test_geminis_permission_in_an_editor_is_a_card_until_it_is_answered(gemini, home):
+    gemini.connect()
+    thinking = Hold(then=Shell("touch cancelled"))
+    slow = "touch began; until [ -e go ]; do sleep 0.1; done"
+    gemini.model.play(Shell(slow), Shell("touch refused"), thinking)
+    editor = gemini.editor()
+    editor.prompt(PROMPT)
+    request = editor.permission()
+    expect_only(home, "needs", task=PROMPT, text=f"Allow Shell? {slow}")
+    editor.choose(request, "proceed_once")
+    wait_until((home.project / "began").exists)
+    expect_only(home, "working")
+
+    (home.project / "go").touch()
+    request = editor.permission()
+    expect_only(home, "needs", text="Allow Shell? touch refused")
+    editor.choose(request, "cancel")
+    thinking.wait()
+    expect_only(home, "working")
+
+    thinking.release()
+    editor.cancel(editor.permission())
+    expect_only(home, "waiting")

@@ -132,6 +132,17 @@ def test_the_shared_service_keeps_projects_apart_and_its_stop_ends_them(
     wait_until(lambda: not processes.running("agent_board"))
 
 
+@version2
+def test_a_killed_service_ends_its_sessions_and_their_dialogs(begin, home, person, processes):
+    terminal = begin(Shell("touch first"))
+    person.card("touch first")
+    hang_up(terminal)  # Or it would start the service again.
+    wait_until(lambda: not is_alive(terminal.process))
+    (service,) = processes.running("serve --service")
+    service.kill()
+    expect_board(home, stopped=[{"project": "project"}])
+
+
 def test_the_lifecycle_command_brings_its_skill_along(begin, opencode):
     terminal = begin(Say("All built."))
     terminal.wait_for("All built.")  # By now the commands have loaded.

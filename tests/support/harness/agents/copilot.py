@@ -27,6 +27,10 @@ class Copilot(Agent):
         first_run_answers = {"trustedFolders": [str(self.home.project)]}
         (self.folder / "config.json").write_text(json.dumps(first_run_answers))
 
+    def add_hook(self, event, command):
+        hooks = {"version": 1, "hooks": {event: [{"type": "command", "bash": command}]}}
+        (self.folder / "hooks/theirs.json").write_text(json.dumps(hooks))
+
     def interrupt(self, terminal):
         terminal.keys("Escape")
         terminal.wait_for("again to")

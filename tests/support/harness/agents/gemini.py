@@ -4,6 +4,7 @@ import json
 from functools import partial
 
 from tests.support.harness.agents.base import DUMMY_KEY, Agent
+from tests.support.harness.editor import Editor
 from tests.support.harness.steps import Call
 from tests.support.harness.wire import generate_content
 from tests.support.sandbox import wait_until
@@ -35,6 +36,16 @@ class Gemini(Agent):
         terminal = super().tui(*arguments, env=env)
         terminal.send = partial(_type, terminal)
         return terminal
+
+    def editor(self):
+        command = [self.program, "--acp"]
+        self.sessions.append(Editor(command, self.home.project, self._environment(None)))
+        return self.sessions[-1]
+
+    def add_hook(self, event, command):
+        path = self.folder / "settings.json"
+        hooks = {event: [{"hooks": [{"type": "command", "command": command}]}]}
+        path.write_text(json.dumps({**json.loads(path.read_text()), "hooks": hooks}))
 
     def interrupt(self, terminal):
         terminal.keys("Escape")
