@@ -40,6 +40,16 @@ class Transcript(Protocol):
         """Oldest first. It sees one row at a time, so a file can be read in either direction."""
 
 
+class StoredTranscript(Transcript, Protocol):
+    """A `transcript.py` whose rows are not the lines of a file fetches them itself."""
+
+    def rows_back(self, address: str) -> Iterable[Payload]:
+        """Newest first. The address is the session's `transcript`."""
+
+    def rows_from(self, address: str, offset: int) -> Iterable[tuple[Payload, int]]:
+        """Oldest first, each with the offset to go on from. Only rows that will not change."""
+
+
 class Observer(Protocol):
     """`evidence.py`: what neither its hooks nor its transcript say."""
 

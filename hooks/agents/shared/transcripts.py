@@ -19,12 +19,17 @@ _PIECE = 32 * 1024
 
 def records_back(reader: Transcript, path: str, within: int = 16 * MIB) -> Iterator[Record]:
     """Newest first."""
-    for row in rows_with(path, *reader.ROW_SIGNS, within=within):
+    stored = getattr(reader, "rows_back", None)
+    for row in stored(path) if stored else rows_with(path, *reader.ROW_SIGNS, within=within):
         yield from reversed(_records(reader, row))
 
 
 def records_from(reader: Transcript, path: str, offset: int = 0) -> Iterator[tuple[Record, int]]:
     """Oldest first, each with the offset after its row. Half a line is left for the next time."""
+    if stored := getattr(reader, "rows_from", None):
+        for row, after in stored(path, offset):
+            yield from ((record, after) for record in _records(reader, row))
+        return
     try:
         with open(path, "rb") as file:
             # An offset that is not at the start of a line is from a file that has been replaced.
