@@ -29,6 +29,7 @@ from agent_board.hooks.agents.gemini import transcript as gemini_transcript
 from agent_board.hooks.agents.opencode import events as opencode_events
 from agent_board.hooks.agents.opencode import identity as opencode_identity
 from agent_board.hooks.agents.opencode import replies as opencode_replies
+from agent_board.hooks.agents.opencode import transcript as opencode_transcript
 from agent_board.hooks.agents.opencode import waiting as opencode_waiting
 from agent_board.hooks.agents.script import events as script_events
 from agent_board.hooks.agents.shared import contract
@@ -64,5 +65,7 @@ TRANSCRIPT: list[contract.Transcript] = [
     codex_transcript,
     copilot_transcript,
     gemini_transcript,
+    opencode_transcript,
 ]
+_stored: contract.StoredTranscript = opencode_transcript
 FINDING: list[contract.Finder] = [claude_finding, codex_finding, copilot_finding]

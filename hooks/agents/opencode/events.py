@@ -36,6 +36,9 @@ def translate(payload: Payload, call: Call) -> Event | None:
         event["kind"] = kind
     if event["kind"] == "tool":
         return event
+    from agent_board.hooks.agents.opencode.database import address_of
+
+    event["transcript"] = address_of(event["session"])
     args = _describe_host(event, payload, call.parent_pid)
     if not (title := payload.get("title") or "").startswith(_STAND_IN_TITLE):
         event["name"] = title

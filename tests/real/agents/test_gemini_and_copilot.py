@@ -384,5 +384,7 @@ def test_geminis_permission_in_an_editor_is_a_card_until_it_is_answered(gemini, 
     expect_only(home, "working")
 
     thinking.release()
-    editor.cancel(editor.permission())
+    editor.cancel(editor.permission())  # This leaves no trace, so its card stays until a prompt.
+    gemini.model.play(Say("Left as it was."))
+    editor.prompt("Leave it")
     expect_only(home, "waiting")

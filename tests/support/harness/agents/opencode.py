@@ -15,6 +15,7 @@ class OpenCode1(Agent):
     ready = "Stand-in"  # The name of the model. Until that shows, a prompt is dropped.
     permission_dialog = "Allow once"
     shell_tool = "bash"
+    path_argument = "filePath"
     next_mode_key = "Tab"
 
     def configure(self):
@@ -82,6 +83,7 @@ class OpenCode2(OpenCode1):
 
     prefix = "opencode2"
     shell_tool = "shell"
+    path_argument = "path"
     next_mode_key = "BTab"
 
     def headless_arguments(self, prompt):

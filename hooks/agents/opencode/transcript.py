@@ -1,0 +1,85 @@
+"""OpenCode's messages, as of 1.19.5 and 2.2.5."""
+
+from __future__ import annotations
+
+from agent_board.hooks.agents.opencode.database import messages
+from agent_board.hooks.agents.shared.payloads import subject
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from agent_board.hooks.recording.event import Payload, Record
+
+ROW_SIGNS = ()
+_ABORTED = ("MessageAbortedError", "aborted")
+_EDITING = ("write", "edit")
+
+
+def rows_back(address: str) -> Iterator[Payload]:
+    return (row for row, _ in messages(address, newest_first=True))
+
+
+def rows_from(address: str, offset: int) -> Iterator[tuple[Payload, int]]:
+    """A message changes in place until it is complete, so it waits, as half a line does."""
+    held: list[tuple[Payload, int]] = []
+    for row, place in messages(address, offset, newest_first=False):
+        is_models = row["role"] == "assistant"
+        if is_models:  # A killed process never completed the one before.
+            yield from held
+            held = []
+        # Version 1 writes a prompt's text just after its message.
+        is_whole = "completed" in str(row.get("time")) if is_models else row.get("content") != []
+        if held or not is_whole:
+            held.append((row, place))
+        else:
+            yield row, place
+
+
+def records_of(row: Payload) -> Iterator[Record]:
+    parts, times = row.get("content", ()), row["time"]
+    began, at = times["created"] / 1000, times.get("completed", times["created"]) / 1000
+    said = (p["text"] for p in parts if p["type"] == "text" and not p.get("synthetic"))
+    text = row.get("text") or "\n".join(said)
+    if row["role"] == "user" and text:
+        yield {"kind": "prompt", "at": began, "text": text}
+    if row["role"] != "assistant":
+        return
+    if row.get("summary"):
+        text = ""  # Version 1 wrote it for itself, as it compacted.
+    if text:
+        yield {"kind": "message", "at": began, "text": text}
+    for part in parts:
+        if part["type"] == "tool" and part["state"]["status"] in ("running", "completed", "error"):
+            yield from _tool(part)
+    if row.get("tokens", {}).get("output"):
+        yield _usage(row, at)
+    if error := row.get("error"):
+        if (error.get("name") or error.get("type")) in _ABORTED:
+            yield {"kind": "interrupt", "at": at}
+        else:
+            yield {"kind": "error", "at": at, "text": error.get("data", error).get("message", "")}
+    elif text and row.get("finish") in ("stop", "length"):
+        yield {"kind": "turn_end", "at": at, "text": text}
+
+
+def _tool(part: Payload) -> Iterator[Record]:
+    state, tool = part["state"], part.get("tool") or part["name"]
+    times, given = state.get("time") or part["time"], state["input"]
+    call_id, path = part.get("callID") or part["id"], given.get("filePath") or given.get("path")
+    began = (times.get("start") or times["created"]) / 1000
+    call: Record = {"kind": "call", "at": began, "id": call_id, "tool": tool, "input": given}
+    yield {**call, "text": given.get("filePath") or subject(given)}
+    if state["status"] != "running":
+        at = (times.get("end") or times.get("completed", 0)) / 1000 or began
+        failed = state["status"] == "error" or bool(state.get("metadata", {}).get("exit"))
+        yield {"kind": "result", "at": at, "id": call_id, "failed": failed}
+        if tool in _EDITING and path and not failed:
+            yield {"kind": "edit", "at": at, "path": path}
+
+
+def _usage(row: Payload, at: float) -> Record:
+    used, model = row["tokens"], row.get("modelID") or row["model"]["id"]
+    tokens = {"input": used["input"], "output": used["output"] + used["reasoning"]}
+    tokens |= {"cacheRead": used["cache"]["read"], "cacheCreation": used["cache"]["write"]}
+    return {"kind": "usage", "at": at, "id": row["id"], "model": model, "tokens": tokens}
