@@ -24,13 +24,13 @@ from agent_board.board.system.paths import Paths
 if TYPE_CHECKING:
     from agent_board.board.listing import Listing
 
-_POLL_SECONDS = 5
+_POLL_SECONDS = 7  # A firewall such as `ufw limit` blocks an address at six logins in 30 seconds.
 _TIMEOUT_SECONDS = 10
 _MAX_CHARACTERS = 20_000_000
-_NOT_FOUND = 127
 # A command run by ssh often lacks the folder that pipx and uv install into on its PATH.
-_PROGRAMS = ("agent-board", ".local/bin/agent-board")
-_SSH = ("ssh", "-T", "-x", "-a", "-o", "BatchMode=yes", "-o", "ClearAllForwardings=yes", "--")
+_PROGRAM = """sh -c 'PATH="$PATH:$HOME/.local/bin" exec agent-board "$@"' sh"""
+_OPTIONS = ("-oBatchMode=yes", "-oClearAllForwardings=yes", "-oRemoteCommand=none")
+_SSH = ("ssh", "-T", "-x", "-a", *_OPTIONS, "--")
 _ANSWER: TypeAdapter[Document | ErrorDocument] = TypeAdapter(Document | ErrorDocument)
 
 
@@ -65,10 +65,7 @@ class Remote:
     async def _document(self) -> Document:
         try:
             async with asyncio.timeout(_TIMEOUT_SECONDS):
-                for program in _PROGRAMS:
-                    status, printed = await self._ssh(program)
-                    if status != _NOT_FOUND:
-                        break
+                status, printed = await self._ssh()
         except TimeoutError:
             raise BoardError(self._words.say("noAnswer", n=_TIMEOUT_SECONDS)) from None
         # ssh and a login script may print lines of their own.
@@ -84,8 +81,8 @@ class Remote:
         document: Document = answer
         return document
 
-    async def _ssh(self, program: str) -> tuple[int, str]:
-        command = [*_SSH, self.host, program, "--json", "--lang", self._words.lang]
+    async def _ssh(self) -> tuple[int, str]:
+        command = [*_SSH, self.host, _PROGRAM, "--json", "--lang", self._words.lang]
         # Detached, which keeps a jump host's prompt off the board's terminal.
         with programs.started(command, one_stream=True, detached=True) as ssh:
             assert ssh.stdout

@@ -71,9 +71,14 @@ def command_line(pid: int) -> list[str]:
 
 
 def reads_terminal(pid: int) -> bool:
-    """False too once the terminal's window has closed. On macOS this runs a program."""
+    return bool(terminal_of(pid))
+
+
+def terminal_of(pid: int) -> str:
+    """The terminal that it reads; "" too once the window has closed. On macOS this runs lsof."""
     source = _system.standard_input(pid)
-    return source.startswith(("/dev/pts/", "/dev/tty")) and not source.endswith("(deleted)")
+    is_open = source.startswith(("/dev/pts/", "/dev/tty")) and not source.endswith("(deleted)")
+    return source if is_open else ""
 
 
 def children_since(pid: int, at: float, variable: str) -> list[list[str]]:

@@ -3,12 +3,10 @@
 import os
 import shlex
 
-import psutil
-
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.shapes import Session
 from agent_board.board.system import programs
-from agent_board.board.system.processes import is_alive
+from agent_board.board.system.processes import environment_of, is_alive, terminal_of
 
 _NO_PANE = "no tmux pane is known to hold that session; use its resume command"
 
@@ -18,11 +16,8 @@ def jump_to(session: Session) -> None:
     process = session["process"]
     if not process or session["endedAt"] or not is_alive(process):
         raise BoardError(_NO_PANE)
-    try:
-        agent = psutil.Process(process["pid"])
-        server, terminal = _server(agent.environ().get("TMUX", "")), agent.terminal()
-    except psutil.Error:
-        raise BoardError(_NO_PANE) from None
+    server = _server((environment_of(process["pid"]) or {}).get("TMUX", ""))
+    terminal = terminal_of(process["pid"])
     if not server or not terminal:
         raise BoardError(_NO_PANE)
     listed = _tmux(server, "list-panes", "-a", "-F", "#{pane_tty} #{pane_id} #{session_attached}")

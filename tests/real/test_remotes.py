@@ -79,6 +79,7 @@ class OtherMachine:
         (folder / "config").write_text(
             f"HostName 127.0.0.1\nPort {self._port}\nUser {getpass.getuser()}\nHostKeyAlias box\n"
             f"IdentityFile {folder}/user\nIdentitiesOnly yes\nUserKnownHostsFile {folder}/known\n"
+            "RemoteCommand tmux attach\n"
         )
         # ssh finds its config by the account's home, whatever HOME says.
         wrapper = folder / "bin/ssh"

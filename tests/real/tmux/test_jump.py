@@ -47,6 +47,14 @@ def test_a_pane_that_no_terminal_shows_comes_with_the_command_to_attach(terminal
         jump_to(session_of(terminal.pid))
 
 
+def test_a_pane_that_opened_after_the_first_jump_is_found(terminal):
+    for _ in range(2):
+        pid = int(terminal.tmux("new-window", "-dPF", "#{pane_pid}", *SLEEP))
+        with pytest.raises(BoardError, match="no terminal shows"):
+            jump_to(session_of(pid))
+        assert front(terminal) == pid
+
+
 def test_there_is_no_jump_on_anything_but_an_exact_match(terminal, home):
     # Started from a pane, as an editor may be, but with a terminal of its own.
     own_terminal = [sys.executable, "-c", f"import pty; pty.spawn({SLEEP})"]
