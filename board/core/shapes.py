@@ -99,6 +99,7 @@ class Session(TypedDict):
     endedAt: Time | None
     subagents: list[str]
     background: int  # commands and timers that outlive the turn
+    timers: NotRequired[list[str]]  # a digest of the prompt that each of those timers will send
     callingAt: Time  # when it last announced an MCP call, if its calls carry no session
     prompt: str
     promptAt: Time

@@ -24,6 +24,7 @@ Kind = Literal[
     "turn_end",  # `text`, `subagents`, `background`, `edited`; `questions` if a dialog follows it
     "interrupt",  # `refused`, `unstarted`
     "fail",  # the model's API failed: `text`, `resets_at`, `resumes`
+    "limit",  # more about the usage limit behind that failure: `resets_at`, `resumes`
     "subagent_start",
     "subagent_end",
     "end",  # `deliberate`
@@ -70,6 +71,7 @@ class Event(TypedDict, total=False):
     context: str
     subagents: list[str]
     background: int
+    timers: list[str]  # with `turn_end`: digests of the prompts that timers will send
     calling: bool  # it is about to call one of our MCP tools
     deliberate: bool
     supersedes: bool  # it replaces its process's other sessions, which report no end
@@ -94,6 +96,7 @@ class Record(TypedDict, total=False):
             "turn_end",  # `text`, unless that is the last message's
             "interrupt",
             "error",  # `text`, `resets_at`, `resumes`
+            "limit",  # a row beside an error gives its `resets_at`, or says whether it `resumes`
         ]
     ]
     at: Required[float]

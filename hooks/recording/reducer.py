@@ -145,6 +145,8 @@ class _Reduction:
         session["message"] = self._clean(text)
         session["offer"] = self._clean(asked) if kind not in ("blocking", "none") else ""
         session["background"] = self.event.get("background", 0)
+        if "timers" in self.event:
+            session["timers"] = self.event["timers"]
         if "subagents" in self.event:
             running = session["subagents"] = self.event["subagents"]
             self._close(lambda r: r["kind"] in DIALOGS and r["owner"] not in running)
@@ -166,10 +168,15 @@ class _Reduction:
             return self.subagent_end()  # Its parent is told, and goes on.
         self._close_dialogs(self._dialogs())
         self._close_outdated(keep_question=True)
-        error = self._open("error", [{"text": self.event["text"], "note": "", "options": []}])
-        if resets_at := self.event.get("resets_at"):
-            error["resetsAt"], error["resumes"] = resets_at, self.event.get("resumes", False)
+        self._open("error", [{"text": self.event["text"], "note": "", "options": []}])
+        self.limit()
         return self._set_turn("failed")
+
+    def limit(self) -> None:
+        for error in self.session["requests"]:
+            resets_at = self.event.get("resets_at") or error.get("resetsAt")
+            if error["kind"] == "error" and resets_at:
+                error["resetsAt"], error["resumes"] = resets_at, self.event.get("resumes", False)
 
     def subagent_start(self) -> None:
         self._note_activity()

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _ENDINGS = ("turn_end", "interrupt", "error")
 _BEGINNINGS = ("prompt", "wake", "continued")
 _FROM_THE_MODEL = ("message", "call")
+_ASIDES = ("usage", "limit")
 _MOST_RECORDS = 60  # of one turn; older ones say nothing about how it stands
 _FAILURES = 3
 _logged: set[str] = set()
@@ -64,7 +65,8 @@ def caught_up(session: Session) -> Session:
 def current_turn(session: Session) -> Iterator[Record]:
     """Its records, newest first, back to the one that began it."""
     if reader := registry.transcript_of(session["agent"]):
-        records = (r for r in records_back(reader, session["transcript"]) if r["kind"] != "usage")
+        found = records_back(reader, session["transcript"])
+        records = (each for each in found if each["kind"] not in _ASIDES)
         for record, _ in zip(records, range(_MOST_RECORDS), strict=False):
             yield record
             if record["kind"] in _BEGINNINGS:
@@ -75,6 +77,10 @@ def open_calls(records: list[Record]) -> list[Record]:
     """The calls that have no result, oldest first."""
     answered = {each.get("id") for each in records if each["kind"] == "result"}
     return [r for r in reversed(records) if r["kind"] == "call" and r.get("id") not in answered]
+
+
+def _is_wordless(ending: Record) -> bool:
+    return ending["kind"] != "interrupt" and not ending.get("text")
 
 
 class _CatchingUp:
@@ -94,6 +100,8 @@ class _CatchingUp:
                 self._apply({"kind": "continued"}, at)
             elif kind in _ENDINGS and is_running:
                 self._end_turn(record, missed[:index])
+        if self.session["turn"] == "failed":
+            self._note_limit()
 
     def with_sighting(self, sighting: Sighting) -> None:
         session, status, at = self.session, sighting.get("status"), sighting.get("at", 0)
@@ -152,6 +160,16 @@ class _CatchingUp:
             missed.append(record)
         return missed[::-1]
 
+    def _note_limit(self) -> None:
+        """The latest word on a usage limit is next to the error, and no hook carries it."""
+        reader = registry.transcript_of(self.session["agent"])
+        for record in records_back(reader, self.session["transcript"]) if reader else ():
+            if record["kind"] == "limit":
+                event: Event = {"kind": "limit", "resets_at": record.get("resets_at", 0)}
+                self._apply({**event, "resumes": record.get("resumes", False)}, 0)
+            if record["kind"] not in (*_ENDINGS, "usage"):
+                return
+
     def _prompt(self, record: Record, is_running: bool) -> None:
         text, session = record.get("text", ""), self.session
         arrived = self.evidence["arrived"] = message_ids(text)
@@ -160,11 +178,12 @@ class _CatchingUp:
             self._apply({"kind": "prompt", "text": text, "relayed": bool(arrived)}, record["at"])
 
     def _end_turn(self, ending: Record, earlier: list[Record]) -> None:
-        if ending["kind"] == "turn_end" and not ending.get("text"):
+        if _is_wordless(ending):
             said = [each.get("text", "") for each in earlier if each["kind"] == "message"]
             if not said and self._undo_prompt(ending["at"]):
                 return
-            ending = {**ending, "text": "".join(said[-1:])}
+            if ending["kind"] == "turn_end":
+                ending = {**ending, "text": "".join(said[-1:])}
         self._apply(self._event_for(ending), ending["at"])
 
     def _undo_prompt(self, at: float) -> bool:
@@ -172,7 +191,7 @@ class _CatchingUp:
         for record in current_turn(self.session):
             if record["kind"] not in _ENDINGS:
                 return False
-            if record["kind"] != "turn_end" or record.get("text"):
+            if not _is_wordless(record):
                 self._apply(self._event_for(record), at)
                 return True
         self._apply({"kind": "interrupt", "unstarted": True}, at)
