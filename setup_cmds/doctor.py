@@ -74,7 +74,8 @@ def _examine(paths: Paths, now: float) -> tuple[list[dict[str, Any]], bool, list
 def _agent_report(planner: Planner, last_event: float | None) -> dict[str, Any]:
     draft = Draft(planner.paths)
     installed = find_install(draft.record, planner) is not None
-    problems = _agent_problems(draft, planner) + _missing_sessions(planner) if installed else []
+    problems, notes = _problems_and_notes(draft, planner) if installed else ([], [])
+    problems += _missing_sessions(planner) if installed else []
     codes = {problem.code for problem in problems}
     knows_trust = installed and planner.needs_trust and "unreadable" not in codes
     return {
@@ -87,20 +88,21 @@ def _agent_report(planner: Planner, last_event: float | None) -> dict[str, Any]:
         "lastEvent": utc_text(last_event) if last_event else None,
         "setupCommand": planner.command(),
         "problems": [asdict(problem) for problem in problems],
+        "notes": notes,
     }
 
 
-def _agent_problems(draft: Draft, planner: Planner) -> list[Problem]:
+def _problems_and_notes(draft: Draft, planner: Planner) -> tuple[list[Problem], list[str]]:
     """An agent is in order when setup would change nothing and have nothing to add."""
     try:
         outcome = install(draft, planner)
     except BoardError as error:
         mend = f"Correct that file, then run: {planner.command()}"
-        return [Problem("unreadable", f"{error}.", mend)]
+        return [Problem("unreadable", f"{error}.", mend)], []
     if outcome.changed:
         text = f"Our entries are missing or out of date in {', '.join(map(str, outcome.changed))}."
-        return [Problem("out_of_date", text, planner.command()), *outcome.problems]
-    return outcome.problems
+        return [Problem("out_of_date", text, planner.command()), *outcome.problems], outcome.notes
+    return outcome.problems, outcome.notes
 
 
 def _missing_sessions(planner: Planner) -> list[Problem]:

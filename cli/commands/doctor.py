@@ -36,6 +36,7 @@ def _lines(report: dict[str, Any]) -> list[str]:
     for agent in report["agents"]:
         lines += ["", f"{agent['title']} ({agent['folder']}): {_summary(agent)}"]
         lines += _problem_lines(agent["problems"])
+        lines += [f"  Note: {note}" for note in agent["notes"]]
     return [*lines, "", "No problem found." if report["ok"] else "There are problems; see above."]
 
 
