@@ -43,6 +43,7 @@ class Fail:
     message: str = "scripted failure"
     kind: str = "invalid_request_error"
     details: dict = field(default_factory=dict)
+    headers: dict = field(default_factory=dict)
 
 
 class Hold:

@@ -1,5 +1,6 @@
 """What the drivers of all agents share."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -20,11 +21,13 @@ DUMMY_KEY = "-".join(["dummy", "key", "for", "the", "scripted", "model"])
 class Run:
     """A headless run in progress."""
 
+    stdin = subprocess.DEVNULL
+
     def __init__(self, command, cwd, env, log):
         self._log = log
         with log.open("wb") as output:
             self._popen = subprocess.Popen(
-                command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+                command, cwd=cwd, env=env, stdin=self.stdin, stdout=output, stderr=output
             )
         self.process = psutil.Process(self._popen.pid)
 
@@ -34,6 +37,29 @@ class Run:
     def wait(self):
         """The exit status."""
         return self._popen.wait(120)
+
+
+class Host(Run):
+    """An editor or an app that talks to its agent in JSON lines on standard input."""
+
+    stdin = subprocess.PIPE
+
+    def send(self, message):
+        self._popen.stdin.write(json.dumps(message).encode() + b"\n")
+        self._popen.stdin.flush()
+
+    def heard(self, **fields):
+        """Wait for the first message that has these fields."""
+
+        def found():
+            lines = self.screen().split("\n")[:-1]
+            messages = (json.loads(line) for line in lines if line.startswith("{"))
+            return next((each for each in messages if fields.items() <= each.items()), None)
+
+        return wait_until(found)
+
+    def close(self):
+        self._popen.stdin.close()
 
 
 class Agent:
@@ -110,13 +136,16 @@ class Agent:
 
     def close(self):
         """Clean up, once the processes have ended."""
+        for session in self.sessions:
+            if isinstance(session, Host):
+                session.close()
         self.model.close()
         shutil.rmtree(self.scratch)
 
-    def _spawn(self, arguments, env):
+    def _spawn(self, arguments, env, kind=Run):
         command = [self.program, *arguments]
         log = self.scratch / f"{len(self.sessions)}.log"
-        self.sessions.append(Run(command, self.home.project, self._environment(env), log))
+        self.sessions.append(kind(command, self.home.project, self._environment(env), log))
         return self.sessions[-1]
 
     def _environment(self, extra):

@@ -2,8 +2,8 @@
 
 import json
 
-from tests.support.harness.agents.base import DUMMY_KEY, Agent
-from tests.support.harness.steps import Call
+from tests.support.harness.agents.base import DUMMY_KEY, Agent, Host
+from tests.support.harness.steps import Call, Fail
 from tests.support.harness.wire import anthropic_messages
 
 
@@ -38,6 +38,27 @@ class Claude(Agent):
         # The default mode, auto, needs a check on Anthropic's side.
         return ["--permission-mode", "manual"]
 
+    def hosted(self, prompt):
+        """Run as the Agent SDK does for an app that puts permissions to its user."""
+        arguments = ["--output-format", "stream-json", "--verbose", "--input-format", "stream-json"]
+        arguments += ["--permission-prompt-tool", "stdio"]
+        host = self._spawn(arguments, {"CLAUDE_CODE_ENTRYPOINT": "sdk-ts"}, Host)
+        host.send({"type": "user", "message": {"role": "user", "content": prompt}})
+        return host
+
+    def background(self, prompt):
+        run = self._spawn(["--bg", *self.tui_arguments(), prompt], None)
+        assert run.wait() == 0, run.screen()
+
+    def subscribe(self):
+        """Only a subscription has usage limits."""
+        self.env["CLAUDE_CODE_OAUTH_TOKEN"] = self.env.pop("ANTHROPIC_API_KEY")
+
+    def usage_limit(self, resets_at):
+        limit = {"status": "rejected", "representative-claim": "five_hour", "reset": resets_at}
+        headers = {f"anthropic-ratelimit-unified-{name}": value for name, value in limit.items()}
+        return Fail(429, kind="rate_limit_error", headers=headers)
+
     def shell_call(self, step):
         return Call("Bash", {"command": step.command})
 
@@ -47,3 +68,11 @@ class Claude(Agent):
     def subagent_call(self, prompt):
         arguments = {"description": "Scout", "prompt": prompt, "subagent_type": "general-purpose"}
         return Call("Agent", arguments)
+
+
+class OldClaude(Claude):
+    prefix = "old-claude"
+    ready = "for shortcuts"
+
+    def tui_arguments(self):
+        return []

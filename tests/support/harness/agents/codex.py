@@ -4,8 +4,8 @@ import shutil
 
 import tomli_w
 
-from tests.support.harness.agents.base import DUMMY_KEY, Agent
-from tests.support.harness.steps import Call
+from tests.support.harness.agents.base import DUMMY_KEY, Agent, Host
+from tests.support.harness.steps import Call, Fail
 from tests.support.harness.wire import openai_responses
 
 STATUS_LINE = ["current-dir", "session-id", "thread-title"]
@@ -58,6 +58,25 @@ class Codex(Agent):
     def tui_arguments(self):
         return [] if self.daemon else ["--no-daemon"]
 
+    def hosted(self, prompt):
+        """Run as an editor does."""
+        host = self._spawn(["app-server"], None, Host)
+        client = {"clientInfo": {"name": "editor", "version": "1"}}
+        host.send({"id": "hello", "method": "initialize", "params": client})
+        host.heard(id="hello")
+        host.send({"method": "initialized"})
+        host.send({"id": "new", "method": "thread/start", "params": {}})
+        thread = host.heard(id="new")["result"]["thread"]["id"]
+        turn = {"threadId": thread, "input": [{"type": "text", "text": prompt}]}
+        host.send({"id": "turn", "method": "turn/start", "params": turn})
+        return host
+
+    def usage_limit(self, resets_at):
+        limit = {"used-percent": 100, "window-minutes": 300, "reset-at": resets_at}
+        headers = {f"x-codex-primary-{name}": value for name, value in limit.items()}
+        details = {"resets_at": resets_at}
+        return Fail(429, kind="usage_limit_reached", details=details, headers=headers)
+
     def shell_call(self, step):
         escalation = {"sandbox_permissions": "require_escalated", "justification": "May I?"}
         return Call("exec_command", {"cmd": step.command, **(escalation if step.escalate else {})})
@@ -73,3 +92,10 @@ class Codex(Agent):
         super().close()
         # The daemon's 400 MB copy of Codex; pytest keeps the homes of its last three runs.
         shutil.rmtree(self.folder / "packages", ignore_errors=True)
+
+
+class OldCodex(Codex):
+    prefix = "old-codex"
+
+    def tui_arguments(self):
+        return []  # It has no daemon.

@@ -7,7 +7,7 @@ answer(request, step)  the Response for a Say, Call or Fail
 
 import json
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 GENERATED_TITLE = "Scripted session"
 
@@ -17,10 +17,11 @@ class Response:
     status: int
     content_type: str
     text: str
+    headers: dict = field(default_factory=dict)
 
 
-def json_response(value, status=200):
-    return Response(status, "application/json", json.dumps(value))
+def json_response(value, status=200, headers=None):
+    return Response(status, "application/json", json.dumps(value), headers or {})
 
 
 def named_events(events):

@@ -28,7 +28,8 @@ def prompts(request):
 
 def answer(request, step):
     if isinstance(step, Fail):
-        return json_response({"type": "error", "error": error_object(step)}, step.status)
+        body = {"type": "error", "error": error_object(step)}
+        return json_response(body, step.status, step.headers)
     if isinstance(step, Say):
         block = {"type": "text", "text": ""}
         delta = {"type": "text_delta", "text": step.text}

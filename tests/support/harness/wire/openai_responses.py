@@ -33,7 +33,7 @@ def prompts(request):
 
 def answer(request, step):
     if isinstance(step, Fail):
-        return json_response({"error": error_object(step)}, step.status)
+        return json_response({"error": error_object(step)}, step.status, step.headers)
     response = {"id": new_id("resp")}
     return named_events(
         [
