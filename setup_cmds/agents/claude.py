@@ -76,6 +76,11 @@ class Claude(Planner):
                 "`claude --version` gave no answer, so only the hooks that old releases know are "
                 "in: API errors and replies need more. With claude on PATH, run setup again."
             )
+        elif release_of(self.version) < _REWAKE_SINCE:
+            draft.notes.append(
+                f"Claude Code {self.version} is too old to take replies from the board. "
+                "Update it, then run setup again."
+            )
         path = self.folder / "settings.json"
         with draft.json(path) as settings:
             faults = [

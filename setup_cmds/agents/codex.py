@@ -1,8 +1,11 @@
 """Codex: hooks in hooks.json; their trust and the MCP server in config.toml."""
 
+import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from agent_board.board.system.programs import output_of
 from agent_board.setup_cmds.agents import _codex_trust as trust
 from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.parts.hook_groups import Hook, HookGroups, read_hooks
@@ -49,6 +52,11 @@ class Codex(Planner):
             Problem("file_ignored", f"Codex ignores all of {path}, because {cause}.", mend)
             for cause, mend in _faults(draft, path)
         ]
+        if _lacks_queue():
+            draft.notes.append(
+                "This Codex has no `codex queue`, so it takes no replies from the board. "
+                "Answer it in its terminal, or update it."
+            )
         ours = {key: hook for key, hook in trust.hooks_by_key(draft, path).items() if hook.is_ours}
         with draft.toml(config_path) as config:
             features = config.get(("features",))
@@ -73,6 +81,12 @@ class Codex(Planner):
         seconds = trust.BRIEF_SECONDS if event in trust.BRIEF_EVENTS else _SECONDS
         handler = {"type": "command", "command": hook_command(self.paths, flag), "timeout": seconds}
         return Hook(event, handler, matcher)
+
+
+def _lacks_queue() -> bool:
+    # With a home, even this would write there.
+    usage = output_of(["codex", "--help"], 30, env={"CODEX_HOME": os.devnull})
+    return "Commands:" in usage and not re.search(r"^ +queue ", usage, re.MULTILINE)
 
 
 def _faults(draft: Draft, path: Path) -> Iterator[tuple[str, str]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from agent_board.hooks.agents.shared import payloads
 from agent_board.hooks.agents.shared.payloads import context_output as context_output
@@ -23,23 +24,47 @@ def translate(payload: Payload, call: Call) -> Event | None:
     if not event:
         return None
     payloads.with_origin(event, payload)
-    event["attended"] = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "1"
-    # A background session or a teammate is unattended too, but its dialogs wait for the person.
-    event["headless"] = (
-        os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "0"
-        and os.environ.get("CLAUDE_CODE_ENTRYPOINT") != "cli"
-    )
-    if event["headless"] and event.get("request") == "permission":
+    _describe_run(event, call.parent_pid)
+    if event["headless"] and event.get("request") == "permission" and not _has_host(event):
         payloads.deny_unasked(event)
-    if pid := os.environ.get("CLAUDE_PID"):
-        event["pid"] = int(pid)
-    elif event["kind"] in ("start", "prompt"):
-        event["pid"] = call.parent_pid if _is_claude(call.parent_pid) else 0
+    if event["kind"] == "prompt" and "text" in event:
+        from agent_board.hooks.agents.claude.timers import is_from_timer
+
+        if is_from_timer(call, event):
+            event["kind"] = "wake"
     if event["kind"] in ("prompt", "ask", "turn_end"):
         from agent_board.hooks.agents.claude.evidence import session_title
 
         event["name"] = session_title(event["transcript"], event.get("pid", 0), event["session"])
     return event
+
+
+def _describe_run(event: Event, parent_pid: int) -> None:
+    attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED")
+    entry = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "")
+    if pid := os.environ.get("CLAUDE_PID"):
+        event["pid"] = int(pid)
+    elif event["kind"] in ("start", "prompt"):
+        event["pid"] = parent_pid if _is_claude(parent_pid) else 0
+    if attended:
+        event["attended"] = attended == "1"
+        # A background session or a teammate is unattended too, but its dialogs wait for the person.
+        event["headless"] = attended == "0" and entry != "cli"
+        return
+    # Old releases, such as 2.1.199, set neither variable.
+    from agent_board.hooks.agents.claude.evidence import is_in_terminal, status_file
+
+    if status := status_file(event["transcript"], parent_pid, event["session"]):
+        event["pid"] = parent_pid
+    event["attended"], event["headless"] = is_in_terminal(status), entry.startswith("sdk-")
+
+
+def _has_host(event: Event) -> bool:
+    """Whether a headless run puts its permissions to the app that started it."""
+    from agent_board.board.system.processes import command_line
+
+    words = command_line(event.get("pid", 0))
+    return any(word.partition("=")[0] == "--permission-prompt-tool" for word in words)
 
 
 def _is_claude(pid: int) -> bool:
@@ -49,7 +74,11 @@ def _is_claude(pid: int) -> bool:
 
 
 def _prompt(payload: Payload) -> Event:
+    from agent_board.hooks.agents.claude.transcript import AFTER_LIMIT
+
     text = payload.get("prompt", "")
+    if text.startswith(AFTER_LIMIT):
+        return {"kind": "continued"}
     if not text.startswith("<task-notification>"):
         return {"kind": "prompt", "text": text}
     # Background work has a task id; without one, a hook woke the session with a reply.
@@ -84,12 +113,14 @@ def _tool_result(payload: Payload) -> Event:
 
 
 def _stop(payload: Payload) -> Event:
+    from agent_board.hooks.agents.claude.timers import mark_of
+
     event: Event = {"kind": "turn_end", "text": payload.get("last_assistant_message") or ""}
     if "background_tasks" in payload:
         tasks = payload["background_tasks"]
         event["subagents"] = [task["id"] for task in tasks if task.get("type") == "subagent"]
-        timers = len(payload.get("session_crons") or ())
-        event["background"] = len(tasks) - len(event["subagents"]) + timers
+        event["timers"] = [mark_of(t.get("prompt", "")) for t in payload.get("session_crons") or ()]
+        event["background"] = len(tasks) - len(event["subagents"]) + len(event["timers"])
         if any(task.get("type") == "workflow" for task in tasks):
             del event["subagents"]  # Its agents run on, but are not listed.
     return event
@@ -110,8 +141,10 @@ def _notification(payload: Payload) -> Event | None:
 
 
 def _failure(payload: Payload) -> Event:
+    from agent_board.hooks.agents.shared.limits import reset_time
+
     reason = payload.get("last_assistant_message") or payload.get("error", "")
-    return {"kind": "fail", "text": reason}
+    return {"kind": "fail", "text": reason, "resets_at": reset_time(reason, time.time())}
 
 
 _READERS: dict[str, Reader] = {

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from agent_board.board.core.parsing import parse_json
+from agent_board.board.core.sessions import DIALOGS
 from agent_board.board.system.files import read_bytes
 from agent_board.hooks.agents.claude.dialogs import request_for
 
@@ -38,17 +39,25 @@ def status_file(transcript: str, pid: int, session_id: str) -> Payload:
     return status if isinstance(status, dict) and status.get("sessionId") == session_id else {}
 
 
+def is_in_terminal(status: Payload) -> bool:
+    return status.get("kind") == "interactive" and status.get("entrypoint") == "cli"
+
+
 def observe(session: Session) -> Sighting:
     process = None if session["endedAt"] else session["process"]
     status = status_file(session["transcript"], process["pid"], session["id"]) if process else {}
-    if not status:
+    if "status" not in status:  # An old release keeps none for a headless run.
         return {}
     at = status["statusUpdatedAt"] / 1000
     if status["status"] != "waiting":
-        return {"status": "busy" if status["status"] == "busy" else "idle", "at": at}
+        sighting: Sighting = {"status": "busy" if status["status"] == "busy" else "idle", "at": at}
+        if session["headless"]:
+            # An app is asked while our hook runs, and may have answered before that records it.
+            sighting["settled"] = [r["id"] for r in session["requests"] if r["kind"] in DIALOGS]
+        return sighting
     if status.get("waitingFor") not in _DIALOG_WAITS:
         return {}
-    sighting: Sighting = {"status": "waiting", "at": at}
+    sighting = {"status": "waiting", "at": at}
     if not session["requests"] and status["waitingFor"] in _DIALOG_WAITS[:2]:
         from agent_board.hooks.agents.shared.catching_up import current_turn, open_calls
 

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 
     from agent_board.hooks.recording.event import Payload, Record
 
-ROW_SIGNS = (b'"type":"user"', b'"type":"assistant"', b'"turn_duration"')
+ROW_SIGNS = (b'"type":"user"', b'"type":"assistant"', b'"type":"system"')
+AFTER_LIMIT = "Your claude.ai usage limit has reset."  # How Claude Code prompts itself to go on.
 # A command that the terminal carries out by itself, and its output. A skill's command looks the
 # same, but the model's answer then shows that a turn began.
 _LOCAL = ("<command-", "<local-command-", "<bash-")
@@ -27,13 +28,38 @@ def records_of(row: Payload) -> Iterator[Record]:
     kind, at = row["type"], parse_time(row["timestamp"]) or 0
     if row.get("isSidechain"):
         return
-    if kind == "system" and row["subtype"] == "turn_duration":
-        yield {"kind": "turn_end", "at": at}
+    if kind == "system":
+        yield from _system(row, at)
     elif kind in ("user", "assistant"):
         content = row["message"]["content"]
         blocks = [{"type": "text", "text": content}] if isinstance(content, str) else content
         text = "\n".join(block["text"] for block in blocks if block["type"] == "text")
         yield from (_user if kind == "user" else _assistant)(row, blocks, text, at)
+
+
+def _system(row: Payload, at: float) -> Iterator[Record]:
+    kind, text = row["subtype"], row.get("content", "")
+    if kind == "turn_duration":
+        yield {"kind": "turn_end", "at": at}
+    elif kind == "scheduled_task_fire":
+        yield {"kind": "wake", "at": at}
+    elif kind == "stop_hook_summary" and _sends_on(row):
+        yield {"kind": "continued", "at": at}
+    elif kind == "informational" and "continue automatically" in text:
+        yield {"kind": "limit", "at": at, "resumes": True}
+    elif kind == "informational" and text.startswith("Automatic continue"):
+        yield {"kind": "limit", "at": at, "resumes": False}  # It was cancelled, or gave up.
+
+
+def _sends_on(summary: Payload) -> bool:
+    """The feedback's own row can be older than our Stop hook; the summary follows every hook.
+
+    Its errors include hooks that merely broke, and an old release does not say which those are.
+    """
+    broken = summary.get("failedHookErrorIndexes")
+    blocked = broken is not None and len(summary["hookErrors"]) > len(broken)
+    goes_on = blocked or summary.get("hookAdditionalContext")
+    return bool(goes_on and not summary.get("preventedContinuation"))
 
 
 def _user(row: Payload, blocks: list[Payload], text: str, at: float) -> Iterator[Record]:
@@ -45,7 +71,7 @@ def _user(row: Payload, blocks: list[Payload], text: str, at: float) -> Iterator
         yield {"kind": "edit", "at": at, "path": result["filePath"]}
     if text.startswith("[Request interrupted by user"):
         yield {"kind": "interrupt", "at": at}
-    elif text.startswith("Stop hook feedback"):
+    elif text.startswith(("Stop hook feedback", AFTER_LIMIT)):
         yield {"kind": "continued", "at": at}
     elif text.startswith("<task-notification>"):
         # Background work has a task id; without one, a hook woke the session with a reply.
@@ -59,7 +85,10 @@ def _user(row: Payload, blocks: list[Payload], text: str, at: float) -> Iterator
 def _assistant(row: Payload, blocks: list[Payload], text: str, at: float) -> Iterator[Record]:
     message = row["message"]
     if row.get("isApiErrorMessage"):
-        yield {"kind": "error", "at": at, "text": text or row.get("error", "")}
+        from agent_board.hooks.agents.shared.limits import reset_time
+
+        reason = text or row.get("error", "")
+        yield {"kind": "error", "at": at, "text": reason, "resets_at": reset_time(reason, at)}
     if message.get("model") == "<synthetic>" or row.get("isApiErrorMessage"):
         return
     if usage := message.get("usage"):

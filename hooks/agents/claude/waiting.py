@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from agent_board.hooks.agents.claude.evidence import status_file
 
 TYPE_CHECKING = False
@@ -49,15 +47,12 @@ def _may_wait(call: Call, event: Event) -> bool:
     """A waiting hook would stall a headless run, and hold back a subagent's dialog.
 
     Cursor and Copilot run these hooks too, and may have inherited Claude Code's variables. Only
-    Claude Code is the hook's parent under CLAUDE_PID, with a status file for this very session.
+    Claude Code is the hook's parent with a status file for this very session.
     """
-    return (
-        event["attended"]
-        and not event["owner"]
-        and os.environ.get("CLAUDE_PID") == str(call.parent_pid)
-        and status_file(event["transcript"], call.parent_pid, event["session"]).get("kind")
-        == "interactive"
-    )
+    if event["owner"] or event.get("pid") != call.parent_pid:
+        return False
+    kind = status_file(event["transcript"], call.parent_pid, event["session"]).get("kind")
+    return (kind == "interactive" and event["attended"]) or (kind, event["kind"]) == ("bg", "ask")
 
 
 def _decision(kind: str, tool_input: Payload, answer: dict[str, Any]) -> Payload:

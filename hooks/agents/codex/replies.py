@@ -1,5 +1,6 @@
 """Replies to Codex. Its hooks never wait, since its dialog opens only when they end."""
 
+import glob
 import re
 import shlex
 import shutil
@@ -82,7 +83,8 @@ class CodexRoute(Route):
             and session["turn"] != "interrupted"
             # The dialog after a plan is the terminal's own, and a message would not close it.
             and not any(r["kind"] == "closing" and r["tool"] == "plan" for r in session["requests"])
-            and bool(daemon.home_of(session) and shutil.which("codex"))
+            and _has_queue(daemon.home_of(session))
+            and bool(shutil.which("codex"))
         )
 
     def tell(self, session: Session, message: str) -> None:
@@ -96,6 +98,11 @@ class CodexRoute(Route):
             raise UndeliverableError(f"codex queue failed ({type(error).__name__})") from None
         if done.returncode:
             raise UndeliverableError(f"codex queue failed: {done.stderr.strip()[-300:]}")
+
+
+def _has_queue(home: str) -> bool:
+    """A release that has `codex queue` makes its database when it starts."""
+    return bool(home and glob.glob("queue_*.sqlite", root_dir=home))
 
 
 def _method(tool: str) -> str | None:

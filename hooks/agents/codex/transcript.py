@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from agent_board.board.core.parsing import parse_json
-from agent_board.board.core.times import parse_time
+from agent_board.board.core.times import LAST_TIME, parse_time
 from agent_board.hooks.agents.shared.payloads import error_reason, subject
 
 TYPE_CHECKING = False
@@ -23,6 +23,8 @@ def records_of(row: Payload) -> Iterator[Record]:
     at, payload = parse_time(row["timestamp"]) or 0, row["payload"]
     if row["type"] == "response_item":
         yield from _item(payload, at)
+    elif payload.get("type") == "task_complete":
+        yield _ending(payload, at, is_old="ordinal" not in row)
     elif row["type"] == "event_msg":
         yield from _event(payload, at)
 
@@ -57,17 +59,38 @@ def _event(event: Payload, at: float) -> Iterator[Record]:
             yield {"kind": "edit", "at": at, "path": path}
     elif kind == "turn_aborted":
         yield {"kind": "interrupt", "at": at}
-    elif kind == "task_complete" and event.get("error"):
-        yield {"kind": "error", "at": at, "text": error_reason(event["error"]["message"])}
-    elif kind == "task_complete":
-        yield {"kind": "turn_end", "at": at, "text": event.get("last_agent_message") or ""}
-    elif kind == "token_count" and event.get("info"):
+    elif kind == "token_count":
+        yield from _counts(event, at)
+
+
+def _ending(event: Payload, at: float, *, is_old: bool) -> Record:
+    if event.get("error"):
+        from agent_board.hooks.agents.shared.limits import reset_time
+
+        reason = error_reason(event["error"]["message"])
+        return {"kind": "error", "at": at, "text": reason, "resets_at": reset_time(reason, at)}
+    text = event.get("last_agent_message")
+    # An old release, such as 0.142.5, keeps no error: its turn just ends without a message.
+    return {
+        "kind": "error" if is_old and text is None else "turn_end",
+        "at": at,
+        "text": text or "",
+    }
+
+
+def _counts(event: Payload, at: float) -> Iterator[Record]:
+    if event.get("info"):
         # The same totals may be sent again, so they serve as the id.
         used, total = event["info"]["last_token_usage"], event["info"]["total_token_usage"]
         cached = used.get("cached_input_tokens", 0)
         tokens = {"input": used["input_tokens"] - cached, "output": used["output_tokens"]}
         tokens |= {"cacheRead": cached, "cacheCreation": 0}
         yield {"kind": "usage", "at": at, "id": str(total["total_tokens"]), "tokens": tokens}
+    # An error's words give the time in Codex's own zone, without naming it.
+    windows = [(event.get("rate_limits") or {}).get(name) for name in ("primary", "secondary")]
+    resets = [w.get("resets_at") or 0 for w in windows if w and w["used_percent"] >= 100]
+    if resets and at < max(resets) < LAST_TIME:
+        yield {"kind": "limit", "at": at, "resets_at": max(resets)}
 
 
 def _text(parts: list[Payload]) -> str:
