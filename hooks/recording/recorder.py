@@ -42,6 +42,8 @@ def record(
         now = clock()
         before = _load(paths, sidecar, now)
         session = sidecar.stored() or new_session(agent, event["session"], now)
+        if _is_late_start(session, event):
+            return session
         if catch_up and session["turn"] == "running":
             session = catch_up(session)
         if not _is_guest(session, event):
@@ -52,7 +54,7 @@ def record(
         _keep_requests(paths, before, session, event)
         published = _save(paths, sidecar, before, session)
     if event.get("supersedes") and session["process"]:
-        _end_predecessors(paths, session)
+        _end_predecessors(paths, session, session["process"]["pid"])
     if event["kind"] != "tool" and files.list_folder(paths.unpublished, ""):
         from agent_board.board.editing.publishing import publish_leftovers
 
@@ -70,9 +72,12 @@ def _is_ignored(paths: Paths, folder: str) -> bool:
     return ignored_folders(paths)(folder)
 
 
-def _end_predecessors(paths: Paths, session: Session) -> None:
+def _end_predecessors(paths: Paths, session: Session, pid: int) -> None:
+    from agent_board.board.system.processes import is_alive
+
     for other in read_sessions(paths)[0]:
-        if other["process"] == session["process"] and other["id"] != session["id"]:
+        theirs = other["process"]
+        if other["id"] != session["id"] and theirs and theirs["pid"] == pid and is_alive(theirs):
             record(
                 paths, other["agent"], {"kind": "end", "session": other["id"], "deliberate": True}
             )
@@ -89,6 +94,16 @@ def _load(paths: Paths, sidecar: Sidecar, now: float) -> Session | None:
         sidecar.set_aside()
         record_failure(paths, f"{error}; it was set aside", now)
         return None
+
+
+def _is_late_start(session: Session, event: Event) -> bool:
+    """Copilot runs its first prompt's hook beside the hook for its start."""
+    process = session["process"]
+    if event["kind"] != "start" or session["turn"] != "running" or session["endedAt"]:
+        return False
+    from agent_board.board.system.processes import is_alive
+
+    return bool(process and process["pid"] == event.get("pid") and is_alive(process))
 
 
 def _is_guest(session: Session, event: Event) -> bool:

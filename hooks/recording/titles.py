@@ -1,6 +1,7 @@
 """What a prompt says: the person's own words, a title, and whether it begins another job."""
 
 from agent_board.board.core.cleaning import clean, redact
+from agent_board.board.core.sessions import LABEL
 
 TITLE_LENGTH = 120
 _PROMPT_HEAD = 8000
@@ -95,10 +96,6 @@ def _subjects(text: str) -> set[str]:
 
 def _replies(prompt: str) -> list[str]:
     """The board's messages in a prompt. Claude Code puts them inside tags of its own."""
-    if "] " not in prompt:
-        return []
-    from agent_board.board.store.receipts import LABEL
-
     if not prompt.lstrip().startswith((LABEL, "<task-notification>")):
         return []
     messages = (rest.partition("]")[2] for rest in prompt.split(LABEL)[1:])

@@ -9,7 +9,7 @@ from agent_board.board.system.processes import children_since, is_alive
 from agent_board.hooks.agents.codex.rollout import codex_home
 from agent_board.hooks.agents.codex.subagents import ended_subagents
 from agent_board.hooks.agents.shared import payloads
-from agent_board.hooks.agents.shared.catching_up import current_turn, open_calls
+from agent_board.hooks.agents.shared.turns import current_turn, open_calls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -115,4 +115,7 @@ def _is_running(session: Session, command: str, since: float) -> bool:
     home = os.path.expanduser("~")
     start = clean(command, home).removesuffix("…")
     children = children_since(process["pid"], since, "CODEX_THREAD_ID")
-    return any(start in clean(" ".join(words), home, 2000) for words in children)
+    # A shell replaces itself with its last command.
+    last = start.rpartition("&&")[2].rpartition(";")[2].replace('"', "").replace("'", "").strip()
+    running = (clean(" ".join(words), home, 2000) for words in children)
+    return any(start in each or (last and each.endswith(last)) for each in running)

@@ -8,6 +8,7 @@ import time
 import pytest
 
 from agent_board.board.core.times import DAY
+from agent_board.board.store.sidecars import read_sessions
 from tests.support.board.person import Person
 from tests.support.drive import board_after
 from tests.support.harness.reading import expect_board, expect_only
@@ -33,6 +34,13 @@ def switch_hooks_off(home):
         launcher.write("#!/bin/sh\ncat >/dev/null\n")
 
 
+def waited_for(agent, step):
+    """Codex would leave a command running after ten seconds, and go on."""
+    call = agent.shell_call(step)
+    call.arguments.update({"yield_time_ms": 30_000} if agent.name == "codex" else {})
+    return call
+
+
 def problems(home):
     report = json.loads(home.run("doctor", "--json", check=False).stdout)
     return [each["code"] for agent in report["agents"] for each in agent["problems"]]
@@ -54,7 +62,7 @@ def adopts(agent, home):
     asked = begin(agent, ASKING, prompt="Choose a date format")
     asked.wait_for("RFC 2822")
     begin(agent, Say("The docs are current."), prompt="Check the docs").wait_for("are current")
-    assert "3 open sessions" in agent.connect().stdout
+    assert "now on the board: 3" in agent.connect().stdout
     cards = [{"kind": "question"}] * 2
     board = expect_board(home, needs=cards, waiting=[{"agent": agent.name}])
     assert "ISO 8601" in board["needs"][0]["text"] + board["needs"][1]["text"]
@@ -76,7 +84,7 @@ def test_a_disabled_run_stays_off_and_doctor_names_a_session_that_is_missing(age
     agent.connect()
     assert (outline(home.board()), "missing_session" in problems(home)) == ("-", False)
     begin(agent, ASKING).wait_for("RFC 2822")
-    expect_only(home, "needs")
+    wait_until(lambda: [each["turn"] for each in read_sessions(home.paths)[0]] == ["ended"])
     shutil.rmtree(home.paths.sessions)
     home.progress.unlink()
     assert problems(home).count("missing_session") == 1
@@ -122,24 +130,21 @@ def test_a_dialog_is_answered_three_days_later(request, home, name, monkeypatch)
     clock = time.time
     monkeypatch.setattr(time, "time", lambda: clock() + 3 * DAY)
     home.call("--tidy")
-    assert "unconfirmed" not in expect_only(home, "needs", kind="question")["note"].lower()
+    assert "Unconfirmed" not in str(expect_only(home, "needs", kind="question"))
     person.allow(card)
     wait_until((home.path / "outside").exists)
 
 
 def test_a_long_turn_is_working_and_its_row_names_the_tool(attended, home):
     os.mkfifo(home.project / "log")
-    call = attended.shell_call(Shell("cat log"))
-    call.arguments |= {"yield_time_ms": 30_000} if attended.name == "codex" else {}
-    begin(attended, call)
+    begin(attended, waited_for(attended, Shell("cat log")))
     wait_until(lambda: "cat log" in home.call().stdout)
     assert outline(board_after(home, 43 * 60)) == "W"
 
 
 def test_every_interface_agrees_once_the_terminal_has_approved(attended, home):
     os.mkfifo(home.project / "log")
-    call = attended.shell_call(Shell("touch ~/outside && cat log", escalate=True))
-    call.arguments |= {"yield_time_ms": 30_000} if attended.name == "codex" else {}
+    call = waited_for(attended, Shell("touch ~/outside && cat log", escalate=True))
     terminal = begin(attended, call, after := Hold(then=Say("Done.")))
     terminal.wait_for(attended.permission_dialog)
     expect_only(home, "needs")
@@ -187,5 +192,5 @@ def test_a_local_command_does_not_hide_claudes_api_error(claude, home):
     terminal = begin(claude, Fail(message="The model has been retired"))
     expect_only(home, "needs", kind="stuck")
     terminal.send("/context")
-    terminal.wait_for("Context Usage")
+    terminal.wait_for("Free space")
     assert "has been retired" in expect_only(home, "needs", kind="stuck")["note"]
