@@ -26,7 +26,9 @@ def sample(agent, name, offset=0):
 
 @pytest.fixture
 def claude_session(home):
-    return Session(home, env={"CLAUDE_PID": str(os.getpid())}).prompt()
+    """Unattended, like a teammate, so that no hook waits for an answer."""
+    env = {"CLAUDE_CODE_SESSION_ATTENDED": "0", "CLAUDE_CODE_ENTRYPOINT": "cli"}
+    return Session(home, env={"CLAUDE_PID": str(os.getpid()), **env}).prompt()
 
 
 def write_status(session, status, **fields):
