@@ -11,6 +11,7 @@ import os
 from agent_board.board.core.sessions import DIALOGS, message_ids
 from agent_board.board.system.files import modified_at
 from agent_board.hooks.agents.shared import registry
+from agent_board.hooks.agents.shared.transcripts import records_back
 from agent_board.hooks.agents.shared.turns import current_turn, note_edits, open_calls
 
 TYPE_CHECKING = False
@@ -57,6 +58,10 @@ def caught_up(session: Session) -> Session:
     return catching_up.session
 
 
+def _is_wordless(ending: Record) -> bool:
+    return ending["kind"] != "interrupt" and not ending.get("text")
+
+
 class _CatchingUp:
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -74,6 +79,8 @@ class _CatchingUp:
                 self._apply({"kind": "continued"}, at)
             elif kind in _ENDINGS and is_running:
                 self._end_turn(record, missed[:index])
+        if self.session["turn"] == "failed":
+            self._note_limit()
 
     def with_sighting(self, sighting: Sighting) -> None:
         session, status, at = self.session, sighting.get("status"), sighting.get("at", 0)
@@ -132,6 +139,16 @@ class _CatchingUp:
             missed.append(record)
         return missed[::-1]
 
+    def _note_limit(self) -> None:
+        """The latest word on a usage limit is next to the error, and no hook carries it."""
+        reader = registry.transcript_of(self.session["agent"])
+        for record in records_back(reader, self.session["transcript"]) if reader else ():
+            if record["kind"] == "limit":
+                event: Event = {"kind": "limit", "resets_at": record.get("resets_at", 0)}
+                self._apply({**event, "resumes": record.get("resumes", False)}, 0)
+            if record["kind"] not in (*_ENDINGS, "usage"):
+                return
+
     def _prompt(self, record: Record, is_running: bool) -> None:
         text, session = record.get("text", ""), self.session
         if is_running and record.get("unsure"):
@@ -142,11 +159,12 @@ class _CatchingUp:
             self._apply({"kind": "prompt", "text": text, "relayed": bool(arrived)}, record["at"])
 
     def _end_turn(self, ending: Record, earlier: list[Record]) -> None:
-        if ending["kind"] == "turn_end" and not ending.get("text"):
+        if _is_wordless(ending):
             said = [each.get("text", "") for each in earlier if each["kind"] == "message"]
             if not said and self._undo_prompt(ending["at"]):
                 return
-            ending = {**ending, "text": "".join(said[-1:])}
+            if ending["kind"] == "turn_end":
+                ending = {**ending, "text": "".join(said[-1:])}
         self._apply(self._event_for(ending), ending["at"])
 
     def _undo_prompt(self, at: float) -> bool:
@@ -154,7 +172,7 @@ class _CatchingUp:
         for record in current_turn(self.session):
             if record["kind"] not in _ENDINGS:
                 return False
-            if record["kind"] != "turn_end" or record.get("text"):
+            if not _is_wordless(record):
                 self._apply(self._event_for(record), at)
                 return True
         self._apply({"kind": "interrupt", "unstarted": True}, at)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from agent_board.hooks.recording.event import Event, Record
 
 _BEGINNINGS = ("prompt", "wake", "continued")
+_ASIDES = ("usage", "limit")
 _MOST_RECORDS = 60  # of one turn; older ones say nothing about how it stands
 
 
@@ -37,7 +38,7 @@ def note_edits(agent: str, transcript: str, ending: Event) -> None:
 
 def _turn(agent: str, transcript: str, prompted_at: float = 0) -> Iterator[Record]:
     if reader := registry.transcript_of(agent):
-        records = (r for r in records_back(reader, transcript) if r["kind"] != "usage")
+        records = (r for r in records_back(reader, transcript) if r["kind"] not in _ASIDES)
         is_answered, floor = False, 0.0
         for record, _ in zip(records, range(_MOST_RECORDS), strict=False):
             if record.get("unsure") and not is_answered:
