@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from agent_board.board.core.sessions import session_name
+from agent_board.board.core.shapes import Session
 from agent_board.board.store.settings import ignored_folders
 from agent_board.board.store.sidecars import Sidecar
 from agent_board.board.system.paths import Paths
@@ -12,6 +13,7 @@ from agent_board.board.system.processes import environment_of
 from agent_board.hooks.agents.shared import registry
 from agent_board.hooks.agents.shared.call import is_disabled
 from agent_board.hooks.agents.shared.transcripts import MIB, records_from
+from agent_board.hooks.agents.shared.turns import current_turn
 from agent_board.hooks.recording.event import Event, Record
 from agent_board.hooks.recording.recorder import record
 
@@ -26,8 +28,14 @@ def missing_sessions(paths: Paths, agent: str, config_folder: str) -> Iterator[E
         # Where its variables cannot be read, only a run that nobody attends is likely to be off.
         is_off = is_disabled(environment) if environment is not None else not found.get("attended")
         known = Sidecar(paths, session_name(agent, found["session"])).load()
-        if not (is_off or is_ignored(found["cwd"]) or (known and not known["endedAt"])):
+        if not (is_off or is_ignored(found["cwd"])) and (not known or _was_resumed(known)):
             yield found
+
+
+def _was_resumed(session: Session) -> bool:
+    """An agent may still hold a session that it has just ended."""
+    latest = next(current_turn(session), None) if session["endedAt"] else None
+    return bool(latest and latest["at"] > (session["endedAt"] or 0))
 
 
 def adopt(paths: Paths, agent: str, config_folder: str) -> int:
@@ -36,8 +44,8 @@ def adopt(paths: Paths, agent: str, config_folder: str) -> int:
     for found in missing_sessions(paths, agent, config_folder):
         name, prompts = found.pop("name", ""), first_prompts(agent, found["transcript"])
         began = prompts[0]["at"] if prompts else time.time()
-        record(paths, agent, {**found, "adopted": True}, partial(float, began))
-        for prompt in prompts:
+        session = record(paths, agent, {**found, "adopted": True}, partial(float, began))
+        for prompt in [] if session["tasks"] else prompts:
             event: Event = {"kind": "prompt", "session": found["session"], "name": name}
             record(paths, agent, {**event, "text": prompt["text"]}, partial(float, prompt["at"]))
         adopted += bool(prompts)
@@ -49,6 +57,9 @@ def first_prompts(agent: str, transcript: str) -> list[Record]:
     for found, offset in records_from(reader, transcript) if reader else ():
         if found["kind"] == "prompt":
             prompts.append(found)
+        elif found["kind"] in ("message", "call") and not prompts:
+            # A slash command began it, and that is no prompt of the person's own.
+            prompts.append({"kind": "prompt", "at": found["at"] - 0.001, "text": ""})
         if len(prompts) == _PROMPTS or offset > 16 * MIB:
             break
     return prompts

@@ -93,8 +93,7 @@ def _handle(call: Call, payload: Payload) -> int:
         from agent_board.hooks.agents.shared.turns import note_edits
 
         note_edits(call.agent, event.get("transcript", ""), event)
-    closes_a_turn = event["kind"] in ("start", "prompt", "end")
-    session = record(call.paths, call.agent, event, catch_up=_catch_up if closes_a_turn else None)
+    session = record(call.paths, call.agent, event, catch_up=_catch_up)
     if event["kind"] == "ask" and (waiting := registry.waiting_part(call, adapter)):
         sys.stdout.write(waiting.after_ask(call, payload, event, session))
     # An agent without its own setup has none of the tools that the context speaks of.

@@ -84,6 +84,7 @@ class Session(TypedDict):
     host: str
     process: Process | None  # only one that is known to be the agent's own
     server: NotRequired[Process]  # one that runs it beside other sessions
+    locked: NotRequired[bool]  # its agent held a lock for it, and will drop that on leaving it
     adopted: NotRequired[bool]  # it was open before setup, and has fired no hook since
     quit: NotRequired[bool]  # the person ended it on purpose
     cwd: str

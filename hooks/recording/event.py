@@ -39,6 +39,7 @@ class Event(TypedDict, total=False):
     owner: str  # the subagent that it came from
     pid: int  # only one known to be the agent's own; 0 says that it has none
     server: int  # the pid of a process that runs it beside other sessions
+    locked: bool  # the agent holds a lock for the session
     adopted: bool  # setup found it open
     headless: bool
     attended: bool
@@ -88,7 +89,7 @@ class Record(TypedDict, total=False):
             "prompt",  # `text`
             "wake",  # background work or a timer began a turn
             "continued",  # a hook sent the agent on after its turn had ended
-            "message",  # `text`
+            "message",  # `text`; `ending` if a dialog will follow the turn
             "call",  # `id`, `tool`, `input`; `text` is its command or file
             "result",  # `id`, `failed`, `unfinished`
             "edit",  # `path`
@@ -104,6 +105,7 @@ class Record(TypedDict, total=False):
     id: str
     tool: str
     input: Any
+    ending: Event
     unsure: bool  # a prompt that the agent may have written itself, unless the model answers it
     failed: bool
     unfinished: bool  # the model has control again, while the call goes on

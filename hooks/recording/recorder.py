@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from agent_board.board.system.paths import Paths
     from agent_board.hooks.recording.event import Event
 
+    CatchUp = Callable[[Session], Session]
+
 _SESSION_TIMEOUT = 10.0
 
 
@@ -28,7 +30,7 @@ def record(
     agent: str,
     event: Event,
     clock: Callable[[], float] = time.time,
-    catch_up: Callable[[Session], Session] | None = None,
+    catch_up: CatchUp | None = None,
 ) -> Session:
     """Returns the session afterwards. `catch_up` first applies what hooks have missed."""
     if not agent.replace("-", "").replace("_", "").replace(".", "").isalnum():
@@ -44,7 +46,7 @@ def record(
         session = sidecar.stored() or new_session(agent, event["session"], now)
         if _is_late_start(session, event):
             return session
-        if catch_up and session["turn"] == "running":
+        if catch_up and before and _may_be_behind(session, event):
             session = catch_up(session)
         if not _is_guest(session, event):
             _note_origin(session, event)
@@ -54,7 +56,7 @@ def record(
         _keep_requests(paths, before, session, event)
         published = _save(paths, sidecar, before, session)
     if event.get("supersedes") and session["process"]:
-        _end_predecessors(paths, session, session["process"]["pid"])
+        _end_predecessors(paths, session, catch_up)
     if event["kind"] != "tool" and files.list_folder(paths.unpublished, ""):
         from agent_board.board.editing.publishing import publish_leftovers
 
@@ -72,15 +74,16 @@ def _is_ignored(paths: Paths, folder: str) -> bool:
     return ignored_folders(paths)(folder)
 
 
-def _end_predecessors(paths: Paths, session: Session, pid: int) -> None:
+def _end_predecessors(paths: Paths, session: Session, catch_up: CatchUp | None) -> None:
     from agent_board.board.system.processes import is_alive
 
+    own = session["process"]
     for other in read_sessions(paths)[0]:
         theirs = other["process"]
-        if other["id"] != session["id"] and theirs and theirs["pid"] == pid and is_alive(theirs):
-            record(
-                paths, other["agent"], {"kind": "end", "session": other["id"], "deliberate": True}
-            )
+        is_same = own and theirs and theirs["pid"] == own["pid"] and is_alive(theirs)
+        if is_same and other["id"] != session["id"]:
+            end: Event = {"kind": "end", "session": other["id"], "deliberate": True}
+            record(paths, other["agent"], end, catch_up=catch_up)
 
 
 def _load(paths: Paths, sidecar: Sidecar, now: float) -> Session | None:
@@ -94,6 +97,13 @@ def _load(paths: Paths, sidecar: Sidecar, now: float) -> Session | None:
         sidecar.set_aside()
         record_failure(paths, f"{error}; it was set aside", now)
         return None
+
+
+def _may_be_behind(session: Session, event: Event) -> bool:
+    """A queued prompt's turn begins with no hook, and some turns end with none."""
+    if event["kind"] == ("prompt" if session["turn"] == "running" else "turn_end"):
+        return True
+    return event["kind"] in ("start", "end")
 
 
 def _is_late_start(session: Session, event: Event) -> bool:
@@ -130,6 +140,10 @@ def _note_origin(session: Session, event: Event) -> None:
         session["server"] = describe(event["server"])
     elif event.get("pid"):
         session.pop("server", None)
+    if event.get("locked"):
+        session["locked"] = True
+    elif "locked" in event:
+        session.pop("locked", None)
     if event.get("adopted"):
         session["adopted"] = True
     elif "transcript" in event:  # Only hooks name one.

@@ -14,9 +14,6 @@ if TYPE_CHECKING:
 _REPLY_TAG = "send_user_message_question_reply"
 _SUBJECT_KEYS = {"write_stdin": "chars", "request_permissions": "reason"}
 _PATCHED_FILE = ("*** Add File: ", "*** Update File: ", "*** Delete File: ")
-# The dialog that follows a turn of Plan mode, in Codex's words. No hook announces it.
-_PLAN_DIALOG = "Implement this plan?"
-_PLAN_CHOICES = ["Yes, implement this plan", "No, stay in Plan mode"]
 
 
 def translate(payload: Payload, call: Call) -> Event | None:
@@ -95,13 +92,11 @@ def _plan(payload: Payload) -> Event | None:
 
 
 def _stop(payload: Payload) -> Event:
-    from agent_board.hooks.agents.codex.rollout import proposed_plan
+    from agent_board.hooks.agents.codex.rollout import plan_ending, proposed_plan
 
-    event: Event = {"kind": "turn_end", "text": payload.get("last_assistant_message") or ""}
-    if plan := proposed_plan(payload.get("transcript_path") or "", payload.get("turn_id")):
-        event["tool"] = "plan"
-        event["questions"] = [{"text": _PLAN_DIALOG, "note": plan, "options": _PLAN_CHOICES}]
-    return event
+    plan = proposed_plan(payload.get("transcript_path") or "", payload.get("turn_id"))
+    event: Event = plan_ending(plan) if plan else {"kind": "turn_end"}
+    return {**event, "text": payload.get("last_assistant_message") or ""}
 
 
 _REPORT_READERS: dict[str, Reader] = {"PreToolUse": _plan, "PostToolUse": _plan}

@@ -6,7 +6,7 @@ import os
 
 from agent_board.board.core.digest import digest
 from agent_board.board.system.processes import children_since, is_alive
-from agent_board.hooks.agents.codex.rollout import codex_home
+from agent_board.hooks.agents.codex.rollout import is_locked
 from agent_board.hooks.agents.codex.subagents import ended_subagents
 from agent_board.hooks.agents.shared import payloads
 from agent_board.hooks.agents.shared.turns import current_turn, open_calls
@@ -25,10 +25,8 @@ def observe(session: Session) -> Sighting:
     if session["endedAt"]:
         return sighting
     sighting["ended_subagents"] = ended_subagents(session)
-    # A server holds this file for as long as it has the thread loaded. Old releases have none.
-    locks = f"{codex_home(session['transcript'])}/thread-writer-locks"
-    if is_alive(session.get("server")) and os.path.isdir(locks):
-        sighting["alive"] = os.path.exists(f"{locks}/{session['id']}.lock")
+    if session.get("locked") and is_alive(session["process"] or session.get("server")):
+        sighting["alive"] = is_locked(session["transcript"], session["id"])
     dialogs = [each for each in session["requests"] if each["kind"] in ("permission", "question")]
     if dialogs:
         records = list(current_turn(session))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from agent_board.board.system.processes import command_line
+from agent_board.hooks.agents.codex.rollout import is_locked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ def describe_host(event: Event, pid: int) -> None:
         event["pid"] = 0 if shared else pid
         if shared:
             event["server"] = pid
+        event["locked"] = is_locked(event["transcript"], event["session"])
         event["headless"] = not shared and _subcommand(args) in ("exec", "e", "review")
         event["attended"] = "--managed-daemon" in args if shared else not event["headless"]
 

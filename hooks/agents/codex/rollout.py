@@ -1,6 +1,15 @@
-"""What Codex's hooks look up in its rollout file and session index."""
+"""What is looked up in Codex's rollout file, its session index and its locks."""
+
+from __future__ import annotations
+
+import os
 
 from agent_board.hooks.agents.shared.transcripts import MIB, rows_with
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from agent_board.board.core.shapes import Question
+    from agent_board.hooks.recording.event import Event
 
 _AUTOMATIC_REVIEWERS = ("auto_review", "guardian_subagent")
 
@@ -8,6 +17,11 @@ _AUTOMATIC_REVIEWERS = ("auto_review", "guardian_subagent")
 def codex_home(transcript: str) -> str:
     """The rollout is CODEX_HOME/sessions/YYYY/MM/DD/FILE, so it names the session's own home."""
     return transcript.rpartition("/sessions/")[0]
+
+
+def is_locked(transcript: str, session_id: str) -> bool:
+    """Codex keeps this file for as long as it has the thread loaded. Old releases have none."""
+    return os.path.exists(f"{codex_home(transcript)}/thread-writer-locks/{session_id}.lock")
 
 
 def session_title(transcript: str, session_id: str) -> str:
@@ -30,3 +44,10 @@ def proposed_plan(transcript: str, turn_id: str | None) -> str:
         if event.get("type") == "item_completed" and event["item"].get("type") == "Plan":
             return str(event["item"].get("text", "")) if event.get("turn_id") == turn_id else ""
     return ""
+
+
+def plan_ending(plan: str) -> Event:
+    """A dialog follows a turn of Plan mode. These are its words, and no hook announces it."""
+    options = ["Yes, implement this plan", "No, stay in Plan mode"]
+    question: Question = {"text": "Implement this plan?", "note": plan, "options": options}
+    return {"kind": "turn_end", "tool": "plan", "questions": [question]}

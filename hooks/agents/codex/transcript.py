@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from agent_board.board.core.parsing import parse_json
 from agent_board.board.core.times import LAST_TIME, parse_time
+from agent_board.hooks.agents.codex.rollout import plan_ending
 from agent_board.hooks.agents.shared.payloads import error_reason, subject
 
 TYPE_CHECKING = False
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 ROW_SIGNS = (
     *(b'"response_item"', b'"task_complete"', b'"turn_aborted"', b'"token_count"'),
     *(b'"UserMessage"', b'"user_message"', b'"FileChange"'),
+    *(b'"AgentMessage"', b'"agent_message"', b'"Plan"'),
 )
 _EXIT_CODES = ("Process exited with code ", "Exit code: ")
 
@@ -31,10 +33,8 @@ def records_of(row: Payload) -> Iterator[Record]:
 
 def _item(item: Payload, at: float) -> Iterator[Record]:
     if item["type"] == "message":
-        text = _text(item["content"])
-        if item["role"] == "assistant":
-            yield {"kind": "message", "at": at, "text": text}
-        elif text.startswith("<hook_prompt"):
+        # The agent's messages are read from events, since a compaction's summary looks like one.
+        if item["role"] == "user" and _text(item["content"]).startswith("<hook_prompt"):
             yield {"kind": "continued", "at": at}
     elif item["type"].endswith("_output"):
         start = str(item.get("output"))[:200]
@@ -54,6 +54,13 @@ def _event(event: Payload, at: float) -> Iterator[Record]:
         yield {"kind": "prompt", "at": at, "text": _text(event["item"]["content"])}
     elif kind == "user_message":
         yield {"kind": "prompt", "at": at, "text": event["message"]}
+    elif kind == "AgentMessage":
+        yield {"kind": "message", "at": at, "text": _text(event["item"]["content"])}
+    elif kind == "agent_message":
+        yield {"kind": "message", "at": at, "text": event["message"]}
+    elif kind == "Plan":
+        plan = event["item"]["text"]
+        yield {"kind": "message", "at": at, "text": plan, "ending": plan_ending(plan)}
     elif kind == "FileChange":
         for path in event["item"]["changes"]:
             yield {"kind": "edit", "at": at, "path": path}

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 _ENDINGS = ("turn_end", "interrupt", "error")
 _FROM_THE_MODEL = ("message", "call")
 _FAILURES = 3
+_HOOK_DELAY = 2  # seconds from a row to the hook for it
+_PROMPT_DELAY = 0.5  # from a prompt's hook to its row, unless it waited in a queue
 _logged: set[str] = set()
 
 
@@ -126,18 +128,24 @@ class _CatchingUp:
         session = self.session
         asked = [r["at"] for r in session["requests"] if r["kind"] in DIALOGS and not r["owner"]]
         since = max([session["turnAt"], *asked])
-        if modified_at(session["transcript"]) < since - 1:
+        if modified_at(session["transcript"]) < since - _HOOK_DELAY:
             return []
         missed: list[Record] = []
         is_told = session["turn"] == "running" and "adopted" not in session
         for record in current_turn(session):
-            if record["at"] <= since:
+            if record["at"] <= since and not self._was_queued(record, since):
                 break
             self._note_life(record["at"])
             if is_told and not missed and record["kind"] not in _ENDINGS:
                 break  # It is running, as its hooks said. This usual case must be quick.
             missed.append(record)
         return missed[::-1]
+
+    def _was_queued(self, record: Record, since: float) -> bool:
+        """A queued prompt can start its turn before the hook for the last turn's end has run."""
+        earliest = max(since - _HOOK_DELAY, self.session["promptAt"] + _PROMPT_DELAY)
+        is_over = self.session["turn"] != "running"
+        return is_over and record["kind"] == "prompt" and record["at"] > earliest
 
     def _note_limit(self) -> None:
         """The latest word on a usage limit is next to the error, and no hook carries it."""
@@ -165,7 +173,11 @@ class _CatchingUp:
                 return
             if ending["kind"] == "turn_end":
                 ending = {**ending, "text": "".join(said[-1:])}
-        self._apply(self._event_for(ending), ending["at"])
+        event = self._event_for(ending)
+        for record in earlier if ending["kind"] == "turn_end" else ():
+            if "ending" in record:
+                event.update(record["ending"])
+        self._apply(event, ending["at"])
 
     def _undo_prompt(self, at: float) -> bool:
         """Another hook can refuse a prompt after ours has seen it. Then the last ending stands."""

@@ -31,7 +31,7 @@ def records_from(reader: Transcript, path: str, offset: int = 0) -> Iterator[tup
             yield from ((record, after) for record in _records(reader, row))
         return
     try:
-        with open(path, "rb") as file:
+        with open(path, "rb", opener=_without_waiting) as file:
             # An offset that is not at the start of a line is from a file that has been replaced.
             if offset and os.pread(file.fileno(), 1, offset - 1) == b"\n":
                 file.seek(offset)
@@ -60,12 +60,16 @@ def rows_with(path: str, *needles: bytes, within: int = MIB) -> Iterator[Payload
     """The rows near the end that hold any of `needles`, newest first; none if it is unreadable."""
     try:
         # Never mapped: touching the map of a file that has shrunk kills the process.
-        with open(path, "rb", buffering=0) as file:
+        with open(path, "rb", buffering=0, opener=_without_waiting) as file:
             for piece, start in _pieces(file.fileno(), within):
                 if any(piece.find(needle, start) >= 0 for needle in needles):
                     yield from _rows(reversed(piece[start:].split(b"\n")), needles)
     except (OSError, ValueError):
         return
+
+
+def _without_waiting(path: str, flags: int) -> int:
+    return os.open(path, flags | os.O_NONBLOCK)  # The path might be a FIFO.
 
 
 def _pieces(descriptor: int, within: int) -> Iterator[tuple[bytes, int]]:

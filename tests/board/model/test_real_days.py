@@ -120,3 +120,22 @@ def test_an_ignored_folder_stays_off_the_board(home):
     Session(home, session_id="helper", cwd=helper).prompt("Summarise").ask()
     Session(home).prompt()
     assert outline(home.board()) == "W"
+
+
+def test_a_queued_prompt_that_starts_before_the_interrupts_hook_is_working(home):
+    began = time.time() - 10
+    event = {"kind": "prompt", "session": "session-one", "text": "And then the docs"}
+    record(home.paths, "claude", event, clock=lambda: began)
+    session = Session(home)
+    session.write_transcript(*dated(rows_of("claude", "whole-turn")[:1], time.time() - 0.05))
+    event |= {"kind": "interrupt", "transcript": str(session.transcript)}
+    record(home.paths, "claude", event)
+    assert outline(home.board()) == "W"
+
+
+def test_a_transcript_that_is_a_fifo_holds_nothing_up(home):
+    session = Session(home).prompt()
+    session.transcript.parent.mkdir(parents=True)
+    os.mkfifo(session.transcript)
+    session.prompt("Go on").stop(ASKING)
+    assert outline(home.board()) == "?"

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import time
 
 import pytest
@@ -10,7 +11,7 @@ import pytest
 from agent_board.board.core.times import DAY
 from agent_board.board.store.sidecars import read_sessions
 from tests.support.board.person import Person
-from tests.support.drive import board_after
+from tests.support.drive import board_after, journal
 from tests.support.harness.reading import expect_board, expect_only
 from tests.support.harness.steps import Fail, Hold, Say, Shell
 from tests.support.installed import outline
@@ -204,3 +205,61 @@ def test_an_adopted_session_on_codexs_daemon_is_over_once_it_is_unloaded(codex, 
     assert outline(board_after(home, DAY)) == "w"
     terminal.send("/exit")
     wait_until(lambda: outline(home.board()) == "D", seconds=150)
+
+
+def test_a_queued_turn_that_is_cut_off_is_stopped_and_not_done(claude, home):
+    claude.connect()
+    first, queued = Hold(then=Say("The parser is fixed.")), Hold(then=Say("Migrated."))
+    terminal = begin(claude, first, queued)
+    first.wait()
+    terminal.send("Then migrate the database")
+    wait_until(lambda: "migrate the database" in read_sessions(home.paths)[0][0]["prompt"])
+    first.release()
+    queued.wait()
+    wait_until(lambda: read_sessions(home.paths)[0][0]["turn"] == "ended")
+    expect_only(home, "working")
+    terminal.process.send_signal(signal.SIGHUP)
+    expect_only(home, "stopped")
+    assert journal(home) == []
+
+
+def test_compacting_keeps_a_closing_question(agent, home):
+    agent.connect()
+    terminal = begin(agent, ASKING, Say("The person wants the parser fixed."))
+    terminal.wait_for("RFC 2822")
+    expect_only(home, "needs")
+    terminal.send("/compact")
+    terminal.wait_for("ompacted")
+    assert "ISO 8601" in expect_only(home, "needs")["text"]
+
+
+def test_an_adopted_plan_dialog_is_a_card(codex, home):
+    codex.model.play(Say("<proposed_plan>\n# Parser\n1. Rewrite it\n</proposed_plan>"))
+    terminal = codex.tui()
+    terminal.send("/plan")
+    terminal.wait_for("Plan mode")
+    terminal.send("Plan the parser")
+    terminal.wait_for("Implement this plan")
+    codex.connect()
+    assert "Rewrite it" in expect_only(home, "needs", text="Implement this plan?")["note"]
+
+
+def test_an_adopted_session_that_is_cleared_loses_its_card_for_good(codex, home):
+    terminal = begin(codex, ASKING, Say("The docs are current."))
+    terminal.wait_for("RFC 2822")
+    codex.connect()
+    expect_only(home, "needs")
+    terminal.send("/clear")
+    terminal.wait_until_gone("RFC 2822")
+    terminal.wait_for(codex.ready)
+    terminal.send("Check the docs")
+    expect_board(home, waiting=[{}], doneRecently=[{}])
+    assert "missing_session" not in problems(home)
+    codex.connect()
+    assert outline(home.board()) == "wD"
+
+
+def test_a_session_that_began_with_a_slash_command_is_adopted(claude, home):
+    begin(claude, TOUCH, prompt="/init").wait_for(claude.permission_dialog)
+    claude.connect()
+    assert "touch ~/outside" in expect_only(home, "needs")["text"]
