@@ -137,7 +137,10 @@ class _Reduction:
         session, text = self.session, self.event.get("text", "")
         if "text" not in self.event and session["turn"] == "ended":
             return  # The final message came first, in an event of its own.
-        kind, asked, options = read_ending(text, session["prompt"], self.event.get("edited"))
+        # Work that a command or a subagent did shows no edit, but may have finished the task.
+        finished = any((task["finishedAt"] or 0) > session["promptAt"] for task in session["tasks"])
+        edited = finished or self.event.get("edited")
+        kind, asked, options = read_ending(text, session["prompt"], edited)
         self._close_dialogs(self._dialogs())
         questions = self.event.get("questions")
         if kind == "blocking" and not questions:

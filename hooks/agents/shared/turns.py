@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from agent_board.hooks.agents.shared import registry
-from agent_board.hooks.agents.shared.transcripts import records_back
+from agent_board.hooks.agents.shared.transcripts import MIB, records_back
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,15 +30,17 @@ def open_calls(records: list[Record]) -> list[Record]:
 
 def note_edits(agent: str, transcript: str, ending: Event) -> None:
     """Whether a turn changed a file helps to read its ending. A long one may leave it unknown."""
-    for record in _turn(agent, transcript):
+    for record in _turn(agent, transcript, within=2 * MIB):
         if record["kind"] in ("edit", "prompt"):
             ending["edited"] = record["kind"] == "edit"
             return
 
 
-def _turn(agent: str, transcript: str, prompted_at: float = 0) -> Iterator[Record]:
+def _turn(
+    agent: str, transcript: str, prompted_at: float = 0, within: int = 16 * MIB
+) -> Iterator[Record]:
     if reader := registry.transcript_of(agent):
-        records = (r for r in records_back(reader, transcript) if r["kind"] not in _ASIDES)
+        records = (r for r in records_back(reader, transcript, within) if r["kind"] not in _ASIDES)
         is_answered, floor = False, 0.0
         for record, _ in zip(records, range(_MOST_RECORDS), strict=False):
             if record.get("unsure") and not is_answered:

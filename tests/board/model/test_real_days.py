@@ -139,3 +139,10 @@ def test_a_transcript_that_is_a_fifo_holds_nothing_up(home):
     os.mkfifo(session.transcript)
     session.prompt("Go on").stop(ASKING)
     assert outline(home.board()) == "?"
+
+
+@pytest.mark.parametrize(("step", "expected"), [("- [x] Export", "D"), ("- [ ] Export", "?")])
+def test_a_proposal_after_a_turn_without_edits_blocks_unless_the_task_is_done(home, step, expected):
+    session = Session(home).prompt("Add an export").report("Export", step)
+    session.write_transcript(*dated(rows_of("claude", "whole-turn")[:1], time.time() - 1))
+    assert outline(session.stop("It is in. Want me to also add a test?").home.board()) == expected
