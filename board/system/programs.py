@@ -69,7 +69,7 @@ def output_of(command: Sequence[str], seconds: float, env: Mapping[str, str] | N
     """What it prints; nothing if it cannot be run, or takes too long."""
     try:
         return run(command, seconds, env=env).stdout
-    except (OSError, TimedOutError):
+    except (OSError, subprocess.SubprocessError, TimedOutError):
         return ""
 
 

@@ -45,10 +45,11 @@ def frame_of(state: LiveState, view: View, words: Words) -> dict[str, Any]:
             "matching": len(matching),
             "shown": shown,
         }
+    rows: list[Any] = [row for shelf in state["shelves"].values() for row in shelf]
     return {
         "lists": lists,
         "open": [[card["host"], card["id"]] for card in state["needs"]],
-        "questions": [row["question"]["id"] for row in whole["waiting"] if row.get("question")],
+        "questions": [row["question"]["id"] for row in rows if row.get("question")],
         "dismissed": [each for rows in whole.values() for row in rows for each in row["dismissed"]],
         "unread": sum(row["unread"] for rows in state["shelves"].values() for row in rows),
         "projects": _values("project", whole),
