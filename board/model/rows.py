@@ -25,27 +25,6 @@ if TYPE_CHECKING:
 class Row:
     """A task. It comes from a `session`, a lifecycle `item`, both, or an `entry` in the file."""
 
-    shelf: Shelf = "waiting"  # where it is listed when it has no card
-    at: float | None = None
-    day_only = False  # only the date of `at` is known
-    finished_at: float | None = None
-    context = ""
-    branch = ""
-    session: Session | None = None
-    task: SessionTask | None = None
-    item: Item | None = None
-    entry: Entry | None = None
-    archived = False  # it has left the progress file
-    copied_in = ""  # the conflict copy of an archive that it was read from
-    review_id = ""  # marking it says that the person has read the turn that just finished
-    unread = False
-    question: Card | None = None  # one that ended its turn, and does not hold the work up
-    evidence: Evidence | None = None
-    quiet = 0.0  # seconds since its session's last sign of life
-    unconfirmed = False  # it is silent in a turn, and nothing shows whether it still runs
-    resumes_at: float | None = None  # it will go on by itself then, after a usage limit
-    dismissed: Sequence[Card] = ()  # still open, but put away by the person
-
     def __init__(self, key: str, agent: str, project: str, title: str, steps: list[Step]) -> None:
         self.key = key
         self.agent = agent
@@ -53,6 +32,27 @@ class Row:
         self.title = title
         self.steps = steps
         self.cards: list[Card] = []
+        # All are set here: one that is added later gives the row a dictionary of its own.
+        self.shelf: Shelf = "waiting"  # where it is listed when it has no card
+        self.at: float | None = None
+        self.day_only = False  # only the date of `at` is known
+        self.finished_at: float | None = None
+        self.context = ""
+        self.branch = ""
+        self.session: Session | None = None
+        self.task: SessionTask | None = None
+        self.item: Item | None = None
+        self.entry: Entry | None = None
+        self.archived = False  # it has left the progress file
+        self.copied_in = ""  # the conflict copy of an archive that it was read from
+        self.review_id = ""  # marking it says that the person has read the turn that just finished
+        self.unread = False
+        self.question: Card | None = None  # one that ended its turn, and does not hold the work up
+        self.evidence: Evidence | None = None
+        self.quiet = 0.0  # seconds since its session's last sign of life
+        self.unconfirmed = False  # it is silent in a turn, and nothing shows whether it still runs
+        self.resumes_at: float | None = None  # it will go on by itself then, after a usage limit
+        self.dismissed: Sequence[Card] = ()  # still open, but put away by the person
 
     @property
     def is_hand_kept(self) -> bool:
