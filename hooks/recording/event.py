@@ -106,6 +106,7 @@ class Record(TypedDict, total=False):
     tool: str
     input: Any
     ending: Event
+    refused: bool  # with `turn_end`: another hook refused a prompt, so no turn began
     unsure: bool  # a prompt that the agent may have written itself, unless the model answers it
     failed: bool
     unfinished: bool  # the model has control again, while the call goes on

@@ -41,6 +41,8 @@ def _system(row: Payload, at: float) -> Iterator[Record]:
     kind, text = row["subtype"], row.get("content", "")
     if kind == "turn_duration":
         yield {"kind": "turn_end", "at": at}
+    elif kind == "informational" and text.startswith("UserPromptSubmit operation blocked"):
+        yield {"kind": "turn_end", "at": at, "refused": True}
     elif kind == "scheduled_task_fire":
         yield {"kind": "wake", "at": at}
     elif kind == "stop_hook_summary" and _sends_on(row):

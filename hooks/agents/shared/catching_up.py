@@ -133,7 +133,7 @@ class _CatchingUp:
         missed: list[Record] = []
         is_told = session["turn"] == "running" and "adopted" not in session
         for record in current_turn(session):
-            if record["at"] <= since and not self._was_queued(record, since):
+            if record["at"] <= since and not self._outran_hook(record, since):
                 break
             self._note_life(record["at"])
             if is_told and not missed and record["kind"] not in _ENDINGS:
@@ -141,11 +141,14 @@ class _CatchingUp:
             missed.append(record)
         return missed[::-1]
 
-    def _was_queued(self, record: Record, since: float) -> bool:
-        """A queued prompt can start its turn before the hook for the last turn's end has run."""
-        earliest = max(since - _HOOK_DELAY, self.session["promptAt"] + _PROMPT_DELAY)
-        is_over = self.session["turn"] != "running"
-        return is_over and record["kind"] == "prompt" and record["at"] > earliest
+    def _outran_hook(self, record: Record, since: float) -> bool:
+        """A queued prompt, or another hook's refusal, can be written while our hook still runs."""
+        session, at = self.session, record["at"]
+        if session["turn"] == "running":
+            is_next = "refused" in record
+        else:
+            is_next = record["kind"] == "prompt" and at > session["promptAt"] + _PROMPT_DELAY
+        return is_next and at > since - _HOOK_DELAY
 
     def _note_limit(self) -> None:
         """The latest word on a usage limit is next to the error, and no hook carries it."""
@@ -169,7 +172,7 @@ class _CatchingUp:
     def _end_turn(self, ending: Record, earlier: list[Record]) -> None:
         if _is_wordless(ending):
             said = [each.get("text", "") for each in earlier if each["kind"] == "message"]
-            if not said and self._undo_prompt(ending["at"]):
+            if (not said and self._undo_prompt(ending["at"])) or "refused" in ending:
                 return
             if ending["kind"] == "turn_end":
                 ending = {**ending, "text": "".join(said[-1:])}

@@ -146,3 +146,14 @@ def test_a_proposal_after_a_turn_without_edits_blocks_unless_the_task_is_done(ho
     session = Session(home).prompt("Add an export").report("Export", step)
     session.write_transcript(*dated(rows_of("claude", "whole-turn")[:1], time.time() - 1))
     assert outline(session.stop("It is in. Want me to also add a test?").home.board()) == expected
+
+
+@pytest.mark.parametrize(("rows", "expected"), [(slice(None), "?"), (slice(2), "W")])
+def test_a_refusal_that_outruns_our_hook_undoes_only_its_own_prompt(home, rows, expected):
+    session, now = Session(home), time.time()
+    refusal = {"type": "system", "subtype": "informational"}
+    refusal["content"] = "UserPromptSubmit operation blocked by hook: No secrets"
+    session.write_transcript(*dated(rows_of("claude", "whole-turn")[rows], now - 60))
+    session.write_transcript(*dated([refusal], now - 0.05))
+    session.prompt()
+    assert outline(home.board()) == expected

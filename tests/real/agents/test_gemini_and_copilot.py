@@ -155,7 +155,7 @@ def test_a_turn_ends_by_error_question_or_escape_and_quitting_closes_its_card(cl
     cli.model.play(Say("Which time zone should I assume?"))
     terminal.send("Keep the first")
     expect_only(home, "needs", text="Which time zone should I assume?")
-    terminal.send("/quit")
+    terminal.quit()
     expect_only(home, "doneRecently", title=PROMPT)
 
 
@@ -289,7 +289,7 @@ def test_copilot_running_claudes_hooks_shows_once_and_is_not_held(copilot, claud
     terminal.press_until_gone("Enter", "Postgres")
     expect_only(home, "needs", agent="copilot", text="Which date format should I keep?")
     assert json.dumps(copilot.model.requests[0].body).count("follows your work") == own_hooks
-    terminal.send("/quit")
+    terminal.quit()
     expect_only(home, "doneRecently", agent="copilot")
 
 

@@ -80,12 +80,14 @@ def adopts(agent, home):
     expect_board(home, waiting=[{}, {}, {}])
 
 
-def test_a_disabled_run_stays_off_and_doctor_names_a_session_that_is_missing(agent, home):
+def test_a_disabled_run_stays_off_and_doctor_names_a_missing_session(agent, home, processes):
     begin(agent, ASKING, env={"AGENT_BOARD_DISABLE": "1"}).wait_for("RFC 2822")
     agent.connect()
     assert (outline(home.board()), "missing_session" in problems(home)) == ("-", False)
     begin(agent, ASKING).wait_for("RFC 2822")
     wait_until(lambda: [each["turn"] for each in read_sessions(home.paths)[0]] == ["ended"])
+    waiters = int(agent.name == "claude")
+    wait_until(lambda: len(processes.running("hooks.entry")) <= waiters)
     shutil.rmtree(home.paths.sessions)
     home.progress.unlink()
     assert problems(home).count("missing_session") == 1

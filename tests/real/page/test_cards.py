@@ -178,6 +178,7 @@ def test_a_reply_that_is_never_taken_goes_from_sent_to_not_delivered(home, serve
     home.env["PATH"] = f"{silent_codex.parent}:{home.env['PATH']}"
     session = Session(home, "codex").prompt().stop("Which database?")
     session.write_transcript()
+    (home.path / ".codex/queue_1.sqlite").touch()
     record(home.paths, "codex", {"kind": "compacted", "session": session.id, "attended": True})
     question = card(visit(serve().link), "Which database?")
     question.get_by_role("textbox").fill("Postgres, please")

@@ -6,9 +6,11 @@ import shutil
 import signal
 import subprocess
 import time
+from contextlib import suppress
 
 import psutil
 
+from tests.support.harness.processes import is_alive
 from tests.support.sandbox import need, wait_until
 
 
@@ -68,6 +70,19 @@ class Terminal:
         wait_until(lambda: self.screen().count(text) > shown)
         time.sleep(0.2)  # Gemini CLI takes an Enter just after a paste for a line break.
         self.submit(text, "Enter")
+
+    def quit(self):
+        """An Enter can be lost while the last turn's hooks run. Another does no harm here."""
+        self.send("/quit")
+
+        def has_left():
+            if _holds_soon(lambda: not is_alive(self.process)):
+                return True
+            with suppress(subprocess.CalledProcessError):
+                self.keys("Enter")
+            return False
+
+        wait_until(has_left)
 
     def submit(self, text, *keys):
         """Press the keys that send the typed text, and again if they were lost.
