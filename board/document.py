@@ -78,6 +78,7 @@ class DocumentWriter:
         self._home = home
         self._wanted = project and folded(project)
         self._names: dict[str, str] = {}
+        self._folders: dict[tuple[str, str], set[str]] | None = None
 
     def document(self, journal: list[JournalLine]) -> Document:
         working, waiting, stopped = (
@@ -160,6 +161,20 @@ class DocumentWriter:
             "age": self.words.age(row.at, self.board.now, day_only=row.day_only),
         }
 
+    def place(self, row: Row) -> str:
+        """Such as `api (main)`, or `api (main, api-copy)` if `main` is open in two folders."""
+        if self._folders is None:
+            self._folders = {}
+            for each in self.board.rows:
+                if each.session and (each.is_open or each.cards):
+                    key = each.project, each.branch
+                    self._folders.setdefault(key, set()).add(each.session["cwd"])
+        folder = row.session["cwd"] if row.session else ""
+        alike = self._folders.get((row.project, row.branch), set())
+        own = _what_differs(folder, alike) if folder in alike else ""
+        within = ", ".join(map(self._name, filter(None, (row.branch, own))))
+        return self._project(row.project) + (f" ({within})" if within else "")
+
     def shows(self, project: str) -> bool:
         return not self._wanted or self._wanted in map(folded, (project, self._project(project)))
 
@@ -190,6 +205,13 @@ class DocumentWriter:
                     line = " · ".join(names.values())
                 lines.append(self.text(line))
         return lines
+
+
+def _what_differs(folder: str, folders: set[str]) -> str:
+    """The folder's first name below the one that holds them all."""
+    names = folder.split("/")
+    shared = len(os.path.commonprefix([each.split("/") for each in folders]))  # noqa: RUF071 (lists)
+    return names[shared] if shared < len(names) else ""
 
 
 def _time(at: float) -> str:

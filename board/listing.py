@@ -5,7 +5,7 @@ All text here is clean, and still has to be escaped for wherever it is shown.
 
 from __future__ import annotations
 
-from agent_board.board.core.sessions import current_task
+from agent_board.board.core.sessions import current_task, name_of
 from agent_board.board.core.times import MINUTE, clock_time, local_date
 from agent_board.board.model.rows import is_dialog
 
@@ -20,11 +20,13 @@ if TYPE_CHECKING:
     from agent_board.board.schema import NeedsCard, OpenRow
 
     Cell = tuple[str, str]  # text and style
-    Action = Literal["dismiss", "undo", "mark", "tick", "archive", "jump", "copy"]
+    Action = Literal["dismiss", "undo", "mark", "tick", "archive", "open", "jump", "copy"]
 
     class Details(TypedDict):
         key: str  # of the row, for actions
+        session: str  # its name, for actions on it; "" if there is none
         host: str  # "" for this machine
+        place: str  # its host, project and branch, and what else tells its worktree from others
         branch: str
         prompt: str
         message: str
@@ -63,7 +65,8 @@ def listing_of(writer: DocumentWriter) -> Listing:
     return {
         "needs": [_card(writer, card) for card in writer.cards()],
         "shelves": {
-            name: [_row(writer, row) for row in writer.shelf(name)] for name in writer.board.shelves
+            name: [listed_row(writer, row) for row in writer.shelf(name)]
+            for name in writer.board.shelves
         },
         "notices": list(map(writer.text, writer.board.notices)),
     }
@@ -82,10 +85,6 @@ def is_blocked(row: Row) -> bool:
     return any(map(is_dialog, row.dismissed))
 
 
-def place_of(listed: ListedRow | ListedCard) -> str:
-    return f"{listed['host']}:{listed['project']}" if listed["host"] else listed["project"]
-
-
 def gist_of(card: ListedCard) -> str:
     """What a card says where there is room for one line."""
     return (card["kind"] == "stuck" and card["note"]) or card["text"]
@@ -94,7 +93,9 @@ def gist_of(card: ListedCard) -> str:
 def no_details() -> Details:
     return {
         "key": "",
+        "session": "",
         "host": "",
+        "place": "",
         "branch": "",
         "prompt": "",
         "message": "",
@@ -147,7 +148,7 @@ def _card(writer: DocumentWriter, card: Card) -> ListedCard:
     return listed
 
 
-def _row(writer: DocumentWriter, row: Row) -> ListedRow:
+def listed_row(writer: DocumentWriter, row: Row) -> ListedRow:
     listed: ListedRow = {**writer.open_row(row), **_details(writer, row), "question": None}
     listed["lines"] = lines_of(listed, row.shelf)
     if row.question:
@@ -167,6 +168,7 @@ def _row(writer: DocumentWriter, row: Row) -> ListedRow:
 def _details(writer: DocumentWriter, row: Row) -> Details:
     details, text, session = no_details(), writer.text, row.session
     details["key"], details["branch"] = row.key, text(row.branch)
+    details["session"], details["place"] = name_of(session) if session else "", writer.place(row)
     details["steps"] = [(step["status"], text(step["text"])) for step in row.steps]
     details["unread"], details["reviewId"] = row.unread, row.review_id
     details["handKept"], details["actions"] = row.is_hand_kept, _actions(row)
@@ -188,6 +190,7 @@ def _actions(row: Row) -> list[Action]:
         "undo": row.dismissed,
         "tick": row.is_hand_kept and row.shelf != "done",
         "archive": row.can_be_archived,
+        "open": row.session,
         "jump": row.session and not row.session["endedAt"],
         "copy": row.session,
     }

@@ -128,7 +128,8 @@ class Remote:
                 name = digest(repr([entry[field] for field in ("agent", "project", *naming)]))
                 seen[name] = seen.get(name, 0) + 1
                 key = f"{digest(self.host)}{name}{seen[name]}"
-                listed.append({**entry, **no_details(), "host": self.host, "key": key})
+                ours = {"host": self.host, "key": key, "place": f"{self.host}:{entry['project']}"}
+                listed.append({**entry, **no_details(), **ours})
         return listed
 
 

@@ -46,6 +46,17 @@ class Board:
             self._list_cards(row, snapshot.marked)
         self.cards.sort(key=lambda card: (_newest_first(card), card.kind))
         self.notices = self._notices(snapshot, words)
+        self._is_ignored = snapshot.is_ignored
+
+    def sessions(self) -> dict[str, Row]:
+        """By name, newest first, the row that speaks for each session: that of its last task."""
+        found: dict[str, Row] = {}
+        for row in self.rows:
+            if row.session and not self._is_ignored(row.session["cwd"]):
+                name = name_of(row.session)
+                if name not in found or [row.task] == row.session["tasks"][-1:]:
+                    found[name] = row
+        return found
 
     def _all_rows(self, snapshot: Snapshot, group: Group, words: Words) -> list[Row]:
         rows: list[Row] = []

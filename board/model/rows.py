@@ -49,6 +49,7 @@ class Row:
         self.unread = False
         self.question: Card | None = None  # one that ended its turn, and does not hold the work up
         self.evidence: Evidence | None = None
+        self.is_open = False  # it is the current task of a session that is not over
         self.quiet = 0.0  # seconds since its session's last sign of life
         self.unconfirmed = False  # it is silent in a turn, and nothing shows whether it still runs
         self.resumes_at: float | None = None  # it will go on by itself then, after a usage limit

@@ -61,7 +61,7 @@ def session_rows(session: Session, evidence: Evidence, words: Words, now: float)
 
 def _place_current(row: Row, status: SessionStatus, words: Words, now: float) -> None:
     session, task = status.session, status.session["tasks"][-1]
-    row.at, row.quiet = status.at, status.quiet
+    row.at, row.quiet, row.is_open = status.at, status.quiet, not status.over_at
     rested = session["turn"] == "ended" and not status.active
     if not row.steps and not task["reportedDone"]:
         unanswered = any(request["kind"] not in DIALOGS for request in session["requests"])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from agent_board.board.listing import calm_line, place_of
+from agent_board.board.listing import calm_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ class TextBoard:
 
     def _add_card(self, card: ListedCard) -> None:
         stuck = card["kind"] == "stuck"
-        facts = (_place_and_branch(card), card["agent"], card["age"], card["part"])
+        facts = (card["place"], card["agent"], card["age"], card["part"])
         origin = " · ".join(filter(None, facts))
         mark = ("  ! ", "bold red") if stuck else ("  ? ", "bold yellow")
         self._add([mark, (origin, "dim"), (f"  {card['task']}" if card["task"] else "", "bold")])
@@ -158,11 +158,7 @@ class TextBoard:
 
 def _columns(row: ListedRow) -> tuple[str, ...]:
     progress = f"{row['done']}/{row['total']}" if row["total"] else ""
-    return _place_and_branch(row), row["agent"], row["title"], progress, row["age"]
-
-
-def _place_and_branch(listed: ListedRow | ListedCard) -> str:
-    return place_of(listed) + (f" ({listed['branch']})" if listed["branch"] else "")
+    return row["place"], row["agent"], row["title"], progress, row["age"]
 
 
 def _cells(text: str) -> int:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from agent_board.board.core.times import date_before
 from agent_board.board.language import Words
-from agent_board.board.listing import place_of
 from agent_board.board.replies.whole_request import WholeRequest
 from agent_board.board.schema import FinishedTask
 from agent_board.board.views.terminal.entries import ListEntry
@@ -175,8 +174,7 @@ def _chart(counts: list[int], dates: list[str], width: int) -> list[Line]:
 def _origin(listed: LiveCard | ListedRow) -> Line:
     return joined(
         [
-            (place_of(listed), "blue"),
-            (listed["branch"], "magenta"),
+            (listed["place"], "blue"),
             (listed["agent"], MUTED),
             (listed["age"], MUTED),
         ]
@@ -206,5 +204,5 @@ def _actions(entry: ListEntry | None) -> list[str]:
         "open": not (card and card["multiple"]),
     }
     hints = {"dismiss": "dismiss_card", "mark": "mark" if listed["unread"] else "mark.unread"}
-    allowed = [hints.get(name, name) for name in listed["actions"]]
+    allowed = [hints.get(name, name) for name in listed["actions"] if name != "open"]
     return [name for name, wanted in applies.items() if wanted] + allowed

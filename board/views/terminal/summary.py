@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from agent_board.board.language import Words
-from agent_board.board.listing import calm_line, gist_of, place_of
+from agent_board.board.listing import calm_line, gist_of
 from agent_board.board.live.state import LiveState
 from agent_board.board.views.terminal.entries import ListEntry
 from agent_board.board.views.terminal.lines import MUTED, Line, fit, joined, spread, width_of
@@ -65,13 +65,12 @@ def entry_lines(entry: ListEntry, words: Words, width: int, *, roomy: bool) -> l
         main, second, flags = _cards(entry, words)
         mark, style = ("!", "red") if entry.cards[0]["kind"] == "stuck" else (mark, style)
     listed = entry.listed
-    where = words.say("sessions", n=len(entry.cards)) if entry.is_group else place_of(listed)
+    where = words.say("sessions", n=len(entry.cards)) if entry.is_group else listed["place"]
     lead: Line = [(f"{mark} ", f"bold {style}")]
     age = _right_aligned(listed["age"], 12)
     if roomy:
         agent = "" if entry.is_group else listed["agent"]
-        branch = "" if entry.is_group else listed["branch"]
-        origin = joined([(where, "blue"), (branch, "magenta"), (agent, MUTED), *flags, *second])
+        origin = joined([(where, "blue"), (agent, MUTED), *flags, *second])
         lines = [spread(lead + main, _meter(entry) + age, width), fit([("  ", ""), *origin], width)]
     else:
         lead += [*fit([(where, "blue")], min(18, width // 6)), (" ", "")]
@@ -98,7 +97,7 @@ def _cards(entry: ListEntry, words: Words) -> tuple[Line, Line, Line]:
     card = entry.cards[0]
     text = gist_of(card)
     if entry.is_group:
-        projects = words["listSeparator"].join(dict.fromkeys(map(place_of, entry.cards)))
+        projects = words["listSeparator"].join(dict.fromkeys(c["place"] for c in entry.cards))
         return [(text, "bold")], [(projects, MUTED)], []
     flags = card["remarks"].copy()
     if state := card["reply"]["state"]:

@@ -145,7 +145,8 @@ async def test_a_task_from_another_machine_is_read_only_beside_its_namesake_here
     await here.refresh()
 
     async def feed():
-        rows = [{**row, "host": "build"} for row in here.state["shelves"]["waiting"]]
+        far = {"host": "build", "place": "build:shop"}
+        rows = [row | far for row in here.state["shelves"]["waiting"]]
         yield {"needs": [], "shelves": {"waiting": rows}, "notices": []}
 
     async with watching(board_fed_by(home, feed())) as person:

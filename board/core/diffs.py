@@ -1,0 +1,57 @@
+"""Patches: the hunks of a unified diff, from the first `@@`, without file headers."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    LineKind = Literal["added", "removed", "hunk", "same"]
+
+_KINDS: dict[str, LineKind] = {"+": "added", "-": "removed", "@": "hunk"}
+_NO_NEWLINE = "\n\\ No newline at end of file\n"
+
+
+def patch_between(old: str, new: str) -> str:
+    from difflib import unified_diff
+
+    lines = list(unified_diff(_lines(old), _lines(new)))[2:]
+    return "".join(each if each.endswith("\n") else each + _NO_NEWLINE for each in lines)[:-1]
+
+
+def patch_of_file(content: str, sign: str) -> str:
+    """Of a file that was added (`+`) or deleted (`-`)."""
+    lines = [sign + line.removesuffix("\n") for line in _lines(content)]
+    spans = f"-0,0 +1,{len(lines)}" if sign == "+" else f"-1,{len(lines)} +0,0"
+    return "\n".join([f"@@ {spans} @@", *lines]) if lines else ""
+
+
+def hunks_of(diff: str) -> str:
+    """One file's unified diff, less its headers."""
+    start = f"\n{diff}".find("\n@@")
+    return diff[start:].removesuffix("\n") if start >= 0 else ""
+
+
+def line_kind(line: str) -> LineKind:
+    return _KINDS.get(line[:1], "same")
+
+
+def line_counts(patch: str) -> tuple[int, int]:
+    """Added and removed."""
+    return f"\n{patch}".count("\n+"), f"\n{patch}".count("\n-")
+
+
+def readable(patch: str) -> str:
+    """With unseen characters made visible, but for a carriage return that ends every line."""
+    from agent_board.board.core.invisible import visible
+
+    lines = patch.split("\n")
+    if all(line.endswith("\r") for line in lines if line[:1] in ("+", "-")):
+        patch = "\n".join(line.removesuffix("\r") for line in lines)
+    return visible(patch)
+
+
+def _lines(text: str) -> list[str]:
+    """`splitlines` would also break at a form feed or a lone carriage return."""
+    *whole, rest = text.split("\n")
+    return [f"{line}\n" for line in whole] + [rest] * bool(rest)

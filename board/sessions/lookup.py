@@ -1,0 +1,54 @@
+"""Which session the person means."""
+
+from __future__ import annotations
+
+from agent_board.board.core.cleaning import clean
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.spelling import folded
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from agent_board.board.core.shapes import Session
+    from agent_board.board.language import Words
+    from agent_board.board.model.board import Board
+    from agent_board.board.model.rows import Row
+
+_NAMED_IN_AN_ERROR = 10
+
+
+def find_session(board: Board, word: str, words: Words, *, closed: bool = False) -> Row:
+    """By an id, a title or a branch: a whole one first, else a part of one.
+
+    Among several, the only open session wins, or with `closed` the only closed one.
+    """
+    wanted = folded(word.strip())
+    named = [(row, _names(name, row)) for name, row in board.sessions().items()] if wanted else []
+    found = [row for row, names in named if wanted in names]
+    found = found or [row for row, names in named if any(wanted in name for name in names[1:])]
+    found = [row for row in found if row.is_open != closed] or found
+    if not found:
+        raise BoardError(words.say("noSuchSession", word=word))
+    if len(found) > 1:
+        lines = [
+            clean(f"{session_of(row)['id']} · {row.project} · {row.branch} · {row.title}")
+            for row in found[:_NAMED_IN_AN_ERROR]
+        ]
+        raise BoardError("\n".join([words.say("whichSession", word=word, n=len(found)), *lines]))
+    return found[0]
+
+
+def session_named(board: Board, name: str, words: Words) -> Row:
+    """By a listed row's `session`."""
+    if row := board.sessions().get(name):
+        return row
+    raise BoardError(words["sessionGone"])
+
+
+def session_of(row: Row) -> Session:
+    assert row.session
+    return row.session
+
+
+def _names(name: str, row: Row) -> list[str]:
+    """The first holds the agent's name, so it counts only when it is given whole."""
+    return list(map(folded, (name, session_of(row)["id"], row.title, row.branch)))
