@@ -14,6 +14,7 @@ from markdown_it.token import Token
 from agent_board.board.core.invisible import visible
 
 _SIGNS = frozenset("#*_~`|:-+=>[]()<\\.\"'")  # These may be syntax, and so may go.
+_DEEPEST = 20  # The parser sets no limit on emphasis within emphasis.
 
 
 class _Parser(MarkdownIt):
@@ -43,7 +44,8 @@ def blocks_of(source: str) -> Iterator[list[Token]]:
             first, end = block[0].map or (0, 0)
             written = "\n".join(lines[first:end])
             lost = Counter(written) - Counter("".join(_shown(block)))
-            if any(each not in _SIGNS and not each.isspace() for each in lost):
+            depth = max((each.level for part in block for each in part.children or []), default=0)
+            if depth > _DEEPEST or any(each not in _SIGNS and not each.isspace() for each in lost):
                 block = [
                     Token("code_block", "code", 0, content=f"{written.rstrip()}\n", block=True)
                 ]
@@ -54,7 +56,8 @@ def blocks_of(source: str) -> Iterator[list[Token]]:
 def _with_targets(inline: list[Token]) -> Iterator[Token]:
     target = ""
     for token in inline:
-        yield token
+        # From an agent this is `__init__.py`, and seldom emphasis.
+        yield Token("text", "", 0, content="__") if token.markup == "__" else token
         if token.type == "link_open" and token.markup != "autolink":
             title = visible(str(token.attrs.pop("title", "")))
             target = f"{token.attrs['href']} {title}".strip()

@@ -20,6 +20,8 @@ class View(BaseModel):
     project: str = ""
     agent: str = ""
     unread: bool = False  # keep only the rows that are ready to review
+    kept: list[str] = []  # and those with these keys, which the person has opened since
+    session: str = ""  # the one in the pane
     more: dict[str, NonNegativeInt] = {}  # by list, how many to show beyond the first
 
     def narrow(self, listed: list[Any]) -> list[Any]:
@@ -38,7 +40,7 @@ def frame_of(state: LiveState, view: View, words: Words) -> dict[str, Any]:
     for name, listed in whole.items():
         matching = view.narrow(listed)
         if view.unread and name != "needs":
-            matching = [row for row in matching if row["unread"]]
+            matching = [row for row in matching if row["unread"] or row["key"] in view.kept]
         shown = matching[: _FIRST_SHOWN[name] + view.more.get(name, 0)]
         lists[name] = {
             "total": len(listed),

@@ -1,8 +1,8 @@
 // Keys. The selection is the focus, and a key presses the button that is marked with it there.
 
-import { byId, h, handleOf } from "./dom.js";
-import { clearFilters } from "./filters.js";
-import { say } from "./words.js";
+import { byId, h, handleOf, isPlainEnter } from "./common/dom.js";
+import { clearFilters, sendView } from "./common/filters.js";
+import { say } from "./common/words.js";
 
 const HELP = {
   "j k": "keyMove",
@@ -48,6 +48,7 @@ function press(event) {
   if (document.querySelector("dialog[open]")) return;
   const item = target.closest("[data-item]");
   if (key === "Escape") return escape(target, item);
+  if (target === byId("query") && isPlainEnter(event)) return leaveSearch();
   if (target.matches("textarea, select, [type=search]")) return;
   if (key === "j" || key === "k") move(item, key === "j" ? 1 : -1);
   else if (key === "n") nextCard(item);
@@ -60,6 +61,13 @@ function escape(target, item) {
   if (item && target.matches("textarea")) return item.focus();
   clearFilters();
   target.blur();
+}
+
+/** For the first match, once the server has answered for all that was typed. */
+async function leaveSearch() {
+  byId("query").blur();
+  await sendView();
+  if (document.activeElement === document.body) select(items()[0]);
 }
 
 /** When the selected item has gone, nothing else is selected until the person moves. */

@@ -1,16 +1,16 @@
 // Wiring: each frame from the server goes to every part of the page.
 
-import { offerProjects, setUpAdding } from "./adding.js";
-import { connect } from "./connection.js";
-import { byId, h, keepingFocus, redraw, setText, show } from "./dom.js";
-import { drawFilters, sendView, setUpFilters } from "./filters.js";
-import { drawHistory } from "./history.js";
+import { offerProjects, setUpAdding } from "./tasks/adding.js";
+import { connect } from "./common/connection.js";
+import { byId, h, keepingFocus, redraw, setText, show } from "./common/dom.js";
+import { drawFilters, sendView, setUpFilters } from "./common/filters.js";
+import { drawHistory } from "./tasks/history.js";
 import { setUpKeyboard } from "./keyboard.js";
-import { drawNeeds } from "./needs.js";
-import { drawShelves } from "./shelves.js";
-import { watchPlaces } from "./steadiness.js";
+import { drawNeeds } from "./cards/needs.js";
+import { drawShelves } from "./tasks/shelves.js";
+import { watchPlaces } from "./common/steadiness.js";
 import { setUpTheme } from "./theme.js";
-import { say, translatePage } from "./words.js";
+import { say, translatePage } from "./common/words.js";
 
 const NAME = document.title;
 

@@ -1,6 +1,6 @@
 // Light or dark: the system's choice, unless the person has switched away from it.
 
-import { byId } from "./dom.js";
+import { byId } from "./common/dom.js";
 
 function apply() {
   document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";

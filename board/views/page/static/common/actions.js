@@ -1,6 +1,6 @@
 // Small actions that cards and rows share, and the toast that reports on them.
 
-import { call } from "./connection.js";
+import { call, showError } from "./connection.js";
 import { byId, fill, h } from "./dom.js";
 import { say } from "./words.js";
 
@@ -28,7 +28,8 @@ export async function attempt(work, success = "") {
     await work;
     if (success) toast(success);
   } catch (error) {
-    toast(error.message, { failed: true });
+    toast("", { failed: true });
+    showError(byId("toast"), error);
   }
 }
 

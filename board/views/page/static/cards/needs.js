@@ -1,13 +1,13 @@
 // The list of cards. While the pointer or a reply is in it, nothing there changes places.
 
-import { link } from "./actions.js";
+import { link } from "../common/actions.js";
 import { Card } from "./card.js";
-import { arrange, byId, h, setText, show } from "./dom.js";
-import { allDrafts } from "./drafts.js";
-import { clearFilters } from "./filters.js";
-import { Frame, identity } from "./labels.js";
-import { pointerOn } from "./steadiness.js";
-import { say } from "./words.js";
+import { arrange, byId, h, setText, show } from "../common/dom.js";
+import { allDrafts } from "../common/drafts.js";
+import { clearFilters } from "../common/filters.js";
+import { Frame, identity } from "../common/labels.js";
+import { pointerOn } from "../common/steadiness.js";
+import { say } from "../common/words.js";
 
 const RECHECK_MS = 250;
 

@@ -1,11 +1,12 @@
 // One task: a summary line that opens into its steps, its last exchange and its actions.
 
-import { actionLinks, attempt, markRead, once } from "./actions.js";
-import { Card } from "./card.js";
-import { call } from "./connection.js";
-import { h, redraw, setText, show } from "./dom.js";
-import { exchange, progress, tags } from "./labels.js";
-import { say } from "./words.js";
+import { actionLinks, attempt, markRead, once } from "../common/actions.js";
+import { Card } from "../cards/card.js";
+import { call } from "../common/connection.js";
+import { h, redraw, setText, show } from "../common/dom.js";
+import { keepListed } from "../common/filters.js";
+import { exchange, progress, tags } from "../common/labels.js";
+import { say } from "../common/words.js";
 
 const CLOSED = ["done", "cancelled"];
 
@@ -50,6 +51,7 @@ export class Row {
     const opening = this.#details.hidden;
     show(this.#details, opening);
     this.#summary.ariaExpanded = opening;
+    keepListed(this.#row.key);
     if (opening && this.#row.unread && !this.#row.host) markRead(this.#row, true);
   }
 }

@@ -10,19 +10,33 @@ const MAX_MESSAGE_BYTES = 256 * 1024; // The server hangs up on a larger one.
 /** The call went out, and no answer came. */
 export class CutOff extends Error {}
 
+class Offline extends Error {}
+
 const calls = new Map();
+const retractions = [];
 let lastId = 0;
 let trusted = null;
 
 /** Nothing is queued: an answer must never go out later than the person thinks. */
 export function call(action, parameters = {}) {
   return new Promise((resolve, reject) => {
-    if (!trusted) throw new Error(say("notConnected"));
+    if (!trusted) throw new Offline(say("notConnected"));
     const message = JSON.stringify({ id: ++lastId, action, arguments: parameters });
     if (new Blob([message]).size > MAX_MESSAGE_BYTES) throw new Error(say("tooLarge"));
     calls.set(lastId, { resolve, reject });
     trusted.send(message);
   });
+}
+
+/** "Not connected" is true only until the line is back. Then `retract` must take it off the page. */
+export function whenOutdated(error, retract) {
+  if (error instanceof Offline) retractions.push(retract);
+}
+
+/** Put the error in the element, for as long as it holds. */
+export function showError(element, error) {
+  element.textContent = error.message;
+  whenOutdated(error, () => element.textContent === error.message && element.replaceChildren());
 }
 
 /** `onLink` is told "live", "lost" or "locked". */
@@ -55,6 +69,7 @@ function dial({ onLink, onFrame }) {
     socket.send(JSON.stringify({ proof }));
     socket.onmessage = ({ data }) => receive(JSON.parse(data));
     trusted = socket;
+    for (const retract of retractions.splice(0)) retract();
     onLink("live");
   }
 

@@ -1,9 +1,9 @@
 // Finished work: a bar for each day, and the tasks of the day that is picked.
 
-import { call } from "./connection.js";
-import { byId, fill, h, redraw } from "./dom.js";
-import { view } from "./filters.js";
-import { lang, say } from "./words.js";
+import { call } from "../common/connection.js";
+import { byId, fill, h, redraw } from "../common/dom.js";
+import { view } from "../common/filters.js";
+import { lang, say } from "../common/words.js";
 
 const SPANS = [7, 14, 30, 90];
 const DEFAULT_SPAN = 14;

@@ -59,5 +59,9 @@ export function keepingFocus(update) {
   (focused.isConnected ? focused : (twin ?? handleOf(item))).focus({ preventScroll: true });
 }
 
+/** Safari reports the Enter that ends an input method's composition only by this key code. */
+export const isPlainEnter = (event) =>
+  event.key === "Enter" && !event.shiftKey && !event.isComposing && event.keyCode !== 229;
+
 /** What takes the focus when a card or a row is selected. */
 export const handleOf = (item) => item.querySelector(".summary") ?? item;

@@ -1,13 +1,13 @@
 // One card, from its arrival until after its request has gone: it stays to say what happened.
 
-import { actionLinks, attempt, link, once, restore, toast } from "./actions.js";
+import { actionLinks, attempt, link, once, restore, toast } from "../common/actions.js";
 import { Answers } from "./answers.js";
-import { newChallenge } from "./access.js";
-import { CutOff, call } from "./connection.js";
-import { h, redraw, setText, show } from "./dom.js";
-import { exchange, tags } from "./labels.js";
+import { newChallenge } from "../common/access.js";
+import { CutOff, call, whenOutdated } from "../common/connection.js";
+import { h, redraw, setText, show } from "../common/dom.js";
+import { exchange, tags } from "../common/labels.js";
 import { WholeRequest } from "./request.js";
-import { say } from "./words.js";
+import { say } from "../common/words.js";
 
 const RECEIPT_MS = 500;
 const GLANCE_MS = 3000;
@@ -196,11 +196,14 @@ export class Card {
     } catch (error) {
       const isUnknown = error instanceof CutOff;
       outcome = { state: isUnknown ? "unknown" : "stale", message: error.message };
+      whenOutdated(error, () => {
+        if (this.#outcome === outcome) this.#outcome = null;
+        this.#drawStatus();
+      });
     }
     this.#isSending = false;
     if (TAKEN.includes(outcome.state)) this.#answers.markChosen(choices);
     if (outcome.state === "kept") this.#answers.forgetDraft();
-    if (outcome.state === "stale") toast(outcome.message, { failed: true });
     if (outcome.state === "stale" && allows) {
       this.#request.forget();
       this.#loadRequest();
@@ -234,6 +237,7 @@ export class Card {
       if (isInBox) this.element.focus({ preventScroll: true });
     } else if (wasTaken) this.#answers.restoreDraft(text);
     this.#drawStatus();
+    if (outcome.state === "stale") this.#status.scrollIntoView({ block: "nearest" });
   }
 
   #drawStatus() {

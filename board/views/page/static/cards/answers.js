@@ -1,11 +1,11 @@
 // A card's options and its text box. They are built once, so that no update can disturb them.
 
-import { attempt, copy, toast } from "./actions.js";
-import { h, setText, show } from "./dom.js";
-import { dropDraft, loadDraft, saveDraft } from "./drafts.js";
-import { identity } from "./labels.js";
-import { cameTooSoon } from "./steadiness.js";
-import { say } from "./words.js";
+import { attempt, copy, toast } from "../common/actions.js";
+import { h, isPlainEnter, setText, show } from "../common/dom.js";
+import { dropDraft, loadDraft, saveDraft } from "../common/drafts.js";
+import { identity } from "../common/labels.js";
+import { cameTooSoon } from "../common/steadiness.js";
+import { say } from "../common/words.js";
 
 const REFUSE = 1;
 
@@ -157,9 +157,7 @@ export class Answers {
   }
 
   #sendOnEnter(event) {
-    // Safari reports the Enter that ends an input method's composition only by this key code.
-    const isComposing = event.isComposing || event.keyCode === 229;
-    if (event.key !== "Enter" || event.shiftKey || isComposing) return;
+    if (!isPlainEnter(event)) return;
     event.preventDefault();
     if (this.draft || this.#card.multiple) this.#submit();
   }

@@ -6,13 +6,16 @@ import { say } from "./words.js";
 
 const MORE = 50;
 
-export const view = { query: "", project: "", agent: "", unread: false, more: {} };
+const NO_FILTERS = { query: "", project: "", agent: "", unread: false };
+const stored = JSON.parse(sessionStorage.getItem("filters"));
+
+export const view = { ...NO_FILTERS, ...stored, more: {}, kept: [], session: "" };
 
 export const isNarrowed = () => Boolean(view.query || view.project || view.agent || view.unread);
 
 /** Without a server it does nothing; the next connection sends the view again. */
 export function sendView() {
-  call("look", { view }).catch(() => {});
+  return call("look", { view }).catch(() => {});
 }
 
 export function showMore(name) {
@@ -20,12 +23,21 @@ export function showMore(name) {
   sendView();
 }
 
+/** A row that the person has opened stays listed, although it is no longer to review. */
+export function keepListed(key) {
+  if (!view.unread || view.kept.includes(key)) return;
+  view.kept.push(key);
+  sendView();
+}
+
 export function clearFilters() {
   for (const name of ["query", "project", "agent"]) byId(name).value = "";
-  narrow({ query: "", project: "", agent: "", unread: false });
+  narrow(NO_FILTERS);
 }
 
 export function setUpFilters() {
+  byId("query").value = view.query;
+  byId("unread").ariaPressed = view.unread;
   for (const name of ["query", "project", "agent"]) {
     byId(name).addEventListener("input", ({ target }) => narrow({ [name]: target.value }));
   }
@@ -40,7 +52,8 @@ export function drawFilters({ projects, agents, unread, onlyProject }) {
 }
 
 function narrow(change) {
-  Object.assign(view, change, { more: {} });
+  Object.assign(view, change, { more: {}, kept: [] });
+  sessionStorage.setItem("filters", JSON.stringify(view, Object.keys(NO_FILTERS)));
   byId("unread").ariaPressed = view.unread;
   sendView();
 }

@@ -1,10 +1,10 @@
 // Working, waiting, stopped and done, each by project. Rows keep their order while they stay.
 
-import { arrange, byId, h, setText, show } from "./dom.js";
-import { isNarrowed } from "./filters.js";
-import { Frame, identity } from "./labels.js";
+import { arrange, byId, h, setText, show } from "../common/dom.js";
+import { isNarrowed } from "../common/filters.js";
+import { Frame, identity } from "../common/labels.js";
 import { Row } from "./row.js";
-import { lang, say } from "./words.js";
+import { lang, say } from "../common/words.js";
 
 const LABELS = { working: "working", waiting: "waiting", stopped: "stopped", done: "doneRecently" };
 const HINTS = { setup: "hintSetup", doctor: "hintDoctor", 'add "…"': "hintAdd" };

@@ -1,8 +1,8 @@
 // The folder and the whole text of a request, which must be on show before it can be allowed.
 
-import { call } from "./connection.js";
-import { fill, h, show } from "./dom.js";
-import { say } from "./words.js";
+import { call } from "../common/connection.js";
+import { fill, h, show } from "../common/dom.js";
+import { say } from "../common/words.js";
 
 export class WholeRequest {
   element = h("div.request", { hidden: "" });

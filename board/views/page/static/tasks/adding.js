@@ -1,11 +1,11 @@
 // The dialog that adds a hand-kept task.
 
-import { toast } from "./actions.js";
-import { call } from "./connection.js";
-import { byId, h, redraw } from "./dom.js";
-import { dropDraft, loadDraft, saveDraft } from "./drafts.js";
-import { view } from "./filters.js";
-import { say } from "./words.js";
+import { toast } from "../common/actions.js";
+import { call, showError } from "../common/connection.js";
+import { byId, h, redraw } from "../common/dom.js";
+import { dropDraft, loadDraft, saveDraft } from "../common/drafts.js";
+import { view } from "../common/filters.js";
+import { say } from "../common/words.js";
 
 const DRAFT = "task";
 
@@ -45,7 +45,7 @@ async function add(event) {
     dialog.close();
     toast(say("added", task));
   } catch (error) {
-    problem.textContent = error.message;
+    showError(problem, error);
   } finally {
     button.disabled = false;
   }
