@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     class ListedCard(NeedsCard, Details):
         id: str
         source: str
+        descriptions: list[str]  # one for each option, or "" for it
         multiple: bool
         group: str  # the same for the questions of one dialog, which are answered together
         part: str  # "1 of 3", in such a group
@@ -138,6 +139,7 @@ def _card(writer: DocumentWriter, card: Card) -> ListedCard:
         **_details(writer, card.row),
         "id": card.id,
         "source": card.source,
+        "descriptions": _descriptions(writer, card),
         "multiple": card.multiple,
         "group": card.dismissal if card.part else "",
         "part": writer.words.say("part", n=card.part[0], of=card.part[1]) if card.part else "",
@@ -163,6 +165,13 @@ def listed_row(writer: DocumentWriter, row: Row) -> ListedRow:
     if row.is_hand_kept and row.at is None:
         listed["age"] = ""
     return listed
+
+
+def _descriptions(writer: DocumentWriter, card: Card) -> list[str]:
+    """One that only repeats its option is left out."""
+    described = [*card.descriptions, *[""] * len(card.options)]
+    pairs = zip(card.options, described, strict=False)
+    return [writer.text(text) if text != option else "" for option, text in pairs]
 
 
 def _details(writer: DocumentWriter, row: Row) -> Details:

@@ -25,7 +25,7 @@ from agent_board.board.replies.sending import Replies
 from agent_board.board.store.marks import change_marks
 from agent_board.board.store.receipts import acknowledge
 from agent_board.board.system.paths import Paths
-from agent_board.hooks.agents.shared.registry import resume_command
+from agent_board.hooks.agents.shared.registry import describe_call, resume_command
 from agent_board.hooks.recording.event import Event
 from agent_board.hooks.recording.recorder import record
 from agent_board.templates import read_template
@@ -82,7 +82,12 @@ def demo_board(words: Words) -> Iterator[LiveBoard]:
         _fill(paths, sample, words, time.time())
         agent = _SampleAgent(paths, texts["afterAnswer"])
         routes = {session["agent"]: agent for session in sample["sessions"]}
-        services = Services(Replies(paths, routes, words), lambda _: {}, resume_command, no_pane)
+        services = Services(
+            Replies(paths, routes, words, describe=describe_call),
+            lambda _: {},
+            resume_command,
+            no_pane,
+        )
         try:
             yield LiveBoard(paths, words, services)
         finally:

@@ -13,7 +13,7 @@ from agent_board.hooks.agents.shared.catching_up import observe
 
 def replies_for(paths: Paths, words: Words) -> Replies:
     routes = {agent: part.ROUTE(paths) for agent, part in registry.replying().items()}
-    return Replies(paths, routes, words, live_observer(paths))
+    return Replies(paths, routes, words, live_observer(paths), registry.describe_call)
 
 
 def live_observer(paths: Paths) -> Callable[[Session], Evidence]:

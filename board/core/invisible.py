@@ -14,6 +14,10 @@ def visible(text: str) -> str:
     )
 
 
+def visible_line(text: str) -> str:
+    return visible(text).replace("\n", "⟨U+000A⟩")
+
+
 def _is_unseen(character: str) -> bool:
     if character in "\n\t ":
         return False

@@ -53,6 +53,7 @@ class Question(TypedDict):
     text: str
     note: str
     options: list[str]
+    descriptions: NotRequired[list[str]]  # one for each option
     multiple: NotRequired[bool]
 
 
@@ -194,5 +195,6 @@ class Receipt(TypedDict):
     via: str  # the view that sent it
     choices: list[int]
     chosen: list[str]  # their labels, as shown
+    scope: NotRequired[str]  # the label of an approval that is wider than this once
     text: str
     at: float

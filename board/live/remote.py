@@ -104,6 +104,7 @@ class Remote:
         cards = self._listed(fields["needs"], "task", "text", "askedAt")
         for card in cards:
             card.update(id=card["key"], source="remote", multiple=False, group="", part="")
+            card["descriptions"] = [""] * len(card["options"])
         shelves = {name: fields[name] for name in ("working", "waiting", "stopped")}
         shelves["done"] = [
             {"step": None, "done": 0, "total": 0, "updatedAt": None, "isUnsure": False, **row}

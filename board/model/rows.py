@@ -75,6 +75,7 @@ class Card:
     """
 
     note = ""
+    descriptions: Sequence[str] = ()  # of its options, if any has one
     multiple = False  # several options may be picked
     part: tuple[int, int] | None = None  # it is question 1 of 3 of a dialog
     request: Request | None = None

@@ -103,6 +103,7 @@ def _request_cards(row: Row, request: Request, words: Words, now: float) -> list
             card = Card(row, kind, identity, text or words["dialog"], request["at"])
             card.note = question["note"] or row.context
             card.options, card.multiple = question["options"], question.get("multiple", False)
+            card.descriptions = question.get("descriptions", [])[: len(card.options)]
         if kind == "permission":
             card.text = words.say("permission", tool=request["tool"], subject=text)
             card.options = [words["allow"], words["deny"]]

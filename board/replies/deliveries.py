@@ -24,6 +24,7 @@ class Reply:
     via: Literal["page", "terminal", "command"] = "command"
     # By this its sender asks what became of it, even if the call that sent it was cut off.
     id: str = field(default_factory=lambda: os.urandom(8).hex())
+    scope: str = ""  # the id of one of the whole request's scopes; only with the first option
 
 
 @dataclass(frozen=True)
@@ -35,20 +36,26 @@ class Outcome:
     soon: bool = False  # it is sent, and word of its arrival should come within seconds
 
 
+def with_scope(message: str, label: str) -> str:
+    return f"{message} ({label})" if label else message
+
+
 def attempt(
     paths: Paths,
     replies: Mapping[Card, Reply],
     deliver: Callable[[], bool | None],
     *,
     is_message: bool = False,
+    scope: str = "",
 ) -> bool:
     """Send the replies that go together. Returns whether the agent has confirmed them.
 
     The receipts come first: the agent's hook may look for one at once, and this process may be
-    killed.
+    killed. `scope` is the label of the wider approval that they give, if they do.
     """
     for card, reply in replies.items():
-        write_receipt(paths, card.id, _receipt(card, reply, is_message))
+        receipt = _receipt(card, reply, is_message)
+        write_receipt(paths, card.id, {**receipt, "chosen": [scope], "scope": scope} if scope else receipt)
     state: Delivery = "unknown"
     try:
         state = "delivered" if deliver() else "sent"

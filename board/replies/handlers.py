@@ -3,8 +3,10 @@
 import os
 import time
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from agent_board.board.core.cleaning import clean
+from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import labelled, name_of
 from agent_board.board.core.shapes import Delivery, Item, Receipt, Source
 from agent_board.board.editing.hand_kept import tick_row
@@ -13,7 +15,8 @@ from agent_board.board.model.lost_replies import has_gone_quiet, message_state
 from agent_board.board.model.rows import Card
 from agent_board.board.model.session_rows import SessionStatus, session_rows
 from agent_board.board.replies import inbox_answers
-from agent_board.board.replies.deliveries import Outcome, Reply, attempt, keep
+from agent_board.board.replies.calls import Describe, call_of
+from agent_board.board.replies.deliveries import Outcome, Reply, attempt, keep, with_scope
 from agent_board.board.replies.live_sessions import LiveSessions, has_ended
 from agent_board.board.replies.routes import (
     HAND_OVER_SECONDS,
@@ -23,7 +26,8 @@ from agent_board.board.replies.routes import (
     UnconfirmedError,
     UndeliverableError,
 )
-from agent_board.board.replies.whole_request import WholeRequest, describe_call, whole_request
+from agent_board.board.replies.showing import show_call
+from agent_board.board.replies.whole_request import WholeRequest, part, whole_request
 from agent_board.board.store import requests
 from agent_board.board.store.inbox import question_file
 from agent_board.board.store.items import answer_gate, read_answer, read_items
@@ -39,6 +43,7 @@ class Handler:
     paths: Paths
     sessions: LiveSessions
     words: Words
+    describe: Describe
 
     is_approval = False  # its first option allows, and its second refuses
     is_asked_anew = False  # a reply removes the card, so one with its id is a new request
@@ -64,9 +69,15 @@ class Handler:
         raise StaleError
 
     def whole_request(self, card: Card) -> WholeRequest:
-        options = [f"[{n}] {option}" for n, option in enumerate(self._offered(card), 1)]
-        text = "\n".join(filter(None, (card.text, card.note, *options)))
-        return whole_request(card.id, card.row.session["cwd"] if card.row.session else "", text)
+        parts = [part("text", "", text) for text in (card.text, card.note) if text]
+        described = card.request and requests.descriptions(
+            self.paths, card.request["id"], card.text
+        )
+        options = zip_longest(self._offered(card), described or card.descriptions, fillvalue="")
+        for number, (option, description) in enumerate(options, 1):
+            text = "\n".join(filter(None, (option, description))).replace("\n", "\n    ")
+            parts.append(part("text", "", f"[{number}] {text}"))
+        return whole_request(card.id, card.row.session["cwd"] if card.row.session else "", parts)
 
     def send(self, card: Card, reply: Reply, token: str) -> Outcome:
         session, message = card.row.session, self._message(card, reply)
@@ -220,7 +231,8 @@ class Gate(MissingInput):
     is_approval = True
 
     def whole_request(self, card: Card) -> WholeRequest:
-        return whole_request(card.id, _item_of(card)["workspace"], _item_of(card)["request"])
+        item = _item_of(card)
+        return whole_request(card.id, item["workspace"], [part("text", "", item["request"])])
 
 
 class TerminalDialog(Handler):
@@ -268,13 +280,13 @@ class AgentDialog(Handler):
         return self.sessions.route(session).complete(dialog)
 
     def _hand_over(
-        self, dialog: Dialog, answer: DialogAnswer, replies: dict[Card, Reply]
+        self, dialog: Dialog, answer: DialogAnswer, replies: dict[Card, Reply], scope: str = ""
     ) -> Outcome:
         card = next(iter(replies))
         route, label = self.sessions.route(dialog.session), labelled(card.id, "")
-        if attempt(self.paths, replies, lambda: route.answer(dialog, answer, label)):
-            return Outcome("delivered", self.words["delivered"])
-        return self.sent(card)
+        if attempt(self.paths, replies, lambda: route.answer(dialog, answer, label), scope=scope):
+            return Outcome("delivered", with_scope(self.words["delivered"], scope))
+        return Outcome("sent", with_scope(self.words["sent"], scope), soon=True)
 
 
 class Permission(AgentDialog):
@@ -283,13 +295,24 @@ class Permission(AgentDialog):
     is_approval = True
 
     def whole_request(self, card: Card) -> WholeRequest:
-        return _whole(card, self._dialog(card))
+        dialog = self._dialog(card)
+        call = call_of(dialog, self.describe)
+        if not self.is_open(card):
+            call.offers = []
+        return show_call(card.id, dialog, call, self.words)
 
     def send(self, card: Card, reply: Reply, token: str) -> Outcome:
         dialog, answer = self._dialog(card), DialogAnswer(reply.choices == (0,), reply.text)
-        if answer.allow and token != _whole(card, dialog).token:
+        call = call_of(dialog, self.describe)
+        if answer.allow and token != show_call(card.id, dialog, call, self.words).token:
             return Outcome("stale", self.words["readFirst"])
-        return self._hand_over(dialog, answer, {card: reply})
+        if not reply.scope:
+            return self._hand_over(dialog, answer, {card: reply})
+        for offer in call.offers:
+            if offer.id == reply.scope:
+                answer = replace(answer, grant=offer.grant)
+                return self._hand_over(dialog, answer, {card: reply}, self.words[offer.label])
+        raise BoardError(self.words["noSuchScope"])
 
 
 class Question(AgentDialog):
@@ -343,7 +366,3 @@ def _item_of(card: Card) -> Item:
     if not card.row.item:
         raise StaleError
     return card.row.item
-
-
-def _whole(card: Card, dialog: Dialog) -> WholeRequest:
-    return whole_request(card.id, dialog.folder, describe_call(dialog.detail))

@@ -40,6 +40,7 @@ class Dialog:
 class DialogAnswer:
     allow: bool = True
     reason: str = ""  # for a refusal
+    grant: Any = None  # of the `Offer` that widens an approval
     # For each question of a question tool, in order: the chosen options' indexes, and own words.
     picks: tuple[tuple[tuple[int, ...], str], ...] = ()
 

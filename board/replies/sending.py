@@ -12,7 +12,8 @@ from agent_board.board.core.shapes import Evidence, Receipt, Session
 from agent_board.board.language import Words
 from agent_board.board.model.board import Board, inbox_row
 from agent_board.board.model.rows import Card
-from agent_board.board.replies.deliveries import Outcome, Reply
+from agent_board.board.replies.calls import Describe
+from agent_board.board.replies.deliveries import Outcome, Reply, with_scope
 from agent_board.board.replies.handlers import HANDLERS, HandKept, Handler
 from agent_board.board.replies.inbox_answers import reply_lock
 from agent_board.board.replies.live_sessions import LiveSessions, has_ended
@@ -46,11 +47,12 @@ class Replies:
         routes: Mapping[str, Route],
         words: Words,
         observe: Callable[[Session], Evidence] = lambda _: {},
+        describe: Describe = lambda call, dialog: None,
     ) -> None:
         self._paths = paths
         self._words = Words(words.lang, "replies")
         self._enabled = replies_are_on(paths.settings)
-        given = paths, LiveSessions(paths, routes, observe), self._words
+        given = paths, LiveSessions(paths, routes, observe), self._words, describe
         self._handlers = {source: handler(*given) for source, handler in HANDLERS.items()}
         self._hand_kept = HandKept(*given)
 
@@ -113,7 +115,7 @@ class Replies:
         """What became of that one reply, also after its card has gone."""
         receipt = self._follow(card_id)
         if receipt and receipt["reply"] == reply_id:
-            return Outcome(receipt["state"], self._words[receipt["state"]])
+            return Outcome(receipt["state"], with_scope(self._words[receipt["state"]], receipt.get("scope", "")))
         return Outcome("stale", f"{self.answered_by(card_id)} {self._words['nothingSent']}".strip())
 
     def answered_by(self, card_id: str) -> str:
@@ -176,6 +178,8 @@ class Replies:
             raise BoardError(words.say("tooLong", n=MAX_TEXT, length=len(text)))
         if any(c == "\0" or "\ud800" <= c <= "\udfff" for c in text):
             raise BoardError(words["badText"])
+        if reply.scope and not (card.source in ("permission", "plan") and choices == (0,)):
+            raise BoardError(words["noSuchScope"])
         if is_approval and choices == (0,) and text:
             raise BoardError(words.say("noTextWith", option=card.options[0]))
         if is_approval and not choices:

@@ -1,35 +1,62 @@
 """A request as the person must see it before allowing it: nothing clipped, masked or unseen."""
 
-import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Any
+from typing import Literal
 
-from agent_board.board.core.invisible import visible
+from typing_extensions import TypedDict
+
+from agent_board.board.core.invisible import visible, visible_line
+
+PartKind = Literal["text", "command", "markdown", "diff"]
+
+
+class Part(TypedDict):
+    kind: PartKind
+    label: str  # one line, or ""; for a diff, the file and what happens to it
+    text: str  # for a diff, unified hunks, or "" if there is nothing to compare
+
+
+class Scope(TypedDict):
+    """A wider way to allow than this once."""
+
+    id: str
+    label: str
+    detail: str  # lines that say what it lets through, and for how long
 
 
 @dataclass(frozen=True)
 class WholeRequest:
     folder: str
-    text: str
-    token: str  # names exactly this card, folder and text
+    text: str  # the parts, in plain form
+    token: str  # names exactly this card, all that is here, and the files as they are now
+    parts: list[Part]
+    scopes: list[Scope]
 
 
-def whole_request(card_id: str, folder: str, text: str) -> WholeRequest:
-    token = sha256(ascii((card_id, folder, text)).encode()).hexdigest()[:16]
-    return WholeRequest(visible(folder).replace("\n", "⟨U+000A⟩"), visible(text), token)
+def part(kind: PartKind, label: str, text: str) -> Part:
+    return {"kind": kind, "label": visible_line(label), "text": visible(text)}
 
 
-def describe_call(detail: dict[str, Any]) -> str:
-    """The tool's name, then each argument: text as it is, since escapes would hide its shape."""
-    given = detail.get("input")
-    fields = list(given.items()) if isinstance(given, dict) else [("input", given)]
-    fields += [(name, value) for name, value in detail.items() if name not in ("tool", "input")]
-    lines = [str(detail.get("tool", ""))]
-    for name, value in fields:
-        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=2)
-        # Indented, so that no line of a value can pass for another argument.
-        lines.append(
-            f"{name}:" + (f"\n{text}".replace("\n", "\n  ") if "\n" in text else f" {text}")
-        )
-    return "\n".join(lines)
+def whole_request(
+    card_id: str, folder: str, parts: list[Part], scopes: Sequence[Scope] = (), unseen: object = ()
+) -> WholeRequest:
+    """`unseen` is whatever else an approval must not outlive."""
+    token = sha256(ascii((card_id, folder, parts, scopes, unseen)).encode()).hexdigest()[:16]
+    text = "\n".join(map(plain, parts))
+    return WholeRequest(visible_line(folder), text, token, parts, list(scopes))
+
+
+def plain(part: Part) -> str:
+    """Text under a label is indented, so that none of its lines can pass for another label."""
+    kind, label, text = part["kind"], part["label"], part["text"]
+    if not label:
+        return text
+    if kind == "text" and "\n" not in text:
+        return f"{label}: {text}"
+    if kind == "command":
+        text = "$ " + text.replace("\n", "\n  ")
+    heading = f"{label}:" if kind in ("text", "markdown") else label
+    lines = text.removesuffix("\n") if kind != "text" else text
+    return heading + f"\n{lines}".replace("\n", "\n  ") * bool(text)

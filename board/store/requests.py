@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
     from agent_board.board.system.paths import Paths
 
+    ByQuestion = dict[str, list[str]]
     Pick = tuple[tuple[int, ...], str]  # the chosen options' indexes, and the person's own words
 
 
@@ -29,17 +30,24 @@ def read_request(paths: Paths, request_id: str) -> dict[str, Any] | None:
     return records.read_record("request", request_file(paths, request_id))
 
 
-def store_options(paths: Paths, request_id: str, offered: dict[str, list[str]]) -> None:
-    """`offered` has, by question, the options that the card does not show as they were written."""
-    if offered:
-        records.write_record(
-            "options", request_file(paths, request_id, "options"), {"offered": offered}
-        )
+def store_options(
+    paths: Paths, request_id: str, offered: ByQuestion, described: ByQuestion | None = None
+) -> None:
+    """The options, and their descriptions, that cards do not show as they were written."""
+    if offered or described:
+        record = {"offered": offered, "described": described or {}}
+        records.write_record("options", request_file(paths, request_id, "options"), record)
 
 
 def offered_options(paths: Paths, request_id: str, question: str) -> list[str] | None:
     stored = records.read_record("options", request_file(paths, request_id, "options"))
     return stored["offered"].get(question) if stored else None
+
+
+def descriptions(paths: Paths, request_id: str, question: str) -> list[str] | None:
+    """Those of a question's options, if its card does not show them as they were written."""
+    stored = records.read_record("options", request_file(paths, request_id, "options"))
+    return stored.get("described", {}).get(question) if stored else None
 
 
 def kept_answers(paths: Paths, request_id: str) -> dict[str, Pick]:

@@ -26,6 +26,14 @@ def read_bytes(path: str) -> bytes:
         return b""
 
 
+def read_regular(path: str, size: int) -> bytes | None:
+    """Its first `size` bytes. None for a folder, a device or a FIFO, which is not even opened."""
+    if not stat.S_ISREG(os.stat(path).st_mode):
+        return None
+    with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+        return file.read(size) or b""
+
+
 def read_text(path: str) -> str:
     """The file's text, with its byte-order mark and line ends as they are."""
     return decode(read_bytes(path), path)

@@ -3,6 +3,8 @@
 import argparse
 import sys
 import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from agent_board.board.core.digest import digest
 from agent_board.board.core.errors import BoardError, reason_of
@@ -16,11 +18,15 @@ from agent_board.board.reader import Reading
 from agent_board.board.replies.deliveries import Outcome, Reply
 from agent_board.board.replies.live_sessions import has_ended
 from agent_board.board.replies.sending import Replies
+from agent_board.board.replies.whole_request import WholeRequest
 from agent_board.board.store.receipts import read_receipts
 from agent_board.board.system.paths import Paths
 from agent_board.cli.show import words_for
 from agent_board.cli.wiring import live_observer, replies_for
 from agent_board.hooks.agents.shared.registry import inside_agent, resume_command
+
+if TYPE_CHECKING:
+    from agent_board.board.listing import ListedCard
 
 _RECEIPT_SECONDS = 3
 
@@ -29,6 +35,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("card", nargs="?", help="a card's id; without one, list the cards")
     parser.add_argument("options", nargs="*", metavar="option", help="its number or its label")
     parser.add_argument("--text", help="your own words, or the reason for a refusal")
+    parser.add_argument(
+        "--scope", default="", help="allow more than this once, in a way that `answer CARD` lists"
+    )
     parser.add_argument(
         "--seen", metavar="CODE", help="confirm an approval whose whole request was printed"
     )
@@ -43,6 +52,8 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
     has_reply = bool(args.options) or args.text is not None
     if args.seen and not args.options:
         raise BoardError("--seen goes with the option that it confirms")
+    if args.scope and not args.options:
+        raise BoardError("--scope goes with the option that allows")
     if not args.card:
         if has_reply or args.dismiss or args.undo:
             raise BoardError(words["whichCard"])
@@ -67,9 +78,10 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
         print(words.say("dismissed", card=args.card))
     elif has_reply:
         choices = tuple(_choice(writer, card, word) for word in args.options)
-        print(_send(replies, card, Reply(choices, (args.text or "").strip()), args.seen, words))
+        reply = Reply(choices, (args.text or "").strip(), scope=args.scope)
+        print(_send(replies, card, reply, args.seen, words))
     else:
-        _show_whole(replies, card, words)
+        _show_whole(replies.whole_request(card), words)
     return 0
 
 
@@ -95,7 +107,8 @@ def _list(writer: DocumentWriter, replies: Replies) -> None:
     for card, listed in zip(writer.cards(), listing["needs"], strict=True):
         status, session = replies.status(card), card.row.session
         lines = [listed["text"], listed["note"] or ""]
-        lines += [f"[{n}] {option}" for n, option in enumerate(listed["options"], 1)]
+        if status["open"] or not status["mustRead"]:
+            lines += _option_lines(listed, numbered=status["open"])
         lines += [words["severalOptions"]] * card.multiple
         given = [*(listed["options"][index] for index in status["choices"]), status["text"]]
         if answer := words["listSeparator"].join(filter(None, given)):
@@ -119,6 +132,13 @@ def _list(writer: DocumentWriter, replies: Replies) -> None:
             print(f"  {_short_id(card)}  {writer.text(f'{card.row.project}: {card.text}')}")
 
 
+def _option_lines(card: "ListedCard", *, numbered: bool) -> Iterator[str]:
+    for index, option in enumerate(card["options"]):
+        yield f"[{index + 1}] {option}" if numbered else f"- {option}"
+        if description := card["descriptions"][index]:
+            yield f"    {description}"
+
+
 def _named(cards: list[Card], name: str, otherwise: str) -> Card:
     found = [card for card in cards if _short_id(card) == name]
     if len(found) != 1:
@@ -138,18 +158,28 @@ def _choice(writer: DocumentWriter, card: Card, word: str) -> int:
     return found[0]
 
 
-def _show_whole(replies: Replies, card: Card, words: Words) -> str:
-    whole = replies.whole_request(card)
+def _show_whole(whole: WholeRequest, words: Words, chosen: str = "") -> None:
     if whole.folder:
         print(words.say("folder", folder=whole.folder))
-    print(whole.text, flush=True)
-    return whole.token
+    print(whole.text)
+    if whole.scopes and not chosen:
+        print(f"\n{words['widerWays']}")
+    for scope in whole.scopes:
+        if chosen in ("", scope["id"]):
+            heading = f"\n{scope['label']}" if chosen else f"--scope {scope['id']}  {scope['label']}"
+            print(heading, *scope["detail"].split("\n"), sep="\n    ")
+    sys.stdout.flush()
 
 
 def _send(replies: Replies, card: Card, reply: Reply, token: str | None, words: Words) -> str:
     status, allows = replies.status(card), reply.choices == (0,) and not reply.text
     if status["open"] and status["mustRead"] and allows and not token:
-        token, option = _show_whole(replies, card, words), card.options[0]
+        whole = replies.whole_request(card)
+        labels = {"": card.options[0]} | {scope["id"]: scope["label"] for scope in whole.scopes}
+        if reply.scope not in labels:
+            raise BoardError(words.say("whichScope", card=_short_id(card)))
+        _show_whole(whole, words, reply.scope)
+        token, option = whole.token, labels[reply.scope]
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise BoardError(words.say("needsToken", token=token))
         print(words.say("confirm", option=option), end="", flush=True)

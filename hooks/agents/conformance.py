@@ -1,5 +1,6 @@
 """Has mypy check each part of each agent against its Protocol. Nothing imports this."""
 
+from agent_board.hooks.agents.claude import calls as claude_calls
 from agent_board.hooks.agents.claude import events as claude_events
 from agent_board.hooks.agents.claude import evidence as claude_evidence
 from agent_board.hooks.agents.claude import finding as claude_finding
@@ -7,6 +8,7 @@ from agent_board.hooks.agents.claude import identity as claude_identity
 from agent_board.hooks.agents.claude import replies as claude_replies
 from agent_board.hooks.agents.claude import transcript as claude_transcript
 from agent_board.hooks.agents.claude import waiting as claude_waiting
+from agent_board.hooks.agents.codex import calls as codex_calls
 from agent_board.hooks.agents.codex import events as codex_events
 from agent_board.hooks.agents.codex import evidence as codex_evidence
 from agent_board.hooks.agents.codex import finding as codex_finding
@@ -14,6 +16,7 @@ from agent_board.hooks.agents.codex import identity as codex_identity
 from agent_board.hooks.agents.codex import replies as codex_replies
 from agent_board.hooks.agents.codex import transcript as codex_transcript
 from agent_board.hooks.agents.copilot import borrowed as copilot_borrowed
+from agent_board.hooks.agents.copilot import calls as copilot_calls
 from agent_board.hooks.agents.copilot import events as copilot_events
 from agent_board.hooks.agents.copilot import evidence as copilot_evidence
 from agent_board.hooks.agents.copilot import finding as copilot_finding
@@ -22,10 +25,12 @@ from agent_board.hooks.agents.copilot import transcript as copilot_transcript
 from agent_board.hooks.agents.cursor import borrowed as cursor_borrowed
 from agent_board.hooks.agents.cursor import events as cursor_events
 from agent_board.hooks.agents.cursor import identity as cursor_identity
+from agent_board.hooks.agents.gemini import calls as gemini_calls
 from agent_board.hooks.agents.gemini import events as gemini_events
 from agent_board.hooks.agents.gemini import evidence as gemini_evidence
 from agent_board.hooks.agents.gemini import identity as gemini_identity
 from agent_board.hooks.agents.gemini import transcript as gemini_transcript
+from agent_board.hooks.agents.opencode import calls as opencode_calls
 from agent_board.hooks.agents.opencode import events as opencode_events
 from agent_board.hooks.agents.opencode import identity as opencode_identity
 from agent_board.hooks.agents.opencode import replies as opencode_replies
@@ -57,6 +62,13 @@ IDENTITY: list[contract.Identity] = [
     cursor_identity,
     gemini_identity,
     opencode_identity,
+]
+CALLS: list[contract.Calls] = [
+    claude_calls,
+    codex_calls,
+    copilot_calls,
+    gemini_calls,
+    opencode_calls,
 ]
 REPLIES: list[contract.Replying] = [claude_replies, codex_replies, opencode_replies]
 WAITING: list[contract.Waiting] = [claude_waiting, opencode_waiting]

@@ -54,6 +54,7 @@ class Event(TypedDict, total=False):
     call: str  # any text that the request and its result share
     detail: Payload  # the whole request, kept only while it is open
     offered: dict[str, list[str]]  # set by the reducer: by question, options that it cleaned
+    described: dict[str, list[str]]  # likewise, their descriptions
     alongside: bool  # the owner's earlier dialogs may still be open
     calls: list[str]  # without it, a result closes all of its owner's dialogs
     ids: list[str]

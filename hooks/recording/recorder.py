@@ -181,7 +181,7 @@ def _keep_requests(paths: Paths, before: Session | None, session: Session, event
         return
     if "detail" in event:
         store_request(paths, event["id"], event.get("cwd") or session["cwd"], event["detail"])
-    store_options(paths, event["id"], event.get("offered", {}))
+    store_options(paths, event["id"], event.get("offered", {}), event.get("described"))
 
 
 def _save(paths: Paths, sidecar: Sidecar, before: Session | None, session: Session) -> bool:

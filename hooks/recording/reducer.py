@@ -282,6 +282,11 @@ class _Reduction:
             for shown, question in zip(cleaned, questions, strict=True)
             if shown["options"] != question["options"]
         }
+        for shown, question in zip(cleaned, questions, strict=True):
+            if any(described := question.get("descriptions", [])):
+                shown["descriptions"] = list(map(self._clean, described))
+                if shown["descriptions"] != described:
+                    self.event.setdefault("described", {})[shown["text"]] = described
         self._close(lambda r: r["kind"] == kind == "async" and r["questions"] == cleaned)
         # A turn's ending may be read from its transcript first, and must stay the same card.
         ending = f"{self.session['promptAt']} {[question['text'] for question in cleaned]}"

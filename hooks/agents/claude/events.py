@@ -88,7 +88,9 @@ def _prompt(payload: Payload) -> Event:
 def _permission(payload: Payload) -> Event:
     from agent_board.hooks.agents.claude.dialogs import request_for
 
-    return request_for(payload["tool_name"], payload.get("tool_input") or {})
+    event = request_for(payload["tool_name"], payload.get("tool_input") or {})
+    event["detail"]["offers"] = payload.get("permission_suggestions") or []
+    return event
 
 
 def _batch(payload: Payload) -> Event:

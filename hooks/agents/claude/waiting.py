@@ -63,12 +63,18 @@ def _decision(kind: str, tool_input: Payload, answer: dict[str, Any]) -> Payload
             "behavior": "deny",
             "message": f"{refusal} They said: {reason}" if reason else refusal,
         }
+    wider = {"updatedPermissions": answer["grant"]} if answer.get("grant") else {}
     if kind == "permission":
-        return {"behavior": "allow"}
+        return {"behavior": "allow", **wider}
     # For a question or a plan, an allow without the input is ignored.
     if kind == "plan":
         mode = {"type": "setMode", "mode": "default", "destination": "session"}
-        return {"behavior": "allow", "updatedInput": tool_input, "updatedPermissions": [mode]}
+        return {
+            "behavior": "allow",
+            "updatedInput": tool_input,
+            "updatedPermissions": [mode],
+            **wider,
+        }
     from agent_board.hooks.agents.shared.waiter import picked_words
 
     answers = {

@@ -166,6 +166,8 @@ def _completed(dialog: Dialog, params: Message) -> Dialog:
     grants = {name: params[name] for name in _GRANTS if params.get(name)}
     if dialog.detail["tool"] == "Bash":
         grants["shell"] = shlex.join(shlex.split(params["command"])[:-1])  # The model may pick it.
+    if dialog.detail["tool"] in ("Bash", "apply_patch"):
+        grants["offers"] = params.get("proposedExecpolicyAmendment") or []
     return replace(dialog, folder=params.get("cwd") or dialog.folder, detail=dialog.detail | grants)
 
 
@@ -173,7 +175,7 @@ def _result(pending: Message, answer: DialogAnswer) -> Message:
     if pending["method"] == _QUESTION:
         pairs = zip(pending["params"]["questions"], answer.picks, strict=True)
         return {"answers": {q["id"]: {"answers": picked_words(q, pick)} for q, pick in pairs}}
-    verdict = "accept" if answer.allow else "decline"
+    verdict = (answer.grant or "accept") if answer.allow else "decline"
     return {"action" if pending["method"] == _MCP else "decision": verdict}
 
 

@@ -43,15 +43,19 @@ def _questions(given: Payload) -> list[Question]:
             "text": message if alone else field.get("title") or name,
             "note": field.get("description", "") if alone else message,
             "options": _options(field.get("items", field)),
+            "descriptions": list(map(payloads.description_of, _choices(field.get("items", field)))),
             "multiple": field.get("type") == "array",
         }
         for name, field in fields.items()
     ]
 
 
+def _choices(field: Payload) -> list[Payload]:
+    return field.get("oneOf") or field.get("anyOf") or []
+
+
 def _options(field: Payload) -> list[str]:
     if field.get("type") == "boolean":
         return ["Yes", "No"]
-    labelled = field.get("oneOf") or field.get("anyOf") or ()
-    labels = [choice.get("title") or choice["const"] for choice in labelled]
+    labels = [choice.get("title") or choice["const"] for choice in _choices(field)]
     return list(map(str, labels or field.get("enumNames") or field.get("enum", ())))

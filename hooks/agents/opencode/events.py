@@ -115,6 +115,7 @@ def _permission(data: Payload) -> Event:
     tool = data.get("permission") or data["action"]
     event = payloads.permission(tool, given, about if isinstance(about, str) else "")
     event["detail"]["applies to"] = "\n".join(scope)
+    event["detail"]["offers"] = {key: data[key] for key in ("always", "save") if key in data}
     if further := {key: value for key, value in metadata.items() if value != given.get(key)}:
         event["detail"] = further | event["detail"]
     return _asked(event, data)

@@ -82,7 +82,8 @@ def _reply(payload: Payload, answer: dict[str, Any]) -> Payload:
     reply = {"kind": kind, "requestID": data["id"]}
     if kind == "permission":
         reason = {"message": answer["reason"]} if answer["reason"] else {}
-        return {**reply, "decision": "once" if answer["allow"] else "reject", **reason}
+        decision = (answer.get("grant") or "once") if answer["allow"] else "reject"
+        return {**reply, "decision": decision, **reason}
     questions = form_questions(data) if kind == "form" else data["questions"]
     words = [picked_words(*pair) for pair in zip(questions, answer["picks"], strict=True)]
     if kind == "question":

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from agent_board.board.core.shapes import Session
-from agent_board.board.replies.routes import Route
+from agent_board.board.replies.calls import ToolCall
+from agent_board.board.replies.routes import Dialog, Route
 from agent_board.hooks.agents.shared.call import Call
 from agent_board.hooks.recording.event import Event, Payload, Record, Sighting
 
@@ -79,6 +80,13 @@ class Identity(Protocol):
         """Less the session's id."""
 
     def session_of_mcp_call(self, meta: dict[str, object]) -> str | None: ...
+
+
+class Calls(Protocol):
+    """`calls.py`: what a call that awaits permission does, and the wider ways to allow it."""
+
+    def describe(self, call: ToolCall, dialog: Dialog) -> None:
+        """Fills the call in, taking out each argument that it has put into a better form."""
 
 
 class Replying(Protocol):

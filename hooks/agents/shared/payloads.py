@@ -66,10 +66,16 @@ def questions(items: list[Payload]) -> list[Question]:
                 option if isinstance(option, str) else option["label"]
                 for option in item.get("options") or ()
             ],
+            "descriptions": [description_of(option) for option in item.get("options") or ()],
             "multiple": bool(item.get("multiSelect") or item.get("multiple")),
         }
         for item in items
     ]
+
+
+def description_of(option: Any) -> str:
+    described = option.get("description") if isinstance(option, dict) else None
+    return described if isinstance(described, str) else ""
 
 
 def subject(tool_input: Any) -> str:

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from agent_board.board.core.shapes import Session
+    from agent_board.board.replies.calls import ToolCall
+    from agent_board.board.replies.routes import Dialog
     from agent_board.hooks.agents.shared import contract
     from agent_board.hooks.agents.shared.call import Call
     from agent_board.hooks.recording.event import Payload
@@ -40,6 +42,13 @@ def identities() -> dict[str, contract.Identity]:
 
 def replying() -> dict[str, contract.Replying]:
     return _parts("replies")
+
+
+def describe_call(call: ToolCall, dialog: Dialog) -> None:
+    agent = dialog.session["agent"]
+    calls: contract.Calls | None = _part(agent, "calls")
+    if calls:
+        calls.describe(call, dialog)
 
 
 def transcript_of(agent: str) -> contract.Transcript | None:

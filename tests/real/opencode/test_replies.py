@@ -18,7 +18,7 @@ def test_a_permission_is_allowed_denied_with_a_reason_or_denied_outright(
     card = person.card("touch first")
     terminal.wait_for(opencode.permission_dialog)
     shown, _ = person.read_whole(card)
-    assert f"In {home.project}\n{opencode.shell_tool}\ncommand: touch first\n" in shown
+    assert f"In {home.project}\n{opencode.shell_tool}\n  $ touch first\n" in shown
     person.allow(card)
     person.answer(person.card("touch second"), "deny", "--text", "Use the staging folder")
     opencode.model.wait_for("Use the staging folder")

@@ -18,7 +18,7 @@ def test_a_permission_is_allowed_and_another_denied_with_its_reason(begin, agent
     card = person.card("touch first")
     terminal.wait_for(agent.permission_dialog)
     shown, _ = person.read_whole(card)
-    assert f"In {home.project}\nBash\ncommand: touch first\n" in shown
+    assert f"In {home.project}\nBash\n  $ touch first\n" in shown
     assert "Nothing was sent" in person.refused(card, "allow", "--seen", "0" * 16)
     assert not (home.project / "first").exists()
 

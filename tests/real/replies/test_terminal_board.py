@@ -25,7 +25,7 @@ async def test_real_claude_code_is_allowed_denied_and_answered(claude, home):
         await person.sees("Allow Bash? touch ~/denied")
         assert (home.path / "allowed").exists()
         await person.press("tab")
-        await person.sees("command: touch ~/denied")
+        await person.sees("$ touch ~/denied")
         await person.press("r", *"not that one", "enter")
         await until(lambda: claude.model.received("not that one"))
         await person.sees("Which colour should it be?")

@@ -155,12 +155,12 @@ async def test_a_closing_question_gets_a_reply_whose_delivery_is_shown(home, ses
 async def test_a_late_key_is_refused_visibly_and_never_lands_on_the_next_card(home, session):
     other = Attended(home, "two").asks("Bash", command="make other")
     async with watch(home) as person:
-        await person.sees("command: make other")
+        await person.sees("$ make other")
         hook = session.asks("Bash", command="make first")
         await person.sees("make first")
         assert "make other" in person.selected()
         await person.press("up")
-        await person.sees("command: make first")
+        await person.sees("$ make first")
         session.fire("PostToolBatch")  # It was answered in its own terminal.
         await person.sees("This is no longer here.")
         await person.press("1")

@@ -1,0 +1,98 @@
+"""What Claude Code's tool calls do, and the wider ways to allow them, as of 2.1.358."""
+
+from typing import Any
+
+from agent_board.board.replies.calls import Offer, ToolCall
+from agent_board.board.replies.routes import Dialog
+from agent_board.hooks.agents.claude.notebooks import cell_edit
+from agent_board.hooks.agents.shared.edits import Replacement, replaced, written
+
+Update = dict[str, Any]  # one of the `updatedPermissions` of a hook's decision
+
+_FILES = {
+    "localSettings": ("scope.inProjectFile", ".claude/settings.local.json"),
+    "projectSettings": ("scope.inProjectFile", ".claude/settings.json"),
+}
+_MODES = {"acceptEdits": "scope.acceptEdits", "auto": "scope.autoMode"}
+
+
+def describe(call: ToolCall, dialog: Dialog) -> None:
+    if call.tool in ("Bash", "PowerShell"):
+        call.command, call.reason = call.take("command", str), call.take("description", str, "")
+    elif call.tool == "Write":
+        call.edits = [written(call.take("file_path", str), call.take("content", str))]
+    elif call.tool in ("Edit", "MultiEdit"):
+        path = call.take("file_path", str)
+        call.edits = [replaced(path, _replacements(call), takes_line_end=True)]
+    elif call.tool == "NotebookEdit":
+        call.edits = [cell_edit(call)]
+    elif call.tool == "ExitPlanMode":
+        call.plan = call.take("plan", str, "")
+    if "offers" in dialog.detail:  # Only a hook that stored these can pass one on.
+        is_plan = dialog.request["kind"] == "plan"
+        call.offers = _plan_modes() if is_plan else _suggested(dialog.detail["offers"])
+
+
+def _replacements(call: ToolCall) -> list[Replacement]:
+    is_one = call.tool == "Edit"
+    edits = [call] if is_one else [ToolCall("", {**e}, {}) for e in call.take("edits", list)]
+    found = [
+        Replacement(
+            edit.take("old_string", str),
+            edit.take("new_string", str),
+            edit.take("replace_all", bool, False),
+        )
+        for edit in edits
+    ]
+    if not is_one and any(edit.arguments for edit in edits):
+        raise ValueError("an edit has an argument that would go unshown")
+    return found
+
+
+def _plan_modes() -> list[Offer]:
+    return [
+        Offer(name, f"scope.plan.{name}", [(_MODES[mode], "")], [_set_mode(mode)])
+        for name, mode in (("edits", "acceptEdits"), ("auto", "auto"))
+    ]
+
+
+def _set_mode(mode: str) -> Update:
+    return {"type": "setMode", "mode": mode, "destination": "session"}
+
+
+def _suggested(updates: list[Update]) -> list[Offer]:
+    """Nothing is offered that cannot be put into words."""
+    effects = list(map(_effects, updates))
+    if not updates or not all(effects):
+        return []
+    has_mode = any(update["type"] == "setMode" for update in updates)
+    offers = [
+        Offer(
+            "session",
+            "scope.sessionEdits" if has_mode else "scope.session",
+            [*(line for lines in effects for line in lines), ("scope.notStored", "")],
+            [{**update, "destination": "session"} for update in updates],
+        )
+    ]
+    places = {update["destination"] for update in updates} - {"session"}
+    if len(places) == 1 and (place := _FILES.get(*places)):
+        pairs = zip(updates, effects, strict=True)
+        stored = [(update, lines) for update, lines in pairs if update["destination"] != "session"]
+        said = [*(line for _, lines in stored for line in lines), place]
+        offers.append(Offer("always", "scope.always", said, [update for update, _ in stored]))
+    return offers
+
+
+def _effects(update: Update) -> list[tuple[str, str]]:
+    if update["type"] == "addRules" and update["behavior"] == "allow":
+        return [("scope.rule", _rule(rule)) for rule in update["rules"]]
+    if update["type"] == "addDirectories":
+        return [("scope.folder", folder) for folder in update["directories"]]
+    if update["type"] == "setMode" and update["mode"] == "acceptEdits":
+        return [(_MODES["acceptEdits"], "")]
+    return []
+
+
+def _rule(rule: dict[str, str]) -> str:
+    content = rule.get("ruleContent")
+    return f"{rule['toolName']}({content})" if content else rule["toolName"]
