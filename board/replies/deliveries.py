@@ -55,7 +55,9 @@ def attempt(
     """
     for card, reply in replies.items():
         receipt = _receipt(card, reply, is_message)
-        write_receipt(paths, card.id, {**receipt, "chosen": [scope], "scope": scope} if scope else receipt)
+        write_receipt(
+            paths, card.id, {**receipt, "chosen": [scope], "scope": scope} if scope else receipt
+        )
     state: Delivery = "unknown"
     try:
         state = "delivered" if deliver() else "sent"

@@ -115,7 +115,10 @@ class Replies:
         """What became of that one reply, also after its card has gone."""
         receipt = self._follow(card_id)
         if receipt and receipt["reply"] == reply_id:
-            return Outcome(receipt["state"], with_scope(self._words[receipt["state"]], receipt.get("scope", "")))
+            return Outcome(
+                receipt["state"],
+                with_scope(self._words[receipt["state"]], receipt.get("scope", "")),
+            )
         return Outcome("stale", f"{self.answered_by(card_id)} {self._words['nothingSent']}".strip())
 
     def answered_by(self, card_id: str) -> str:

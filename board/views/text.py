@@ -112,7 +112,10 @@ class TextBoard:
         if any(card["descriptions"]):
             for option, description in zip(card["options"], card["descriptions"], strict=True):
                 self._add_wrapped(f"[{option}] {description}".rstrip(), "cyan")
-        elif card["options"] and card["source"] not in ("permission", "plan"):  # Text takes no answer.
+        elif card["options"] and card["source"] not in (
+            "permission",
+            "plan",
+        ):  # Text takes no answer.
             self._add_wrapped("  ".join(f"[{option}]" for option in card["options"]), "cyan")
 
     def _add_shelf(self, name: str, rows: list[ListedRow], count: int, widths: list[int]) -> None:

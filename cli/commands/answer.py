@@ -166,7 +166,9 @@ def _show_whole(whole: WholeRequest, words: Words, chosen: str = "") -> None:
         print(f"\n{words['widerWays']}")
     for scope in whole.scopes:
         if chosen in ("", scope["id"]):
-            heading = f"\n{scope['label']}" if chosen else f"--scope {scope['id']}  {scope['label']}"
+            heading = (
+                f"\n{scope['label']}" if chosen else f"--scope {scope['id']}  {scope['label']}"
+            )
             print(heading, *scope["detail"].split("\n"), sep="\n    ")
     sys.stdout.flush()
 

@@ -90,7 +90,7 @@ async def test_one_key_allows_with_the_folder_and_the_unmasked_request_on_screen
 async def test_a_request_longer_than_the_screen_is_allowed_only_after_its_end(home, session, size):
     hook = session.asks("Bash", command="echo harmless\n" * 60 + "rm -rf build")
     async with watch(home, size) as person:
-        await person.sees("│   echo harmless", "1  Allow")
+        await person.sees("│     echo harmless", "1  Allow")
         await person.press("1", "1", "space", "1")
         await person.sees("Nothing was sent. Read to the end")
         assert "rm -rf build" not in person.screen()
