@@ -59,6 +59,7 @@ if TYPE_CHECKING:
         notices: list[str]
 
 
+REMARK_LENGTH = 60
 _STALLED = 15 * MINUTE
 
 
@@ -212,6 +213,10 @@ def _remarks(writer: DocumentWriter, row: Row) -> list[Cell]:
         key, colour = ("stillBlocked", "red") if is_dialog(card) else ("wasDismissed", "dim")
         gist = writer.text((card.kind == "stuck" and card.note) or card.text)
         found.append((words.say(key, request=gist), colour))
+    if row.overlap:
+        (name, title), more = row.overlap[0], len(row.overlap) - 1
+        warning = words.say("overlaps" if more else "overlap", name=name, title=title, n=more)
+        found.append((writer.text(warning), "red"))
     if row.shelf != "done" and (due := _due(row, now)):
         key, colour = ("overdue", "red") if due < local_date(now) else ("due", "yellow")
         found.append((words.say(key, date=due), colour))
@@ -237,15 +242,22 @@ def _remarks_on_turn(writer: DocumentWriter, row: Row, turn: str) -> Iterator[Ce
         yield words.say("failing", command=_short(writer, failing[0]), n=failing[1]), "red"
     if row.quiet > _STALLED:
         yield words.say("stalled", time=words.duration(row.quiet)), "yellow"
-    if running := evidence.get("running"):
-        call = _short(writer, ": ".join(filter(None, (running["tool"], running["subject"]))))
-        age = now - running["at"]
-        yield f"{call}, {words.duration(age)}" if age >= MINUTE else call, "cyan"
+    if activity := activity_of(writer, row, REMARK_LENGTH):
+        yield activity, "cyan"
 
 
-def _short(writer: DocumentWriter, text: str) -> str:
+def activity_of(writer: DocumentWriter, row: Row, length: int = 600) -> str:
+    """The tool call that is running, and for how long."""
+    if row.shelf != "working" or not (running := (row.evidence or {}).get("running")):
+        return ""
+    call = _short(writer, ": ".join(filter(None, (running["tool"], running["subject"]))), length)
+    age = writer.board.now - running["at"]
+    return f"{call}, {writer.words.duration(age)}" if age >= MINUTE else call
+
+
+def _short(writer: DocumentWriter, text: str, length: int = REMARK_LENGTH) -> str:
     text = writer.text(text)
-    return text if len(text) <= 60 else f"{text[:59]}…"
+    return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
 def _due(row: Row, now: float) -> str:

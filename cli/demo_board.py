@@ -25,6 +25,7 @@ from agent_board.board.replies.sending import Replies
 from agent_board.board.store.marks import change_marks
 from agent_board.board.store.receipts import acknowledge
 from agent_board.board.system.paths import Paths
+from agent_board.hooks.agents.shared import past
 from agent_board.hooks.agents.shared.registry import describe_call, resume_command
 from agent_board.hooks.recording.event import Event
 from agent_board.hooks.recording.recorder import record
@@ -87,6 +88,7 @@ def demo_board(words: Words) -> Iterator[LiveBoard]:
             lambda _: {},
             resume_command,
             no_pane,
+            past,
         )
         try:
             yield LiveBoard(paths, words, services)

@@ -11,6 +11,7 @@ from agent_board.board.system.paths import Paths
 from agent_board.board.system.tmux import jump_to
 from agent_board.cli.show import hosts_of, words_for
 from agent_board.cli.wiring import live_observer, replies_for
+from agent_board.hooks.agents.shared import past
 from agent_board.hooks.agents.shared.registry import resume_command
 
 
@@ -24,6 +25,7 @@ def live_board(args: argparse.Namespace, paths: Paths, *catalogues: str) -> Live
         observe=live_observer(paths),
         resume_command=resume_command,
         jump_to=jump_to,
+        transcripts=past,
         channels=channels_for(read_settings(paths.settings)),
         feeds=[remote.follow() for remote in remotes],
     )

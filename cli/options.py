@@ -9,6 +9,7 @@ from agent_board.board.language import LANGUAGES, language_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any, NoReturn
 
 
@@ -70,6 +71,19 @@ def _language(name: str) -> str:
     if language := language_named(name):
         return language
     raise argparse.ArgumentTypeError(f"choose one of {', '.join(LANGUAGES)}")
+
+
+def add_session(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("session", help="its id, or a unique part of its id, title or branch")
+
+
+def whole_number(most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if text.isascii() and text.isdigit() and len(text) < 9 and 1 <= int(text) <= most:
+            return int(text)
+        raise argparse.ArgumentTypeError(f"N must be a whole number from 1 to {most}")
+
+    return parse
 
 
 def add_page_options(parser: argparse.ArgumentParser) -> None:

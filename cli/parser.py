@@ -9,7 +9,14 @@ from types import ModuleType
 from agent_board.board.core.errors import BoardError
 from agent_board.board.document import DEFAULT_DAYS, MAX_DAYS
 from agent_board.board.store.settings import locate
-from agent_board.cli.options import CommandParser, Parser, add_page_options, add_shared, suggestion
+from agent_board.cli.options import (
+    CommandParser,
+    Parser,
+    add_page_options,
+    add_shared,
+    suggestion,
+    whole_number,
+)
 from agent_board.cli.show import Query, show, words_for
 
 # Each has a module `cli/commands/NAME.py`, with `configure(parser)` and `run(args, paths)`.
@@ -20,6 +27,9 @@ COMMANDS = {
     "tick": "tick a hand-kept task or step",
     "ask": "put a question on the board",
     "answer": "list the cards, or answer one",
+    "sessions": "list the sessions, with their ids",
+    "show": "print a session's whole last message, and how it stands",
+    "diff": "print what a session changed",
     "demo": "open a view on a throw-away sample board",
     "lifecycle": "take a Story or an Epic from plan to delivery, on Beads",
     "completion": "print a shell's completion script",
@@ -136,7 +146,7 @@ def _add_flags(parser: Parser) -> None:
     mode("--status", "print one line, for tmux or a prompt")
     parser.add_argument(
         "--days",
-        type=_days,
+        type=whole_number(MAX_DAYS),
         nargs="?",
         const=DEFAULT_DAYS,
         metavar="N",
@@ -174,9 +184,3 @@ class _Version(argparse.Action):
 
 def _module(command: str) -> ModuleType:
     return import_module(f"agent_board.cli.commands.{command}")
-
-
-def _days(text: str) -> int:
-    if text.isascii() and text.isdigit() and len(text) < 9 and 1 <= int(text) <= MAX_DAYS:
-        return int(text)
-    raise argparse.ArgumentTypeError(f"N must be a whole number from 1 to {MAX_DAYS}")

@@ -90,9 +90,10 @@ def _handle(call: Call, payload: Payload) -> int:
     if event["kind"] == "prompt":
         _receive_replies(call, event, event.get("text") or payload.get("prompt", ""))
     elif event["kind"] == "turn_end" and event.get("text"):
-        from agent_board.hooks.agents.shared.turns import note_edits
+        from agent_board.hooks.agents.shared.turns import has_transcript, note_edits
 
         note_edits(call.agent, event.get("transcript", ""), event)
+        event["unrecorded"] = not has_transcript(call.agent, event.get("transcript", ""))
     session = record(call.paths, call.agent, event, catch_up=_catch_up)
     if event["kind"] == "ask" and (waiting := registry.waiting_part(call, adapter)):
         sys.stdout.write(waiting.after_ask(call, payload, event, session))

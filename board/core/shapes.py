@@ -105,6 +105,7 @@ class Session(TypedDict):
     callingAt: Time  # when it last announced an MCP call, if its calls carry no session
     prompt: str
     promptAt: Time
+    beganAt: NotRequired[Time]  # of its first prompt
     message: str
     offer: str  # a question at the end of `message` that does not hold the work up
     denied: list[str]
@@ -130,6 +131,27 @@ class Evidence(TypedDict, total=False):
     arrived: list[str]  # the ids of the board's messages that its records show
     running: Activity  # the tool call that has no result yet
     failing: tuple[str, int]  # a command that has failed again and again, and how often
+
+
+class PastTurn(TypedDict):
+    prompt: str
+    message: str  # all that the agent said after its last tool call
+    at: float  # of its last record
+    unprompted: bool  # background work, a timer or a hook began it
+    ending: Turn
+    error: str
+    isFirst: bool
+
+
+class Edit(TypedDict):
+    path: str  # absolute
+    patch: str  # "" if the transcript has none
+    at: float
+
+
+class Usage(TypedDict):
+    model: str
+    context: int  # tokens
 
 
 class InboxQuestion(TypedDict):

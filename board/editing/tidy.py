@@ -21,7 +21,6 @@ from agent_board.board.store.archive import Filing
 from agent_board.board.store.journal import append_journal
 from agent_board.board.store.progress_file import COMMAND_TIMEOUT, board_lock, edit_progress
 from agent_board.board.store.sidecars import Sidecar
-from agent_board.board.system import files
 from agent_board.board.system.processes import is_this_machine
 
 TYPE_CHECKING = False
@@ -159,7 +158,7 @@ def _trim(sidecar: Sidecar, seen: Session, gone: list[SessionTask]) -> None:
     if kept:
         sidecar.save({**session, "tasks": kept})
     elif session == seen:
-        files.remove(sidecar.path)
+        sidecar.remove()
 
 
 def _lacks_stamp(row: Row) -> bool:

@@ -11,7 +11,7 @@ import asyncio
 import os
 import time
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError, reason_of
@@ -19,13 +19,20 @@ from agent_board.board.core.shapes import Session
 from agent_board.board.document import DocumentWriter
 from agent_board.board.editing.hand_kept import add_task, tick_row
 from agent_board.board.editing.tidy import archive_task
+from agent_board.board.language import Words
 from agent_board.board.live.updates import UpdatingBoard
 from agent_board.board.model.rows import Card, Row
 from agent_board.board.reader import Reading
 from agent_board.board.replies.deliveries import Outcome, Reply
 from agent_board.board.replies.whole_request import WholeRequest
 from agent_board.board.schema import FinishedTask
+from agent_board.board.sessions.changes import Changes, changes_of
+from agent_board.board.sessions.detail import session_detail
+from agent_board.board.sessions.lookup import session_named
 from agent_board.board.store.marks import change_marks
+
+if TYPE_CHECKING:
+    from agent_board.board.sessions.detail import SessionDetail
 
 T = TypeVar("T")
 
@@ -119,6 +126,18 @@ class LiveBoard(UpdatingBoard):
     async def jump(self, key: str) -> None:
         await self._in_thread(lambda: self._services.jump_to(self._session(key)))
 
+    async def session(self, name: str, turns: int = 1) -> "SessionDetail":
+        def read() -> "SessionDetail":
+            writer, row = self._session_now(name)
+            return session_detail(self.paths, writer, row, self._services.transcripts, turns)
+
+        return await self._in_thread(read)
+
+    async def diff(self, name: str) -> Changes:
+        return await self._in_thread(
+            lambda: changes_of(*self._session_now(name), self._services.transcripts)
+        )
+
     async def history(self, days: int) -> list[FinishedTask]:
         def read() -> list[FinishedTask]:
             reading = Reading(
@@ -140,6 +159,13 @@ class LiveBoard(UpdatingBoard):
             return await self._in_thread(action)
         finally:
             await self.refresh()
+
+    def _session_now(self, name: str) -> tuple[DocumentWriter, Row]:
+        """As `state` shows it. The writer is its own, since a transcript or git may take long."""
+        board = self._shown or self._read_now().board
+        words = Words(self.words.lang, "sessions")
+        writer = DocumentWriter(board, words, os.path.expanduser("~"))
+        return writer, session_named(board, name, words)
 
     def _card(self, card_id: str) -> Card:
         board = self._read_now().board

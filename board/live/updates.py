@@ -19,8 +19,11 @@ from agent_board.board.live.alerts import Alerts, Channel
 from agent_board.board.live.rereading import Rereader
 from agent_board.board.live.state import LiveState, empty_state, merged
 from agent_board.board.live.watching import watch_board
+from agent_board.board.model.board import Board
 from agent_board.board.model.rows import Card
 from agent_board.board.replies.sending import Replies, ReplyStatus
+from agent_board.board.sessions.overlaps import Overlaps
+from agent_board.board.sessions.transcripts import Transcripts
 from agent_board.board.system.paths import Paths
 
 if TYPE_CHECKING:
@@ -40,6 +43,7 @@ class Services:
     observe: Callable[[Session], Evidence]
     resume_command: Callable[[Session], str]
     jump_to: Callable[[Session], None]
+    transcripts: Transcripts
     channels: dict[str, Channel] = field(default_factory=dict)
     # Each yields the whole of one more listing whenever that changes. It is shown read-only.
     feeds: Sequence[AsyncIterator[Listing]] = ()
@@ -56,6 +60,8 @@ class UpdatingBoard:
         self.state = self._local = empty_state()
         self._services = services
         self._reader = Rereader(paths, words, services.observe, project)
+        self._shown: Board | None = None  # what `state` was made from
+        self._overlaps = Overlaps(services.transcripts)
         self._reading = threading.RLock()
         self._publishing = asyncio.Lock()
         self._statuses: list[tuple[Card, ReplyStatus]] = []
@@ -121,7 +127,7 @@ class UpdatingBoard:
                 began = time.thread_time()
                 state = self._state_of(self._reader.read())
             except Exception as error:  # Whatever it was, the view stays up and tries again.
-                self._aged_at = 0
+                self._aged_at, self._shown = 0, None
                 home = os.path.expanduser("~")
                 return empty_state(error_document(reason_of(error), self.words, home)["error"])
             pause = (time.thread_time() - began) / _AGEING_SHARE
@@ -138,6 +144,8 @@ class UpdatingBoard:
         )
 
     def _state_of(self, writer: DocumentWriter) -> LiveState:
+        self._overlaps.note(writer.board)
+        self._shown = writer.board
         listing = listing_of(writer)
         self._statuses = [(card, self._services.replies.status(card)) for card in writer.cards()]
         needs: list[LiveCard] = [

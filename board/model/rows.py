@@ -53,6 +53,8 @@ class Row:
         self.quiet = 0.0  # seconds since its session's last sign of life
         self.unconfirmed = False  # it is silent in a turn, and nothing shows whether it still runs
         self.resumes_at: float | None = None  # it will go on by itself then, after a usage limit
+        # The name of each file that another open session has edited too, and that one's title.
+        self.overlap: Sequence[tuple[str, str]] = ()
         self.dismissed: Sequence[Card] = ()  # still open, but put away by the person
 
     @property

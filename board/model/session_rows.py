@@ -73,7 +73,8 @@ def _place_current(row: Row, status: SessionStatus, words: Words, now: float) ->
         row.shelf = "working"
     elif not row.finished_at or followed_up:
         row.shelf = "stopped" if status.over_at else "waiting"
-    if rested and not session["background"]:
+    # Someone who quit the session has seen its last message.
+    if rested and not session["background"] and "quit" not in session:
         row.review_id = mark_id(row.key, f"read {session['turnAt']}")
     # A step's question goes as a closing question does.
     row.cards = [] if row.finished_at or status.expired or "quit" in session else step_cards(row)

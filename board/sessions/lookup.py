@@ -8,10 +8,14 @@ from agent_board.board.core.spelling import folded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Session
+    from typing import Literal
+
+    from agent_board.board.core.shapes import Session, Shelf
     from agent_board.board.language import Words
     from agent_board.board.model.board import Board
     from agent_board.board.model.rows import Row
+
+    State = Shelf | Literal["needs"]
 
 _NAMED_IN_AN_ERROR = 10
 
@@ -47,6 +51,11 @@ def session_named(board: Board, name: str, words: Words) -> Row:
 def session_of(row: Row) -> Session:
     assert row.session
     return row.session
+
+
+def state_of(row: Row) -> State:
+    """Which list it is in."""
+    return "needs" if row.cards else row.shelf
 
 
 def _names(name: str, row: Row) -> list[str]:

@@ -101,6 +101,7 @@ class Sidecar:
     def __init__(self, paths: Paths, name: str) -> None:
         self.name = name
         self.path = f"{paths.sessions}/{name}.json"
+        self._message_file = f"{paths.sessions}/{name}.message"
         self._data = b""
 
     def lock(self, seconds: float) -> Lock:
@@ -113,6 +114,17 @@ class Sidecar:
     def stored(self) -> Session | None:
         """A fresh copy of what `load` read."""
         return _parse(self._data, self.path) if self._data else None
+
+    def remove(self) -> None:
+        files.remove(self._message_file)
+        files.remove(self.path)
+
+    def keep_message(self, text: str) -> None:
+        """The whole of a last message that no transcript holds. The sidecar has only its start."""
+        files.replace(self._message_file, text.encode())
+
+    def read_message(self) -> str:
+        return files.read_bytes(self._message_file).decode(errors="replace")
 
     def set_aside(self) -> None:
         """Keep a damaged file for the person, and let the session begin again."""

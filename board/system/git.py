@@ -23,13 +23,24 @@ def repository_of(folder: str) -> tuple[str, str]:
     folder = folder and os.path.normpath(folder)
     if folder == home:
         return "~", ""
-    root = folder
-    # A repository of dotfiles at the home folder is not the project of everything below it.
-    while os.path.isabs(root) and root not in (home, os.path.dirname(root)):
-        if os.path.exists(f"{root}/.git"):
-            return _read_repository(root)
-        root = os.path.dirname(root)
+    if root := _root_of(folder):
+        return _read_repository(root)
     return os.path.basename(folder) or folder, ""
+
+
+def worktree_of(folder: str) -> str:
+    """The root of the worktree that holds the folder, or else the folder itself."""
+    return _root_of(folder) or folder
+
+
+def _root_of(folder: str) -> str:
+    # A repository of dotfiles at the home folder is not the project of everything below it.
+    home = os.path.expanduser("~")
+    while os.path.isabs(folder) and folder not in (home, os.path.dirname(folder)):
+        if os.path.exists(f"{folder}/.git"):
+            return folder
+        folder = os.path.dirname(folder)
+    return ""
 
 
 def _read_repository(root: str) -> tuple[str, str]:

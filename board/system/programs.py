@@ -65,6 +65,16 @@ def run(
     return subprocess.CompletedProcess(command, process.returncode, *printed)
 
 
+def run_for_bytes(
+    command: Sequence[str], seconds: float, env: Mapping[str, str]
+) -> subprocess.CompletedProcess[bytes]:
+    """For output whose line ends matter. `env` is all of its environment. Raises as `run` does."""
+    try:
+        return subprocess.run(command, input=b"", capture_output=True, timeout=seconds, env=env)
+    except subprocess.TimeoutExpired:
+        raise TimedOutError(f"{command[0]} took over {seconds} s") from None
+
+
 def output_of(command: Sequence[str], seconds: float, env: Mapping[str, str] | None = None) -> str:
     """What it prints; nothing if it cannot be run, or takes too long."""
     try:

@@ -22,7 +22,7 @@ _NAME_WIDTH = 24
 _HINTS = {"setup": "hintSetup", "doctor": "hintDoctor", 'add "…"': "hintAdd"}
 
 
-def status_line(counts: Counts, blocked: int, has_notices: bool, words: Words) -> str:
+def status_line(counts: Counts, blocked: int, unread: int, has_notices: bool, words: Words) -> str:
     """`blocked` of the waiting rows are held by a dialog whose card was dismissed."""
     parts = [
         words.say(key, n=count)
@@ -32,6 +32,7 @@ def status_line(counts: Counts, blocked: int, has_notices: bool, words: Words) -
             ("statusBlocked", blocked),
             ("statusWorking", counts["working"]),
             ("statusWaiting", counts["waiting"] - blocked),
+            ("statusUnread", unread),
         )
         if count
     ]
@@ -101,7 +102,8 @@ class TextBoard:
 
     def _add_card(self, card: ListedCard) -> None:
         stuck = card["kind"] == "stuck"
-        facts = (card["place"], card["agent"], card["age"], card["part"])
+        place = shortened_place(card["place"], self._width // 3) if self._width else card["place"]
+        facts = (place, card["agent"], card["age"], card["part"])
         origin = " · ".join(filter(None, facts))
         mark = ("  ! ", "bold red") if stuck else ("  ? ", "bold yellow")
         self._add([mark, (origin, "dim"), (f"  {card['task']}" if card["task"] else "", "bold")])
@@ -109,13 +111,13 @@ class TextBoard:
             self._add_wrapped(card["text"], "")
         if card["note"]:
             self._add_wrapped(card["note"], "red" if stuck else "dim")
+        for text, style in card["remarks"]:
+            self._add([("    ", ""), (text, style)])
+        is_approval = card["source"] in ("permission", "plan")  # Text takes no answer.
         if any(card["descriptions"]):
             for option, description in zip(card["options"], card["descriptions"], strict=True):
                 self._add_wrapped(f"[{option}] {description}".rstrip(), "cyan")
-        elif card["options"] and card["source"] not in (
-            "permission",
-            "plan",
-        ):  # Text takes no answer.
+        elif card["options"] and not is_approval:
             self._add_wrapped("  ".join(f"[{option}]" for option in card["options"]), "cyan")
 
     def _add_shelf(self, name: str, rows: list[ListedRow], count: int, widths: list[int]) -> None:
@@ -125,7 +127,9 @@ class TextBoard:
         self._lines.append("")
         self._add([(f"{self._words[heading]} ({count})", f"bold {style}")])
         for row in rows:
-            cells = zip(_columns(row), widths, ("", "dim", "bold", "", "dim"), strict=True)
+            place, *others = _columns(row)
+            columns = shortened_place(place, widths[0]), *others
+            cells = zip(columns, widths, ("", "dim", "bold", "", "dim"), strict=True)
             padded = [(f"{_fit(text, width)}  ", look) for text, width, look in cells if width]
             self._add([(f"  {mark} ", style), *padded])
             extra = [*row["remarks"], *((text, "dim") for text, _ in row["lines"][:1])]
@@ -138,7 +142,7 @@ class TextBoard:
         columns = list(zip(*map(_columns, rows), strict=True)) or [("",)] * 5
         place, agent, title, progress, age = (max(map(_cells, column)) for column in columns)
         if self._width:
-            place, agent = min(place, self._width // 4), min(agent, _NAME_WIDTH // 2)
+            place, agent = min(place, self._width // 3), min(agent, _NAME_WIDTH // 2)
             title = max(12, min(title, self._width - place - agent - progress - age - 12))
         return [place, agent, title, progress, age]
 
@@ -157,14 +161,35 @@ class TextBoard:
         self._lines.append(line)
 
     def _paint(self, text: str, style: str) -> str:
-        if not (self._colour and style and text):
-            return text
-        return f"\x1b[{';'.join(_STYLES[name] for name in style.split())}m{text}\x1b[0m"
+        return paint(text, style) if self._colour else text
+
+
+def paint(text: str, style: str) -> str:
+    if not (style and text):
+        return text
+    return f"\x1b[{';'.join(_STYLES[name] for name in style.split())}m{text}\x1b[0m"
+
+
+def table(rows: list[tuple[str, ...]]) -> str:
+    """Nothing is cut."""
+    widths = [max(map(_cells, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(_fit, row, widths)).rstrip() for row in rows)
 
 
 def _columns(row: ListedRow) -> tuple[str, ...]:
     progress = f"{row['done']}/{row['total']}" if row["total"] else ""
     return row["place"], row["agent"], row["title"], progress, row["age"]
+
+
+def shortened_place(place: str, width: int) -> str:
+    """It loses its middle, since the branches of one project mostly differ at their ends."""
+    if _cells(place) <= width:
+        return place
+    start = _fit(place, max(1, width // 3))
+    end = place[-width:]
+    while end and _cells(start + end) > width:
+        end = end[1:]
+    return start + end
 
 
 def _cells(text: str) -> int:

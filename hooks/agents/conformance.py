@@ -79,5 +79,6 @@ TRANSCRIPT: list[contract.Transcript] = [
     gemini_transcript,
     opencode_transcript,
 ]
+_split: contract.SplitTranscript = claude_transcript
 _stored: contract.StoredTranscript = opencode_transcript
 FINDING: list[contract.Finder] = [claude_finding, codex_finding, copilot_finding]

@@ -63,6 +63,7 @@ class Event(TypedDict, total=False):
     unstarted: bool  # its first prompt was refused or taken back
     inferred: bool  # the request comes from the agent's records, not from a hook
     edited: bool  # the turn changed a file
+    unrecorded: bool  # no transcript holds the whole of its `text`
     resets_at: float
     resumes: bool
     steps: list[Step]
@@ -93,7 +94,7 @@ class Record(TypedDict, total=False):
             "message",  # `text`; `ending` if a dialog will follow the turn
             "call",  # `id`, `tool`, `input`; `text` is its command or file
             "result",  # `id`, `failed`, `unfinished`
-            "edit",  # `path`
+            "edit",  # `path`; `text` is its patch
             "usage",  # `id`, `model`, `tokens`
             "turn_end",  # `text`, unless that is the last message's
             "interrupt",

@@ -54,6 +54,10 @@ def record(
             return session
         reduce(session, event, now, os.path.expanduser("~"))
         _keep_requests(paths, before, session, event)
+        if event.get("unrecorded") and event["text"] != session["message"]:
+            from agent_board.board.core.cleaning import redact
+
+            sidecar.keep_message(redact(event["text"], os.path.expanduser("~")))
         published = _save(paths, sidecar, before, session)
     if event.get("supersedes") and session["process"]:
         _end_predecessors(paths, session, catch_up)
@@ -189,7 +193,7 @@ def _save(paths: Paths, sidecar: Sidecar, before: Session | None, session: Sessi
     if before and {**before, "updated": session["updated"]} == session:
         sidecar.save_time(session)
     elif not session["tasks"] and session["endedAt"]:
-        files.remove(sidecar.path)
+        sidecar.remove()
     elif session["tasks"] and (not before or _rendered(before) != _rendered(session)):
         from agent_board.board.editing.publishing import save_and_publish
 

@@ -71,6 +71,7 @@ class _Reduction:
         if not self.event.get("relayed"):  # The reason for a denial may arrive as a prompt.
             session["denied"] = []
         session["prompt"] = self._clean(own_words(text)) or session["prompt"]
+        session.setdefault("beganAt", session["promptAt"] or self.now)
         session["promptAt"] = self.now
         self.tasks().prompt(text, self.event.get("title", ""), answers=answers)
 

@@ -5,9 +5,10 @@ import json
 import os
 import subprocess
 import sys
+import termios
 import threading
 import time
-from contextlib import chdir
+from contextlib import chdir, suppress
 from pathlib import Path
 from unittest import mock
 
@@ -52,6 +53,18 @@ class Home:
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         assert not check or done.returncode == 0, done.stdout + done.stderr
         return done
+
+    def on_terminal(self, *args):
+        """What the program prints on a terminal of 80 columns, without colours."""
+        ours, theirs = os.openpty()
+        termios.tcsetwinsize(theirs, (24, 80))
+        env, printed = {**self.env, "NO_COLOR": "1"}, b""
+        with subprocess.Popen([PROGRAM, *args], stdout=theirs, env=env, cwd=self.project):
+            os.close(theirs)
+            with open(ours, "rb", buffering=0) as screen, suppress(OSError):  # Linux ends it so.
+                while piece := screen.read(65536):
+                    printed += piece
+        return printed.decode().replace("\r\n", "\n")
 
     def in_process(self, entry, args, stdin, env=None, cwd=None):
         """Call an entry point with the arguments, streams, environment and parent of a child."""

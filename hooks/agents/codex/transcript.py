@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from agent_board.board.core.diffs import hunks_of, patch_of_file
 from agent_board.board.core.parsing import parse_json
 from agent_board.board.core.times import LAST_TIME, parse_time
 from agent_board.hooks.agents.codex.rollout import plan_ending
@@ -18,6 +19,7 @@ ROW_SIGNS = (
     *(b'"UserMessage"', b'"user_message"', b'"FileChange"'),
     *(b'"AgentMessage"', b'"agent_message"', b'"Plan"'),
 )
+EDIT_SIGNS = (b'"FileChange"',)
 _EXIT_CODES = ("Process exited with code ", "Exit code: ")
 
 
@@ -61,13 +63,20 @@ def _event(event: Payload, at: float) -> Iterator[Record]:
     elif kind == "Plan":
         plan = event["item"]["text"]
         yield {"kind": "message", "at": at, "text": plan, "ending": plan_ending(plan)}
-    elif kind == "FileChange":
-        for path in event["item"]["changes"]:
-            yield {"kind": "edit", "at": at, "path": path}
+    elif kind == "FileChange" and event["item"].get("status") not in ("failed", "declined"):
+        for path, change in event["item"]["changes"].items():
+            path = change.get("move_path") or path
+            yield {"kind": "edit", "at": at, "path": path, "text": _patch(change)}
     elif kind == "turn_aborted":
         yield {"kind": "interrupt", "at": at}
     elif kind == "token_count":
         yield from _counts(event, at)
+
+
+def _patch(change: Payload) -> str:
+    if change["type"] == "update":
+        return hunks_of(change["unified_diff"])
+    return patch_of_file(change.get("content", ""), "+" if change["type"] == "add" else "-")
 
 
 def _ending(event: Payload, at: float, *, is_old: bool) -> Record:

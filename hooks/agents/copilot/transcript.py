@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from agent_board.board.core.diffs import hunks_of
 from agent_board.board.core.times import parse_time
 from agent_board.hooks.agents.shared.payloads import subject
 from agent_board.hooks.agents.shared.transcripts import rows_with
@@ -16,6 +17,7 @@ ROW_SIGNS = (
     *(b'"user.message"', b'"assistant.message"', b'"tool.execution_'),
     *(b'"session.usage_record"', b'"session.error"', b'"abort"'),
 )
+EDIT_SIGNS = (b'"fileEdits"',)
 
 
 def records_of(row: Payload) -> Iterator[Record]:
@@ -25,7 +27,7 @@ def records_of(row: Payload) -> Iterator[Record]:
     elif "agentId" not in row:
         yield from _of_main_agent(kind, data, at)
     for edit in data.get("fileEdits", ()):
-        yield {"kind": "edit", "at": at, "path": edit["path"]}
+        yield {"kind": "edit", "at": at, "path": edit["path"], "text": _patch(data, edit["path"])}
 
 
 def read_prompt(text: str) -> str | None:
@@ -69,6 +71,11 @@ def _of_main_agent(kind: str, data: Payload, at: float) -> Iterator[Record]:
         yield {"kind": "interrupt", "at": at}
     elif kind == "session.error":
         yield {"kind": "error", "at": at, "text": data.get("message", "")}
+
+
+def _patch(data: Payload, path: str) -> str:
+    diffs = data.get("result", {}).get("detailedContent", "").split("\ndiff --git ")
+    return "".join(hunks_of(each) for each in diffs if each.partition("\n")[0].endswith(path))
 
 
 def _usage(row_id: str, used: Payload, at: float) -> Record:

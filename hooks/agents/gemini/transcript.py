@@ -5,6 +5,7 @@ A model's message is written once without its calls, again with them, and again 
 
 from __future__ import annotations
 
+from agent_board.board.core.diffs import hunks_of
 from agent_board.board.core.times import parse_time
 from agent_board.hooks.agents.shared.payloads import error_reason, subject
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from agent_board.hooks.recording.event import Payload, Record
 
 ROW_SIGNS = (b'"timestamp"',)
+EDIT_SIGNS = (b'"fileDiff"',)
 _ERROR = "[API Error: "
 _BY_A_HOOK = ("Agent execution blocked", "Agent execution stopped")
 _NOT_PROMPTS = ("<session_context>", "<state_snapshot>", "I ran the following shell command:")
@@ -88,4 +90,5 @@ def _calls(calls: list[Payload]) -> Iterator[Record]:
             failed = "command" in given and "\\nExit Code: " in str(call.get("result"))
             yield {"kind": "result", "at": at, "id": call["id"], "failed": failed}
             if isinstance(shown := call.get("resultDisplay"), dict) and "fileDiff" in shown:
-                yield {"kind": "edit", "at": at, "path": shown["filePath"]}
+                patch = hunks_of(shown["fileDiff"])
+                yield {"kind": "edit", "at": at, "path": shown["filePath"], "text": patch}

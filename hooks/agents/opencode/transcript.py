@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from agent_board.hooks.recording.event import Payload, Record
 
-ROW_SIGNS = ()
+ROW_SIGNS = EDIT_SIGNS = ()
 _ABORTED = ("MessageAbortedError", "aborted")
 _EDITING = ("write", "edit")
 

@@ -12,7 +12,7 @@ from agent_board.board.core.sessions import DIALOGS, message_ids
 from agent_board.board.system.files import modified_at
 from agent_board.hooks.agents.shared import registry
 from agent_board.hooks.agents.shared.transcripts import records_back
-from agent_board.hooks.agents.shared.turns import current_turn, note_edits, open_calls
+from agent_board.hooks.agents.shared.turns import ENDINGS, current_turn, note_edits, open_calls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from agent_board.board.system.paths import Paths
     from agent_board.hooks.recording.event import Event, Record, Sighting
 
-_ENDINGS = ("turn_end", "interrupt", "error")
 _FROM_THE_MODEL = ("message", "call")
 _FAILURES = 3
 _HOOK_DELAY = 2  # seconds from a row to the hook for it
@@ -79,7 +78,7 @@ class _CatchingUp:
                 self._apply({"kind": "wake"}, at)
             elif kind in ("continued", *_FROM_THE_MODEL) and not is_running:
                 self._apply({"kind": "continued"}, at)
-            elif kind in _ENDINGS and is_running:
+            elif kind in ENDINGS and is_running:
                 self._end_turn(record, missed[:index])
         if self.session["turn"] == "failed":
             self._note_limit()
@@ -136,7 +135,7 @@ class _CatchingUp:
             if record["at"] <= since and not self._outran_hook(record, since):
                 break
             self._note_life(record["at"])
-            if is_told and not missed and record["kind"] not in _ENDINGS:
+            if is_told and not missed and record["kind"] not in ENDINGS:
                 break  # It is running, as its hooks said. This usual case must be quick.
             missed.append(record)
         return missed[::-1]
@@ -157,7 +156,7 @@ class _CatchingUp:
             if record["kind"] == "limit":
                 event: Event = {"kind": "limit", "resets_at": record.get("resets_at", 0)}
                 self._apply({**event, "resumes": record.get("resumes", False)}, 0)
-            if record["kind"] not in (*_ENDINGS, "usage"):
+            if record["kind"] not in (*ENDINGS, "usage"):
                 return
 
     def _prompt(self, record: Record, is_running: bool) -> None:
@@ -185,7 +184,7 @@ class _CatchingUp:
     def _undo_prompt(self, at: float) -> bool:
         """Another hook can refuse a prompt after ours has seen it. Then the last ending stands."""
         for record in current_turn(self.session):
-            if record["kind"] not in _ENDINGS:
+            if record["kind"] not in ENDINGS:
                 return False
             if not _is_wordless(record):
                 self._apply(self._event_for(record), at)

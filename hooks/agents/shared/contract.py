@@ -37,8 +37,18 @@ class Transcript(Protocol):
     def ROW_SIGNS(self) -> Sequence[bytes]:  # noqa: N802
         """A line that holds none of these is not even parsed."""
 
+    @property
+    def EDIT_SIGNS(self) -> Sequence[bytes]:  # noqa: N802
+        """A line that tells of an edit holds one of these."""
+
     def records_of(self, row: Payload) -> Iterable[Record]:
         """Oldest first. It sees one row at a time, so a file can be read in either direction."""
+
+
+class SplitTranscript(Transcript, Protocol):
+    """A `transcript.py` for an agent whose subagents have files of their own."""
+
+    def side_transcripts(self, path: str) -> Iterable[str]: ...
 
 
 class StoredTranscript(Transcript, Protocol):

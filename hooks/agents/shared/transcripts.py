@@ -17,10 +17,12 @@ MIB = 1024 * 1024
 _PIECE = 32 * 1024
 
 
-def records_back(reader: Transcript, path: str, within: int = 16 * MIB) -> Iterator[Record]:
-    """Newest first."""
-    stored = getattr(reader, "rows_back", None)
-    for row in stored(path) if stored else rows_with(path, *reader.ROW_SIGNS, within=within):
+def records_back(
+    reader: Transcript, path: str, within: int = 16 * MIB, signs: Sequence[bytes] = ()
+) -> Iterator[Record]:
+    """Newest first. With `signs`, lines that hold none of them may be left out."""
+    stored, signs = getattr(reader, "rows_back", None), signs or reader.ROW_SIGNS
+    for row in stored(path) if stored else rows_with(path, *signs, within=within):
         yield from reversed(_records(reader, row))
 
 

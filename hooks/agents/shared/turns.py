@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from agent_board.hooks.agents.shared import registry
 from agent_board.hooks.agents.shared.transcripts import MIB, records_back
 
@@ -12,14 +14,20 @@ if TYPE_CHECKING:
     from agent_board.board.core.shapes import Session
     from agent_board.hooks.recording.event import Event, Record
 
-_BEGINNINGS = ("prompt", "wake", "continued")
-_ASIDES = ("usage", "limit")
+BEGINNINGS = ("prompt", "wake", "continued")
+ENDINGS = ("turn_end", "interrupt", "error")
+ASIDES = ("usage", "limit")
 _MOST_RECORDS = 60  # of one turn; older ones say nothing about how it stands
 
 
 def current_turn(session: Session) -> Iterator[Record]:
     """Its records, newest first, back to the one that began it."""
     return _turn(session["agent"], session["transcript"], session["promptAt"])
+
+
+def has_transcript(agent: str, transcript: str) -> bool:
+    """An agent can be told to keep none. After a `#` comes a place within the file."""
+    return bool(registry.transcript_of(agent)) and os.path.exists(transcript.rsplit("#", 1)[0])
 
 
 def open_calls(records: list[Record]) -> list[Record]:
@@ -40,7 +48,7 @@ def _turn(
     agent: str, transcript: str, prompted_at: float = 0, within: int = 16 * MIB
 ) -> Iterator[Record]:
     if reader := registry.transcript_of(agent):
-        records = (r for r in records_back(reader, transcript, within) if r["kind"] not in _ASIDES)
+        records = (r for r in records_back(reader, transcript, within) if r["kind"] not in ASIDES)
         is_answered, floor = False, 0.0
         for record, _ in zip(records, range(_MOST_RECORDS), strict=False):
             if record.get("unsure") and not is_answered:
@@ -50,5 +58,5 @@ def _turn(
                 return
             is_answered |= record["kind"] != "result"
             yield record
-            if record["kind"] in _BEGINNINGS:
+            if record["kind"] in BEGINNINGS:
                 return

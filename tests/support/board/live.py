@@ -9,6 +9,7 @@ from agent_board.board.live.actions import LiveBoard
 from agent_board.board.live.updates import Services
 from agent_board.board.replies.sending import Replies
 from agent_board.cli.live_board import live_board
+from agent_board.hooks.agents.shared import past
 from agent_board.hooks.agents.shared.payloads import permission
 from agent_board.hooks.recording.recorder import record
 
@@ -20,7 +21,9 @@ def board_on(home, *catalogues, lang="en", project=None, paths=None):
 
 def board_fed_by(home, feed):
     words = Words("en", "live", "terminal")
-    services = Services(Replies(home.paths, {}, words), lambda _: {}, str, print, feeds=[feed])
+    services = Services(
+        Replies(home.paths, {}, words), lambda _: {}, str, print, past, feeds=[feed]
+    )
     return LiveBoard(home.paths, words, services)
 
 

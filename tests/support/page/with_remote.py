@@ -12,6 +12,7 @@ from agent_board.board.reader import Reading
 from agent_board.board.replies.sending import Replies
 from agent_board.board.store.settings import locate
 from agent_board.cli.commands.serve import serve
+from agent_board.hooks.agents.shared import past
 
 words = Words("en", "live", "page")
 
@@ -24,5 +25,5 @@ async def feed():
     yield listing
 
 
-around = Services(Replies(locate(), {}, words), lambda _: {}, str, print, feeds=[feed()])
+around = Services(Replies(locate(), {}, words), lambda _: {}, str, print, past, feeds=[feed()])
 serve(LiveBoard(locate(), words, around), Namespace(port=0, no_open=True))

@@ -1,0 +1,17 @@
+"""What the board asks of the agents' transcripts."""
+
+from typing import Protocol
+
+from agent_board.board.core.shapes import Edit, PastTurn, Session, Usage
+
+
+class Transcripts(Protocol):
+    """Their text is raw. A session without a transcript has none of these."""
+
+    def turns_of(self, session: Session, count: int) -> list[PastTurn]: ...
+
+    def edits_of(self, session: Session, within: int | None = None) -> list[Edit]: ...
+
+    def began_at(self, session: Session) -> float | None: ...
+
+    def usage_of(self, session: Session) -> Usage | None: ...

@@ -1,0 +1,125 @@
+"""What a session said and edited, read from its transcript when the person asks."""
+
+from __future__ import annotations
+
+import os
+from itertools import chain, islice
+
+from agent_board.hooks.agents.shared import registry
+from agent_board.hooks.agents.shared.transcripts import MIB, records_back, records_from
+from agent_board.hooks.agents.shared.turns import ASIDES, BEGINNINGS, ENDINGS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from agent_board.board.core.shapes import Edit, PastTurn, Session, Turn, Usage
+    from agent_board.hooks.recording.event import Record
+
+_WHOLE = 1 << 60
+_QUICK_SEARCH = 400  # records, for the prompt of a turn whose message is known
+_ROWS_IN_A_MIB = 100  # of a transcript that is no file
+
+
+def turns_of(session: Session, count: int) -> list[PastTurn]:
+    """Newest first. With a `count` of 1, a very long turn may come without its prompt."""
+    return list(islice(_turns_back(_back(session, _WHOLE), quick=count == 1), count))
+
+
+def edits_of(session: Session, within: int | None = None) -> list[Edit]:
+    """Oldest first, with its subagents'. `within` is a number of bytes from a transcript's end."""
+    if not (reader := registry.transcript_of(session["agent"])):
+        return []
+    main, within = session["transcript"], within or _WHOLE
+    found: list[Edit] = []
+    for path in (main, *getattr(reader, "side_transcripts", lambda _: ())(main)):
+        records = records_back(reader, path, within, reader.EDIT_SIGNS)
+        if hasattr(reader, "rows_back"):
+            records = islice(records, _ROWS_IN_A_MIB * (within // MIB))
+        edits: list[Edit] = [
+            {
+                "path": os.path.normpath(os.path.join(session["cwd"], each["path"])),
+                "patch": each.get("text", ""),
+                "at": each["at"],
+            }
+            for each in records
+            if each["kind"] == "edit"
+        ]
+        found += reversed(edits)
+    return sorted(found, key=lambda edit: edit["at"])
+
+
+def began_at(session: Session) -> float | None:
+    reader = registry.transcript_of(session["agent"])
+    records = records_from(reader, session["transcript"]) if reader else ()
+    return next((record["at"] for record, _ in records), None)
+
+
+def usage_of(session: Session) -> Usage | None:
+    """Of its latest request to the model."""
+    for record in islice(_back(session, 4 * MIB), _QUICK_SEARCH):
+        if record["kind"] == "usage":
+            return {"model": record.get("model", ""), "context": sum(record["tokens"].values())}
+    return None
+
+
+def _back(session: Session, within: int) -> Iterator[Record]:
+    reader = registry.transcript_of(session["agent"])
+    return records_back(reader, session["transcript"], within) if reader else iter(())
+
+
+def _turns_back(records: Iterator[Record], *, quick: bool) -> Iterator[PastTurn]:
+    records = (each for each in records if each["kind"] not in ASIDES)
+    turn: list[Record] = []
+    has_content = has_message = False
+    while record := next(records, None):
+        kind = record["kind"]
+        if record.get("unsure") and not turn:
+            continue
+        # A skill's command leaves no prompt, so the end of the turn before must part the two.
+        is_earlier = has_content and kind in ENDINGS and not record.get("text")
+        if not is_earlier:
+            turn.append(record)
+        has_content |= kind in ("message", "call")
+        has_message |= kind == "message"
+        if is_earlier or kind in BEGINNINGS or (quick and has_message and _is_long(turn)):
+            before = record if is_earlier else next(records, None)
+            yield _turn(turn, is_first=before is None)
+            records = chain([before] if before else [], records)
+            turn, has_content, has_message = [], False, False
+    if has_content:
+        yield _turn(turn, is_first=True)
+
+
+def _is_long(turn: list[Record]) -> bool:
+    return len(turn) >= _QUICK_SEARCH
+
+
+def _turn(records: list[Record], *, is_first: bool) -> PastTurn:
+    """`records` are newest first. The message is all that was said after the last tool call."""
+    from agent_board.hooks.recording.titles import own_words
+
+    said: list[str] = []
+    for record in records:
+        if record["kind"] == "message" and record["text"] not in said:
+            said.append(record["text"])
+        elif said and record["kind"] in ("call", "result"):
+            break
+    endings = [each for each in records[:3] if each["kind"] in ENDINGS]
+    failure = next((each for each in endings if each["kind"] != "turn_end"), None)
+    opening, text = records[-1]["kind"], records[-1].get("text", "")
+    return {
+        "prompt": own_words(text) or text if opening == "prompt" else "",
+        "message": "\n\n".join(reversed(said)),
+        "at": records[0]["at"],
+        "unprompted": opening in ("wake", "continued"),
+        "ending": _ending(failure, has_ended=records[0]["kind"] in ENDINGS),
+        "error": failure.get("text", "") if failure else "",
+        "isFirst": is_first,
+    }
+
+
+def _ending(failure: Record | None, *, has_ended: bool) -> Turn:
+    if failure:
+        return "failed" if failure["kind"] == "error" else "interrupted"
+    return "ended" if has_ended else "running"
