@@ -68,7 +68,7 @@ class Worktree:
 
     def moves(self) -> list[Move]:
         """Newest first."""
-        lines = self._fields("log", "-gz", "--date=unix", "--format=%H %gd %gs", "HEAD", "--")
+        lines = self._fields("log", "-g", "-z", "--date=unix", "--format=%H %gd %gs", "HEAD", "--")
         fields = (line.split(" ", 2) for line in lines)
         return [Move(commit, int(at[len("HEAD@{") : -1]), why) for commit, at, why in fields]
 

@@ -54,6 +54,7 @@ def repo(home):
 def diff(home, *flags, name="one", **options):
     """The lines under each file's heading, by that heading; the summary is the first."""
     parts = home.call("diff", name, *flags, **options).stdout.strip().split("\n\n")
+    assert ("Git could not be read" in parts[0]) == ("PATH" in options.get("env", {}))
     return {head: rest for head, _, rest in (part.partition("\n") for part in parts)}
 
 
@@ -161,7 +162,7 @@ def test_without_git_its_own_edits_and_its_subagents_are_shown(home, repo):
     session.transcript = session.transcript.with_suffix("") / "subagents/agent-1.jsonl"
     session.writes(repo.root / "helper.py", "help\n", isSidechain=True)
     shown = diff(home, env={"PATH": "/nowhere"})
-    assert "Git could not be read" in shown["2 files, +2 -1"]
+    assert "2 files, +2 -1" in shown
     assert shown["app.py  changed  +1 -1"].endswith("-old\n+new")
     shutil.rmtree(repo.root / ".git")
     assert "not in a git repository" in diff(home)["2 files, +2 -1"]
