@@ -37,6 +37,7 @@ class PendingEdits:
         words, before = self._words, self._file(edit.path)
         notes = list(self._notes_on(edit.path, before))
         patch, after = edit.asked.removesuffix("\n"), replace(before, exists=True, changed_at=0)
+        action = "edit.change" if before.exists else "edit.create"
         if before.obstacle:
             notes += [before.obstacle] + [words["edit.asAsked"]] * bool(patch)
         else:
@@ -46,14 +47,14 @@ class PendingEdits:
             except MismatchError as error:
                 why = words[str(error) if before.exists else "edit.missing"]
                 notes += [why, words["edit.asAsked"]]
+                action = "edit.change"
         if not edit.apply:
             action, after = "edit.delete", _File(exists=False)
             notes += [words["edit.missing"]] * (not before.exists)
         elif edit.moved_to:
             action = "edit.move"
-        else:
-            action = "edit.change" if before.exists else "edit.create"
-            notes += [words["edit.same"]] * (before.exists and not patch and not before.obstacle)
+        elif before.exists and not (patch or before.obstacle):
+            notes.append(words["edit.same"])
         names = {"path": self._name(edit.path), "to": self._name(edit.moved_to)}
         yield part("diff", words.say(action, **names), patch)
         if notes:

@@ -1,11 +1,17 @@
 """What Claude Code's tool calls do, and the wider ways to allow them, as of 2.1.358."""
 
+import math
+from collections.abc import Iterator
 from typing import Any
 
+from agent_board.board.core.shapes import Session
+from agent_board.board.core.times import parse_time
 from agent_board.board.replies.calls import Offer, ToolCall
 from agent_board.board.replies.routes import Dialog
+from agent_board.hooks.agents.claude.evidence import status_file
 from agent_board.hooks.agents.claude.notebooks import cell_edit
 from agent_board.hooks.agents.shared.edits import Replacement, replaced, written
+from agent_board.hooks.agents.shared.transcripts import MIB, rows_with
 
 Update = dict[str, Any]  # one of the `updatedPermissions` of a hook's decision
 
@@ -13,7 +19,8 @@ _FILES = {
     "localSettings": ("scope.inProjectFile", ".claude/settings.local.json"),
     "projectSettings": ("scope.inProjectFile", ".claude/settings.json"),
 }
-_MODES = {"acceptEdits": "scope.acceptEdits", "auto": "scope.autoMode"}
+# By scope: the modes that may follow a plan.
+_MODES = {"edits": "acceptEdits", "auto": "auto", "bypass": "bypassPermissions"}
 
 
 def describe(call: ToolCall, dialog: Dialog) -> None:
@@ -29,8 +36,8 @@ def describe(call: ToolCall, dialog: Dialog) -> None:
     elif call.tool == "ExitPlanMode":
         call.plan = call.take("plan", str, "")
     if "offers" in dialog.detail:  # Only a hook that stored these can pass one on.
-        is_plan = dialog.request["kind"] == "plan"
-        call.offers = _plan_modes() if is_plan else _suggested(dialog.detail["offers"])
+        suggested = dialog.detail["offers"]
+        call.offers = _plan_modes(dialog.session) if call.plan else _suggested(suggested)
 
 
 def _replacements(call: ToolCall) -> list[Replacement]:
@@ -49,11 +56,25 @@ def _replacements(call: ToolCall) -> list[Replacement]:
     return found
 
 
-def _plan_modes() -> list[Offer]:
+def _plan_modes(session: Session) -> list[Offer]:
+    """A hook is not told which modes the dialog has, and can set one that the settings forbid.
+
+    So a mode that can be forbidden is offered only if this run has already been in it.
+    """
+    allowed = {"acceptEdits", *_modes_used(session)}
     return [
-        Offer(name, f"scope.plan.{name}", [(_MODES[mode], "")], [_set_mode(mode)])
-        for name, mode in (("edits", "acceptEdits"), ("auto", "auto"))
+        Offer(name, f"scope.plan.{name}", [(f"scope.mode.{name}", "")], [_set_mode(mode)])
+        for name, mode in _MODES.items()
+        if mode in allowed
     ]
+
+
+def _modes_used(session: Session) -> Iterator[str]:
+    transcript, pid = session["transcript"], session["process"]["pid"] if session["process"] else 0
+    began = status_file(transcript, pid, session["id"]).get("startedAt", math.inf) / 1000
+    for row in rows_with(transcript, b'"permissionMode"', within=16 * MIB):
+        if (parse_time(row.get("timestamp", "")) or 0) >= began:
+            yield row.get("permissionMode", "")
 
 
 def _set_mode(mode: str) -> Update:
@@ -89,7 +110,7 @@ def _effects(update: Update) -> list[tuple[str, str]]:
     if update["type"] == "addDirectories":
         return [("scope.folder", folder) for folder in update["directories"]]
     if update["type"] == "setMode" and update["mode"] == "acceptEdits":
-        return [(_MODES["acceptEdits"], "")]
+        return [("scope.mode.edits", "")]
     return []
 
 

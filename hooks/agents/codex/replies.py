@@ -19,6 +19,7 @@ from agent_board.board.replies.routes import (
 from agent_board.board.system import programs
 from agent_board.board.system.processes import is_this_machine
 from agent_board.hooks.agents.codex import daemon
+from agent_board.hooks.agents.codex.calls import may_patch_elsewhere
 from agent_board.hooks.agents.codex.daemon import Client, Message
 from agent_board.hooks.agents.shared.waiter import note_answered, picked_words
 
@@ -45,7 +46,10 @@ class CodexRoute(Route):
         if not self.can_answer(dialog.session, dialog.request):
             return dialog
         with daemon.connect(dialog.session, _SECONDS) as client:
-            return _completed(dialog, _pending(client, dialog)["params"])
+            params = _pending(client, dialog)["params"]
+            if dialog.detail["tool"] == "apply_patch" and may_patch_elsewhere(dialog):
+                dialog = replace(dialog, detail=dialog.detail | {"files": _files(client, params)})
+            return _completed(dialog, params)
 
     def answer(self, dialog: Dialog, answer: DialogAnswer, label: str) -> bool:
         from websockets.exceptions import WebSocketException
@@ -156,6 +160,15 @@ def _is_about(dialog: Dialog, params: Message) -> bool:
         and _plain(tool) == _plain(f"mcp__{params['serverName']}__{about.get('tool_name')}")
         and (about.get("tool_params") or {}) == given
     )
+
+
+def _files(client: Client, params: Message) -> list[str]:
+    """Those that a pending patch touches. Only the thread's whole history has its item."""
+    turns = client.call("thread/resume", {"threadId": params["threadId"]})["thread"]["turns"]
+    items = (item for turn in turns for item in turn["items"] if item["id"] == params["itemId"])
+    changes = [change for item in items for change in item["changes"]]
+    paths = (path for each in changes for path in (each["path"], each["kind"].get("move_path")))
+    return sorted(filter(None, paths))
 
 
 def _plain(name: str) -> str:

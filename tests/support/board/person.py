@@ -42,16 +42,16 @@ class Person:
         assert done.returncode == 1, done.stdout + done.stderr
         return done.stderr
 
-    def read_whole(self, card):
+    def read_whole(self, card, *args):
         """What is printed before an approval, and the token that confirms it."""
-        done = self.home.call("answer", card, "1", check=False)
+        done = self.home.call("answer", card, "1", *args, check=False)
         token = re.search(r"--seen (\w+)", done.stderr)
         assert done.returncode == 1
         assert token, done.stderr
         return done.stdout, token[1]
 
-    def allow(self, card):
-        return self.answer(card, "1", "--seen", self.read_whole(card)[1])
+    def allow(self, card, *args):
+        return self.answer(card, "1", *args, "--seen", self.read_whole(card, *args)[1])
 
 
 def live_cards(home):
