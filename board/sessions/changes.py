@@ -150,7 +150,7 @@ class _Survey:
             self._add_patch(path, "added", patch_of_file(text, "+"), [])
 
     def _add_own_edits(self, path: str, patches: list[str]) -> None:
-        status: Status = "added" if patches[0].startswith("@@ -0,0 ") else "changed"
+        status: Status = "added" if patches[0].startswith(("@@ -0,0 ", "@@ -1,0 ")) else "changed"
         if os.path.isdir(self._root) and not os.path.lexists(path):
             status = "deleted"
         note = self._words["ownEdits" if all(patches) else "noPatchRecorded"]

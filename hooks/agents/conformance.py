@@ -1,6 +1,7 @@
 """Has mypy check each part of each agent against its Protocol. Nothing imports this."""
 
 from agent_board.hooks.agents.claude import calls as claude_calls
+from agent_board.hooks.agents.claude import delegated as claude_delegated
 from agent_board.hooks.agents.claude import events as claude_events
 from agent_board.hooks.agents.claude import evidence as claude_evidence
 from agent_board.hooks.agents.claude import finding as claude_finding
@@ -79,6 +80,6 @@ TRANSCRIPT: list[contract.Transcript] = [
     gemini_transcript,
     opencode_transcript,
 ]
-_split: contract.SplitTranscript = claude_transcript
+DELEGATED: list[contract.Delegating] = [claude_delegated]
 _stored: contract.StoredTranscript = opencode_transcript
 FINDING: list[contract.Finder] = [claude_finding, codex_finding, copilot_finding]

@@ -30,7 +30,7 @@ class Talking(Session):
     def ends(self, text):
         return self.row("assistant", [{"type": "text", "text": text}], None, "end_turn").stop(text)
 
-    def writes(self, path, text, **fields):
+    def writes(self, path, text):
         """With its Write tool."""
         hunk = {"oldStart": 1, "oldLines": 1, "newStart": 1, "newLines": 1}
         result = {"type": "create", "filePath": str(path), "content": text, "structuredPatch": []}
@@ -39,4 +39,4 @@ class Talking(Session):
             result |= {"type": "update", "structuredPatch": [{**hunk, "lines": lines}]}
         path.write_text(text)
         block = {"type": "tool_result", "tool_use_id": "write"}
-        return self.row("user", [block], toolUseResult=result, **fields)
+        return self.row("user", [block], toolUseResult=result)

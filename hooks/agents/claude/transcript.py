@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from agent_board.board.core.diffs import patch_of_file
 from agent_board.board.core.times import parse_time
-from agent_board.board.system.files import list_folder
 from agent_board.hooks.agents.shared.payloads import subject
 
 TYPE_CHECKING = False
@@ -29,21 +28,15 @@ _TOKENS = {
 
 def records_of(row: Payload) -> Iterator[Record]:
     kind, at = row["type"], parse_time(row["timestamp"]) or 0
-    is_own = not row.get("isSidechain")
-    if is_own and kind == "system":
+    if row.get("isSidechain"):
+        return
+    if kind == "system":
         yield from _system(row, at)
-    elif is_own and kind in ("user", "assistant"):
+    elif kind in ("user", "assistant"):
         content = row["message"]["content"]
         blocks = [{"type": "text", "text": content}] if isinstance(content, str) else content
         text = "\n".join(block["text"] for block in blocks if block["type"] == "text")
         yield from (_user if kind == "user" else _assistant)(row, blocks, text, at)
-    if isinstance(result := row.get("toolUseResult"), dict) and "structuredPatch" in result:
-        yield {"kind": "edit", "at": at, "path": result["filePath"], "text": _patch(result)}
-
-
-def side_transcripts(path: str) -> list[str]:
-    folder = f"{path.removesuffix('.jsonl')}/subagents"
-    return [f"{folder}/{name}" for name in list_folder(folder, ".jsonl")]
 
 
 def _patch(result: Payload) -> str:
@@ -86,6 +79,8 @@ def _user(row: Payload, blocks: list[Payload], text: str, at: float) -> Iterator
     for block in results:
         failed = bool(block.get("is_error"))
         yield {"kind": "result", "at": at, "id": block["tool_use_id"], "failed": failed}
+    if isinstance(result := row.get("toolUseResult"), dict) and "structuredPatch" in result:
+        yield {"kind": "edit", "at": at, "path": result["filePath"], "text": _patch(result)}
     if text.startswith("[Request interrupted by user"):
         yield {"kind": "interrupt", "at": at}
     elif text.startswith(("Stop hook feedback", AFTER_LIMIT)):

@@ -45,12 +45,6 @@ class Transcript(Protocol):
         """Oldest first. It sees one row at a time, so a file can be read in either direction."""
 
 
-class SplitTranscript(Transcript, Protocol):
-    """A `transcript.py` for an agent whose subagents have files of their own."""
-
-    def side_transcripts(self, path: str) -> Iterable[str]: ...
-
-
 class StoredTranscript(Transcript, Protocol):
     """A `transcript.py` whose rows are not the lines of a file fetches them itself."""
 
@@ -59,6 +53,13 @@ class StoredTranscript(Transcript, Protocol):
 
     def rows_from(self, address: str, offset: int) -> Iterable[tuple[Payload, int]]:
         """Oldest first, each with the offset to go on from. Only rows that will not change."""
+
+
+class Delegating(Protocol):
+    """`delegated.py`: the edits of subagents that have transcripts of their own."""
+
+    def subagent_edits(self, transcript: str, within: int) -> Iterable[Record]:
+        """It reads about `within` bytes in all."""
 
 
 class Observer(Protocol):

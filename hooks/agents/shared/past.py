@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _WHOLE = 1 << 60
 _QUICK_SEARCH = 400  # records, for the prompt of a turn whose message is known
-_ROWS_IN_A_MIB = 100  # of a transcript that is no file
+_RECORDS_IN_A_MIB = 100  # of a transcript that is no file
 
 
 def turns_of(session: Session, count: int) -> list[PastTurn]:
@@ -30,23 +30,22 @@ def edits_of(session: Session, within: int | None = None) -> list[Edit]:
     """Oldest first, with its subagents'. `within` is a number of bytes from a transcript's end."""
     if not (reader := registry.transcript_of(session["agent"])):
         return []
-    main, within = session["transcript"], within or _WHOLE
-    found: list[Edit] = []
-    for path in (main, *getattr(reader, "side_transcripts", lambda _: ())(main)):
-        records = records_back(reader, path, within, reader.EDIT_SIGNS)
-        if hasattr(reader, "rows_back"):
-            records = islice(records, _ROWS_IN_A_MIB * (within // MIB))
-        edits: list[Edit] = [
-            {
-                "path": os.path.normpath(os.path.join(session["cwd"], each["path"])),
-                "patch": each.get("text", ""),
-                "at": each["at"],
-            }
-            for each in records
-            if each["kind"] == "edit"
-        ]
-        found += reversed(edits)
-    return sorted(found, key=lambda edit: edit["at"])
+    path, within = session["transcript"], within or _WHOLE
+    records = records_back(reader, path, within, reader.EDIT_SIGNS)
+    if hasattr(reader, "rows_back"):
+        records = islice(records, _RECORDS_IN_A_MIB * (within // MIB))
+    if delegated := registry.delegated_of(session["agent"]):
+        records = chain(records, delegated.subagent_edits(path, within))
+    edits: list[Edit] = [
+        {
+            "path": os.path.normpath(os.path.join(session["cwd"], each["path"])),
+            "patch": each.get("text", ""),
+            "at": each["at"],
+        }
+        for each in records
+        if each["kind"] == "edit" and "\0" not in each["path"]
+    ]
+    return sorted(reversed(edits), key=lambda edit: edit["at"])
 
 
 def began_at(session: Session) -> float | None:

@@ -56,6 +56,11 @@ def transcript_of(agent: str) -> contract.Transcript | None:
     return reader
 
 
+def delegated_of(agent: str) -> contract.Delegating | None:
+    part: contract.Delegating | None = _part(agent, "delegated")
+    return part
+
+
 def observer_of(agent: str) -> contract.Observer | None:
     observer: contract.Observer | None = _part(agent, "evidence")
     return observer

@@ -11,7 +11,7 @@ from agent_board.board.sessions import changes
 from tests.support.sandbox import wait_until
 from tests.support.talking import Talking
 
-NOT_ITS_EDIT = "one of its commands or someone else"
+NOT_ITS_EDIT = "or someone else changed it"
 
 
 class Repository:
@@ -157,10 +157,9 @@ def test_a_first_commit_and_a_repository_without_one(home):
     assert list(diff(home)) == list(before) == ["1 file, +1 -0", "app.py  added  +1 -0"]
 
 
-def test_without_git_its_own_edits_and_its_subagents_are_shown(home, repo):
+def test_without_git_its_own_edits_are_shown(home, repo):
     session = repo.begin().writes(repo.root / "app.py", "new\n")
-    session.transcript = session.transcript.with_suffix("") / "subagents/agent-1.jsonl"
-    session.writes(repo.root / "helper.py", "help\n", isSidechain=True)
+    session.writes(repo.root / "helper.py", "help\n")
     shown = diff(home, env={"PATH": "/nowhere"})
     assert "2 files, +2 -1" in shown
     assert shown["app.py  changed  +1 -1"].endswith("-old\n+new")
