@@ -45,7 +45,7 @@ def edits_of(session: Session, within: int | None = None) -> list[Edit]:
         for each in records
         if each["kind"] == "edit" and "\0" not in each["path"]
     ]
-    return sorted(reversed(edits), key=lambda edit: edit["at"])
+    return sorted(edits[::-1], key=lambda edit: edit["at"])
 
 
 def began_at(session: Session) -> float | None:
