@@ -1,9 +1,11 @@
-"""`--json`, `--status` and the text board, on small and large boards."""
+"""`--json`, `--status`, the text board, `show` and `diff`, on small and large boards."""
 
+import json
 from collections.abc import Iterator
 
 from benchmarks.boards import Filler
 from benchmarks.measure import Result, board_command, fresh_home, peak_megabytes, ratio, seconds
+from tests.support.repository import Repository
 from tests.support.sandbox import Home
 
 
@@ -21,10 +23,28 @@ def _with_transcripts() -> Iterator[Result]:
             yield Result(name, _ratio(home, "--json"), limit=5)
             yield Result("`--status`, the same", _ratio(home, "--status"))
             yield Result("Text board, the same", _ratio(home))
+            yield Result("`sessions --json`, the same", _ratio(home, "sessions", "--json"))
+            listed = json.loads(home.run("sessions", "--json").stdout)["sessions"]
+            for agent, name in {each["agent"]: each["id"] for each in listed}.items():
+                yield Result(f"`show`, the same: {agent}", _ratio(home, "show", name), limit=8)
+
+
+def _diffs() -> Iterator[Result]:
+    for files, lines in ((3, 50), (100, 50)):
+        with fresh_home() as home:
+            repository = Repository(home)
+            texts = [f"value_{n} = compute({n}, scale=2)\n" for n in range(lines)]
+            repository.commit({f"{n}.py": "".join(texts[::2]) for n in range(files)}, seconds=-60)
+            session = repository.begin()
+            for number in range(files):
+                session.writes(home.project / f"{number}.py", "".join(texts))
+            name = f"`diff`, {files} files and {files * lines:,} lines"
+            yield Result(name, _ratio(home, "diff", session.id, runs=11))
 
 
 def run() -> Iterator[Result]:
     yield from _with_transcripts()
+    yield from _diffs()
     with fresh_home() as home:
         Filler(home).sessions(20)
         yield Result("`--json`, 20 sessions", _ratio(home, "--json"), limit=7)

@@ -45,7 +45,8 @@ def edits_of(session: Session, within: int | None = None) -> list[Edit]:
         for each in records
         if each["kind"] == "edit" and "\0" not in each["path"]
     ]
-    return sorted(edits[::-1], key=lambda edit: edit["at"])
+    edits.reverse()  # Those of one instant stay in order.
+    return sorted(edits, key=lambda edit: edit["at"])
 
 
 def began_at(session: Session) -> float | None:
