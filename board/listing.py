@@ -20,7 +20,20 @@ if TYPE_CHECKING:
     from agent_board.board.schema import NeedsCard, OpenRow
 
     Cell = tuple[str, str]  # text and style
-    Action = Literal["dismiss", "undo", "mark", "tick", "archive", "open", "jump", "copy"]
+    Action = Literal[
+        "dismiss",
+        "undo",
+        "mark",
+        "tick",
+        "archive",
+        "open",
+        "jump",
+        "copy",
+        "send",
+        "stop",
+        "resume",
+        "yes",
+    ]
 
     class Details(TypedDict):
         key: str  # of the row, for actions
@@ -146,6 +159,8 @@ def _card(writer: DocumentWriter, card: Card) -> ListedCard:
         "part": writer.words.say("part", n=card.part[0], of=card.part[1]) if card.part else "",
     }
     listed["actions"].insert(0, "dismiss")
+    if card.row.is_open and card.takes_yes:
+        listed["actions"].append("yes")
     if card.row.is_hand_kept and card.at is None:
         listed["age"] = ""  # That is usual, and no news.
     return listed
@@ -155,7 +170,10 @@ def listed_row(writer: DocumentWriter, row: Row) -> ListedRow:
     listed: ListedRow = {**writer.open_row(row), **_details(writer, row), "question": None}
     listed["lines"] = lines_of(listed, row.shelf)
     if row.question:
-        listed["question"] = {**_card(writer, row.question), "actions": []}
+        listed["question"] = {
+            **_card(writer, row.question),
+            "actions": ["yes"] if row.question.takes_yes else [],
+        }
         listed["remarks"].append((writer.words["asks"], "yellow"))
     if row.review_id:
         listed["actions"].insert(0, "mark")
@@ -201,6 +219,11 @@ def _actions(row: Row) -> list[Action]:
         "tick": row.is_hand_kept and row.shelf != "done",
         "archive": row.can_be_archived,
         "open": row.session,
+        "send": row.is_open,
+        "stop": row.is_open and row.session and row.session["turn"] == "running",
+        "resume": row.session
+        and not row.is_open
+        and (row.session["endedAt"] or row.task is current_task(row.session)),
         "jump": row.session and not row.session["endedAt"],
         "copy": row.session,
     }

@@ -5,7 +5,7 @@ import os
 import threading
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,14 +13,14 @@ from typing import Any, NoReturn
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import name_of
-from agent_board.board.core.shapes import Request, Session
+from agent_board.board.core.shapes import Mode, Request, Session
 from agent_board.board.core.times import DAY, MINUTE, local_date
 from agent_board.board.editing.hand_kept import add_task
 from agent_board.board.language import Words
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.live.updates import Services
 from agent_board.board.reader import Reading
-from agent_board.board.replies.routes import Dialog, DialogAnswer, Route
+from agent_board.board.replies.routes import Dialog, DialogAnswer, Route, Stopping
 from agent_board.board.replies.sending import Replies
 from agent_board.board.store.marks import change_marks
 from agent_board.board.store.receipts import acknowledge
@@ -37,10 +37,14 @@ _TURN_SECONDS = 6
 class _SampleAgent(Route):
     """Works for a few seconds on whatever it is told."""
 
+    takes_instructions = True
+
     def __init__(self, paths: Paths, last_words: str) -> None:
         super().__init__(paths)
         self._last_words = last_words
         self._turns: list[threading.Timer] = []
+        self._endings: dict[str, threading.Timer] = {}  # by session id
+        self._queued: dict[str, threading.Timer] = {}  # by message
 
     def can_answer(self, session: Session, request: Request) -> bool:
         return True
@@ -52,11 +56,36 @@ class _SampleAgent(Route):
         self._carry_on(dialog.session, {"kind": "tool", "refused": not answer.allow})
         return True
 
-    def tell(self, session: Session, message: str) -> None:
+    def obstacle(self, session: Session) -> str:
+        return ""
+
+    def can_steer(self, session: Session) -> bool:
+        return True
+
+    def instruct(self, session: Session, message: str, mode: Mode) -> None:
+        if mode == "queue":
+            self._queued[message] = self._later(self.instruct, session, message, "now")
+            return
+        self._queued.pop(message, None)
         acknowledge(self.paths, name_of(session), message)
         self._carry_on(session, {"kind": "prompt", "relayed": True})
 
-    def stop(self) -> None:
+    def withdraw(self, session: Session, label: str) -> bool:
+        found = [message for message in list(self._queued) if message.startswith(label)]
+        for message in found:
+            self._queued.pop(message).cancel()
+        return bool(found)
+
+    def stopping(self, session: Session) -> Stopping:
+        return "at-once"
+
+    def stop(self, session: Session) -> bool:
+        if ending := self._endings.get(session["id"]):
+            ending.cancel()
+        record(self.paths, session["agent"], {"kind": "interrupt", "session": session["id"]})
+        return True
+
+    def close(self) -> None:
         for turn in self._turns:
             turn.cancel()
             turn.join()
@@ -64,9 +93,15 @@ class _SampleAgent(Route):
     def _carry_on(self, session: Session, event: Event) -> None:
         record(self.paths, session["agent"], {**event, "session": session["id"]})
         ending = {"kind": "turn_end", "session": session["id"], "text": self._last_words}
-        turn = threading.Timer(_TURN_SECONDS, record, (self.paths, session["agent"], ending))
+        if earlier := self._endings.get(session["id"]):
+            earlier.cancel()
+        self._endings[session["id"]] = self._later(record, self.paths, session["agent"], ending)
+
+    def _later(self, action: Callable[..., object], *arguments: object) -> threading.Timer:
+        turn = threading.Timer(_TURN_SECONDS, action, arguments)
         self._turns.append(turn)
         turn.start()
+        return turn
 
 
 @contextmanager
@@ -93,7 +128,7 @@ def demo_board(words: Words) -> Iterator[LiveBoard]:
         try:
             yield LiveBoard(paths, words, services)
         finally:
-            agent.stop()
+            agent.close()
 
 
 def _translated(value: Any, words: dict[str, str]) -> Any:

@@ -8,11 +8,10 @@ from agent_board.board.live.remote import Remote
 from agent_board.board.live.updates import Services
 from agent_board.board.store.settings import read_settings
 from agent_board.board.system.paths import Paths
-from agent_board.board.system.tmux import jump_to
 from agent_board.cli.show import hosts_of, words_for
 from agent_board.cli.wiring import live_observer, replies_for
 from agent_board.hooks.agents.shared import past
-from agent_board.hooks.agents.shared.registry import resume_command
+from agent_board.hooks.agents.shared.registry import resume_arguments, resume_command
 
 
 def live_board(args: argparse.Namespace, paths: Paths, *catalogues: str) -> LiveBoard:
@@ -20,12 +19,14 @@ def live_board(args: argparse.Namespace, paths: Paths, *catalogues: str) -> Live
     remotes = [
         Remote(paths, host, words, args.only_project) for host in hosts_of(paths, args.remote)
     ]
+    replies = replies_for(paths, words)
     services = Services(
-        replies=replies_for(paths, words),
+        replies=replies,
         observe=live_observer(paths),
         resume_command=resume_command,
-        jump_to=jump_to,
         transcripts=past,
+        jump_to=replies.sessions.jump_to,
+        resume_arguments=resume_arguments,
         channels=channels_for(read_settings(paths.settings)),
         feeds=[remote.follow() for remote in remotes],
     )

@@ -30,10 +30,15 @@ COMMANDS = {
     "sessions": "list the sessions, with their ids",
     "show": "print a session's whole last message, and how it stands",
     "diff": "print what a session changed",
+    "send": "give a session its next instruction",
+    "stop": "end a session's running turn",
+    "jump": "go to a session's tmux pane",
+    "resume": "reopen a closed or archived session",
     "demo": "open a view on a throw-away sample board",
     "lifecycle": "take a Story or an Epic from plan to delivery, on Beads",
     "completion": "print a shell's completion script",
 }
+_DIRECTING = ("send", "stop", "jump", "resume")  # Their modules have a folder of their own.
 _USAGE = """agent-board [--json | --status] [--days [N]] [--project NAME]
        agent-board --watch | --serve [--port N] [--no-open]
        agent-board --tidy | --mcp
@@ -183,4 +188,5 @@ class _Version(argparse.Action):
 
 
 def _module(command: str) -> ModuleType:
-    return import_module(f"agent_board.cli.commands.{command}")
+    folder = "directing." if command in _DIRECTING else ""
+    return import_module(f"agent_board.cli.commands.{folder}{command}")

@@ -5,6 +5,8 @@ from functools import partial
 
 from agent_board.board.core.shapes import Evidence, Session
 from agent_board.board.language import Words
+from agent_board.board.replies.live_sessions import LiveSessions
+from agent_board.board.replies.routes import Route
 from agent_board.board.replies.sending import Replies
 from agent_board.board.system.paths import Paths
 from agent_board.hooks.agents.shared import registry
@@ -12,8 +14,15 @@ from agent_board.hooks.agents.shared.catching_up import observe
 
 
 def replies_for(paths: Paths, words: Words) -> Replies:
-    routes = {agent: part.ROUTE(paths) for agent, part in registry.replying().items()}
-    return Replies(paths, routes, words, live_observer(paths), registry.describe_call)
+    return Replies(paths, _routes(paths), words, live_observer(paths), registry.describe_call)
+
+
+def sessions_for(paths: Paths) -> LiveSessions:
+    return LiveSessions(paths, _routes(paths), live_observer(paths))
+
+
+def _routes(paths: Paths) -> dict[str, Route]:
+    return {agent: part.ROUTE(paths) for agent, part in registry.replying().items()}
 
 
 def live_observer(paths: Paths) -> Callable[[Session], Evidence]:

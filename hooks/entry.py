@@ -95,6 +95,10 @@ def _handle(call: Call, payload: Payload) -> int:
         note_edits(call.agent, event.get("transcript", ""), event)
         event["unrecorded"] = not has_transcript(call.agent, event.get("transcript", ""))
     session = record(call.paths, call.agent, event, catch_up=_catch_up)
+    stopping = "stopAsked" in session and registry.waiting_part(call, adapter)
+    if stopping and (output := stopping.stop_turn(call, payload, event, session)):
+        sys.stdout.write(output)
+        return 0
     if event["kind"] == "ask" and (waiting := registry.waiting_part(call, adapter)):
         sys.stdout.write(waiting.after_ask(call, payload, event, session))
     # An agent without its own setup has none of the tools that the context speaks of.
@@ -117,6 +121,8 @@ def _receive_replies(call: Call, event: Event, prompt: str) -> None:
         event["relayed"] = True
         arrived = acknowledge(call.paths, session_name(call.agent, event["session"]), prompt)
         event["answered"] = [receipt["question"] for receipt in arrived if receipt["question"]]
+        if said := [receipt["text"] for receipt in arrived if receipt["source"] == "instruction"]:
+            event["text"] = "\n".join(said)
         if arrived and all(receipt["source"] == "permission" for receipt in arrived):
             event["kind"] = "wake"  # The reason for a refusal belongs to the turn in hand.
 

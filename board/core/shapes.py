@@ -15,11 +15,17 @@ Time = Annotated[float, Interval(ge=0, lt=LAST_TIME)]
 Turn = Literal["none", "running", "ended", "interrupted", "failed"]
 RequestKind = Literal["permission", "question", "plan", "dialog", "async", "closing", "error"]
 # What raised a card. "failure" is a lifecycle item's; "undelivered" is a card that is back because
-# its reply was lost; "offer" is a question that is on its row, and not among the cards.
-Source = RequestKind | Literal["step", "gate", "input", "failure", "inbox", "undelivered", "offer"]
+# its reply was lost, and "instruction" one for a lost instruction; "offer" is a question that is on
+# its row, and not among the cards.
+Source = (
+    RequestKind
+    | Literal["step", "gate", "input", "failure", "inbox", "undelivered", "offer", "instruction"]
+)
 Shelf = Literal["working", "waiting", "stopped", "done"]
 # "kept" is an answer that awaits those to its dialog's other questions.
-Delivery = Literal["kept", "sent", "delivered", "not-delivered", "unknown"]
+Delivery = Literal["kept", "sent", "delivered", "not-delivered", "unknown", "taken-back"]
+# When an instruction is read: at once by an idle agent, within the running turn, or after it.
+Mode = Literal["now", "steer", "queue"]
 
 
 class Step(TypedDict):
@@ -97,6 +103,7 @@ class Session(TypedDict):
     hooked: bool  # its turns are reported, so reports need not stand in for them
     turn: Turn
     turnAt: Time  # when `turn` last changed
+    stopAsked: NotRequired[bool]  # the next hook that can is to end this turn
     woken: bool  # background work, not the person, began this turn
     endedAt: Time | None
     subagents: list[str]
@@ -220,3 +227,6 @@ class Receipt(TypedDict):
     scope: NotRequired[str]  # the label of an approval that is wider than this once
     text: str
     at: float
+    # Of an instruction:
+    mode: NotRequired[Mode]
+    gist: NotRequired[str]  # masked and clipped, so it can stay after delivery

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from agent_board.board.system.paths import Paths
 
 _UNDO_TIME = 7 * DAY  # for a dismissed card that only a file of its own can bring back
+_LOST = ("undelivered", "instruction")
 
 
 def delete_spent_files(paths: Paths, snapshot: Snapshot, group: Group, board: Board) -> None:
@@ -33,7 +34,7 @@ def delete_spent_files(paths: Paths, snapshot: Snapshot, group: Group, board: Bo
     questions = inbox + read_inbox(paths, dismissed=True)[0]
     still_open = {question["id"] for question in questions}
     still_open.update(card.id for card in board.cards)
-    still_open.update(card.id for card in board.dismissed if card.source != "undelivered")
+    still_open.update(card.id for card in board.dismissed if card.source not in _LOST)
     known: set[str] = set()
     running: set[str] = set()
     for session in snapshot.sessions:

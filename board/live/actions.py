@@ -23,7 +23,9 @@ from agent_board.board.language import Words
 from agent_board.board.live.updates import UpdatingBoard
 from agent_board.board.model.rows import Card, Row
 from agent_board.board.reader import Reading
-from agent_board.board.replies.deliveries import Outcome, Reply
+from agent_board.board.replies.deliveries import Outcome, Reply, Via
+from agent_board.board.replies.directing import Controls
+from agent_board.board.replies.resuming import Resumed
 from agent_board.board.replies.whole_request import WholeRequest
 from agent_board.board.schema import FinishedTask
 from agent_board.board.sessions.changes import Changes, changes_of
@@ -46,14 +48,31 @@ class LiveBoard(UpdatingBoard):
     async def reply(self, card_id: str, reply: Reply, token: str = "") -> Outcome:
         """`token` is that of the whole request that the person saw."""
 
-        def send() -> Outcome:
-            try:
-                card = self._card(card_id)
-            except _GoneError:
-                return self._services.replies.too_late(card_id)
-            return self._services.replies.send(card, reply, token)
+        return await self._answer(
+            card_id, lambda card: self._services.replies.send(card, reply, token)
+        )
 
-        return await self._act(send)
+    async def say_yes(self, card_id: str, via: Via = "command") -> Outcome:
+        say_yes = self._services.replies.say_yes
+        return await self._answer(card_id, lambda card: say_yes(card, Reply(via=via)))
+
+    async def controls(self, name: str) -> Controls:
+        return await self._in_thread(lambda: self._directing.controls(name))
+
+    async def send(
+        self, name: str, text: str, mode: str = "", via: Via = "command", message_id: str = ""
+    ) -> Outcome:
+        send = self._directing.send
+        return await self._act(lambda: send(name, text, mode, via, message_id))
+
+    async def take_back(self, message_id: str) -> str:
+        return await self._act(lambda: self._directing.take_back(message_id))
+
+    async def stop(self, name: str, turn: str = "") -> Outcome:
+        return await self._act(lambda: self._directing.stop(name, turn))
+
+    async def resume(self, name: str) -> Resumed:
+        return await self._in_thread(lambda: self._resuming.in_new_window(name))
 
     async def outcome(self, card_id: str, reply_id: str) -> Outcome:
         return await self._in_thread(lambda: self._services.replies.outcome(card_id, reply_id))
@@ -166,6 +185,16 @@ class LiveBoard(UpdatingBoard):
         words = Words(self.words.lang, "sessions")
         writer = DocumentWriter(board, words, os.path.expanduser("~"))
         return writer, session_named(board, name, words)
+
+    async def _answer(self, card_id: str, send: Callable[[Card], Outcome]) -> Outcome:
+        def answer() -> Outcome:
+            try:
+                card = self._card(card_id)
+            except _GoneError:
+                return self._services.replies.too_late(card_id)
+            return send(card)
+
+        return await self._act(answer)
 
     def _card(self, card_id: str) -> Card:
         board = self._read_now().board

@@ -21,6 +21,8 @@ from agent_board.board.live.state import LiveState, empty_state, merged
 from agent_board.board.live.watching import watch_board
 from agent_board.board.model.board import Board
 from agent_board.board.model.rows import Card
+from agent_board.board.replies.directing import Directing
+from agent_board.board.replies.resuming import Resuming
 from agent_board.board.replies.sending import Replies, ReplyStatus
 from agent_board.board.sessions.overlaps import Overlaps
 from agent_board.board.sessions.transcripts import Transcripts
@@ -45,6 +47,7 @@ class Services:
     jump_to: Callable[[Session], None]
     transcripts: Transcripts
     channels: dict[str, Channel] = field(default_factory=dict)
+    resume_arguments: Callable[[str, str], list[str]] = lambda _agent, _id: []
     # Each yields the whole of one more listing whenever that changes. It is shown read-only.
     feeds: Sequence[AsyncIterator[Listing]] = ()
 
@@ -59,6 +62,9 @@ class UpdatingBoard:
         self.alerts = Alerts(paths, words, dict(services.channels))
         self.state = self._local = empty_state()
         self._services = services
+        sessions = services.replies.sessions
+        self._directing = Directing(paths, sessions, words)
+        self._resuming = Resuming(paths, sessions, words, services.resume_arguments)
         self._reader = Rereader(paths, words, services.observe, project)
         self._shown: Board | None = None  # what `state` was made from
         self._overlaps = Overlaps(services.transcripts)

@@ -54,6 +54,7 @@ def render_block(
         **description(title, own),
         "sum": digest("\n".join((title, *own, ""))),
         "journal": ",".join(task["journaledAs"]) if is_named_for_good else "",
+        "dir": _quoted(session["cwd"]) if dated else "",  # Its sidecar goes, and it may be resumed.
     }
     marker = " ".join(f"{name}={value}" for name, value in attributes.items() if value)
     return [f"<!-- auto {marker} -->", title, *own, f"<!-- /auto session={name_of(session)} -->"]
@@ -158,6 +159,12 @@ def body_of(task: SessionTask, *, dated: bool = False) -> tuple[str, list[str]]:
         stamp = done_stamp(local_date(step["at"])) if dated and step["status"] == "done" else ""
         own.append(escape(step_line(step)) + stamp)
     return f"### {escape(title_of(task))}", own
+
+
+def _quoted(folder: str) -> str:
+    from urllib.parse import quote
+
+    return quote(folder, errors="surrogateescape").replace("--", "-%2D")
 
 
 def _state(session: Session, task: SessionTask) -> str:

@@ -8,7 +8,14 @@ from agent_board.board.model.session_rows import SessionStatus
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Delivery, Evidence, Receipt, SavedCard, Session
+    from agent_board.board.core.shapes import (
+        Delivery,
+        Evidence,
+        Receipt,
+        SavedCard,
+        Session,
+        Source,
+    )
     from agent_board.board.language import Words
     from agent_board.board.snapshot import Group, Snapshot
 
@@ -51,7 +58,8 @@ def report_lost_replies(
     for card_id, receipt in snapshot.replies.items():
         name, saved = receipt["session"], receipt["card"]
         session = sessions.get(name)
-        if receipt["state"] == "not-delivered" and session and session["promptAt"] > receipt["at"]:
+        is_told = receipt["state"] == "not-delivered" and receipt["source"] != "instruction"
+        if is_told and session and session["promptAt"] > receipt["at"]:
             continue  # The person was told at once, and has since gone to its terminal.
         state = message_state(card_id, receipt, session, group.evidence.get(name, {}), now)
         answer = " ".join(filter(None, (*receipt["chosen"], receipt["text"])))
@@ -64,15 +72,16 @@ def report_lost_replies(
         card = next((each for each in row.cards if each.id == card_id), None)
         if card and state == "kept":
             continue  # Its dialog is still open.
-        card = card or _bring_back(row, card_id, saved, receipt["at"])
+        card = card or _bring_back(row, card_id, saved, receipt)
         card.note = f"{words.say(_NOTES[state], reply=answer)} {card.note}".strip()
         # A dismissal from before the loss does not hide it.
         card.dismissal = mark_id(row.key, f"dismissed {card_id} {receipt['reply']}")
     return stand_ins
 
 
-def _bring_back(row: Row, card_id: str, saved: SavedCard, at: float) -> Card:
-    card = Card(row, "undelivered", "", saved["text"], at)
+def _bring_back(row: Row, card_id: str, saved: SavedCard, receipt: Receipt) -> Card:
+    source: Source = "instruction" if receipt["source"] == "instruction" else "undelivered"
+    card = Card(row, source, "", saved["text"], receipt["at"])
     card.id, card.kind = card_id, saved["kind"]
     row.cards.append(card)
     return card

@@ -95,6 +95,14 @@ class Card:
         self.options: list[str] = []
         self.at = at
 
+    @property
+    def takes_yes(self) -> bool:
+        if self.source not in ("offer", "closing") or self.options:
+            return False
+        from agent_board.board.core.yes_or_no import takes_yes
+
+        return takes_yes(self.text)
+
 
 def is_dialog(card: Card) -> bool:
     return card.source in DIALOGS

@@ -9,19 +9,25 @@ from typing import Literal
 from agent_board.board.core.cleaning import clean, clean_options
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import name_of
-from agent_board.board.core.shapes import Delivery, Receipt
+from agent_board.board.core.shapes import Delivery, Mode, Receipt
+from agent_board.board.language import Words
 from agent_board.board.model.rows import Card
 from agent_board.board.replies.routes import StaleError, UndeliverableError
 from agent_board.board.store.receipts import settle, write_receipt
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import describe
 
+MAX_TEXT = 8000
+_RECEIPT_SECONDS = 3
+
+Via = Literal["page", "terminal", "command"]
+
 
 @dataclass(frozen=True)
 class Reply:
     choices: tuple[int, ...] = ()  # indexes into the card's options
     text: str = ""  # free text, or the reason beside Deny, Send back or Refine
-    via: Literal["page", "terminal", "command"] = "command"
+    via: Via = "command"
     # By this its sender asks what became of it, even if the call that sent it was cut off.
     id: str = field(default_factory=lambda: os.urandom(8).hex())
     scope: str = ""  # the id of one of the whole request's scopes; only with the first option
@@ -40,6 +46,15 @@ def with_scope(message: str, label: str) -> str:
     return f"{message} ({label})" if label else message
 
 
+def checked_text(text: str, words: Words) -> str:
+    text = text.strip()
+    if len(text) > MAX_TEXT:
+        raise BoardError(words.say("tooLong", n=MAX_TEXT, length=len(text)))
+    if any(c == "\0" or "\ud800" <= c <= "\udfff" for c in text):
+        raise BoardError(words["badText"])
+    return text
+
+
 def attempt(
     paths: Paths,
     replies: Mapping[Card, Reply],
@@ -47,6 +62,7 @@ def attempt(
     *,
     is_message: bool = False,
     scope: str = "",
+    mode: Mode | None = None,
 ) -> bool:
     """Send the replies that go together. Returns whether the agent has confirmed them.
 
@@ -55,9 +71,11 @@ def attempt(
     """
     for card, reply in replies.items():
         receipt = _receipt(card, reply, is_message)
-        write_receipt(
-            paths, card.id, {**receipt, "chosen": [scope], "scope": scope} if scope else receipt
-        )
+        if scope:
+            receipt["chosen"], receipt["scope"] = [scope], scope
+        if mode:
+            receipt["mode"], receipt["gist"] = mode, clean(reply.text, os.path.expanduser("~"))
+        write_receipt(paths, card.id, receipt)
     state: Delivery = "unknown"
     try:
         state = "delivered" if deliver() else "sent"
@@ -68,6 +86,14 @@ def attempt(
         for card, reply in replies.items():
             settle(paths, card.id, reply.id, state)
     return state == "delivered"
+
+
+def followed(look: Callable[[], Outcome]) -> Outcome:
+    """Stay a moment, to say whether it arrived."""
+    deadline = time.monotonic() + _RECEIPT_SECONDS
+    while (outcome := look()).state == "sent" and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return outcome
 
 
 def keep(paths: Paths, card: Card, reply: Reply) -> None:

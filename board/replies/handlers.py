@@ -32,6 +32,7 @@ from agent_board.board.store import requests
 from agent_board.board.store.inbox import question_file
 from agent_board.board.store.items import answer_gate, read_answer, read_items
 from agent_board.board.store.marks import change_marks
+from agent_board.board.store.receipts import settle
 from agent_board.board.store.sidecars import Sidecar
 from agent_board.board.system.paths import Paths
 
@@ -94,6 +95,15 @@ class Handler:
         busy = session and session["turn"] == "running" and card.source != "error"
         return Outcome("sent", self.words["queued" if busy else "sent"], soon=not busy)
 
+    def followed(self, card_id: str, receipt: Receipt) -> Receipt:
+        """The receipt, with its state brought up to date."""
+        is_leaving = receipt["sender"] and receipt["state"] == "sent"
+        if receipt["state"] in ("sent", "unknown") and not is_leaving:
+            receipt["state"] = state = self.state(card_id, receipt)
+            if state == "delivered":
+                settle(self.paths, card_id, receipt["reply"], "delivered")
+        return receipt
+
     def state(self, card_id: str, receipt: Receipt) -> Delivery:
         """Of a reply that has left, and that no hook has acknowledged."""
         session = Sidecar(self.paths, receipt["session"]).load()
@@ -125,6 +135,13 @@ class Handler:
 class Undelivered(Handler):
     def fresh(self, card: Card) -> Card:
         return card  # Its receipt, which is all that makes it, has just been read.
+
+
+class Instruction(Undelivered):
+    """It answered no question, so it goes again as it is."""
+
+    def _message(self, card: Card, reply: Reply) -> str:
+        return reply.text
 
 
 class HandKept(Handler):
@@ -354,6 +371,7 @@ HANDLERS: dict[Source, type[Handler]] = {
     "failure": Failure,
     "inbox": Inbox,
     "undelivered": Undelivered,
+    "instruction": Instruction,
 }
 
 

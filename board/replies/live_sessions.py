@@ -3,11 +3,14 @@
 import time
 from collections.abc import Callable, Mapping
 
-from agent_board.board.core.sessions import labelled
+from agent_board.board.core.sessions import labelled, name_of
 from agent_board.board.core.shapes import Evidence, Session
-from agent_board.board.model.session_rows import SessionStatus
+from agent_board.board.language import Words
+from agent_board.board.model.rows import Row
+from agent_board.board.model.session_rows import SessionStatus, session_rows
 from agent_board.board.reader import evidence_about
 from agent_board.board.replies.routes import Route, UndeliverableError
+from agent_board.board.store.sidecars import Sidecar
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import is_alive
 
@@ -30,6 +33,34 @@ class LiveSessions:
 
     def status(self, session: Session) -> SessionStatus:
         return SessionStatus(session, self.evidence(session), time.time())
+
+    def current(self, name: str) -> Session | None:
+        """Caught up with its agent's records. It has an `endedAt` if it is known to be closed."""
+        session = (
+            Sidecar(self._paths, name).load() if "/" not in name and name.isprintable() else None
+        )
+        if not session:
+            return None
+        if has_ended(session):
+            session = self.route(session).reopened(session) or session
+        evidence = self.evidence(session)
+        session = evidence.get("session", session)
+        if evidence.get("alive") is False:
+            return {**session, "endedAt": session["endedAt"] or session["updated"]}
+        return session
+
+    def row(self, session: Session, words: Words) -> Row:
+        """Of its latest task; a stand-in before its first."""
+        if rows := session_rows(session, {}, words, time.time()):
+            return rows[-1]
+        row = Row(name_of(session), session["agent"], session["project"], "", [])
+        row.session = session
+        return row
+
+    def jump_to(self, session: Session) -> None:
+        from agent_board.board.system import tmux  # Slow to import.
+
+        tmux.jump_to({**session, "process": self.route(session).terminal_process(session)})
 
     def takes_messages(self, session: Session) -> bool:
         return not has_ended(session) and self.route(session).can_tell(session)

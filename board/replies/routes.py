@@ -1,17 +1,22 @@
 """What a reply route is: one agent's way of taking an answer or a message from the board."""
 
+import time
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from agent_board.board.core.sessions import name_of
-from agent_board.board.core.shapes import Request, Session
+from agent_board.board.core.shapes import Mode, Process, Request, Session
 from agent_board.board.store.mailboxes import Mailbox, session_mailbox
 from agent_board.board.system.paths import Paths
+from agent_board.board.system.processes import is_alive
 
 if TYPE_CHECKING:
     from agent_board.board.core.shapes import Delivery, Receipt
 
 HAND_OVER_SECONDS = 10
+_WAITER_START_SECONDS = 2
+
+Stopping = Literal["", "at-once", "between-tools"]
 
 
 class StaleError(Exception):
@@ -48,6 +53,8 @@ class DialogAnswer:
 class Route:
     """An agent with no route. `can_answer` and `can_tell` run on every refresh of a view."""
 
+    takes_instructions = False
+
     def __init__(self, paths: Paths) -> None:
         self.paths = paths
 
@@ -71,11 +78,51 @@ class Route:
 
     def tell(self, session: Session, message: str) -> None:
         """Give the session a prompt. Its prompt hook is the receipt."""
+        self.instruct(session, message, "queue" if session["turn"] == "running" else "now")
+
+    def reopened(self, session: Session) -> Session | None:
+        """A closed session as it is now, if it was resumed and no hook has said so."""
+        return None
+
+    def terminal_process(self, session: Session) -> Process | None:
+        """The one that shows the session in a terminal, if that is certain."""
+        return session["process"]
+
+    def is_in_use(self, session: Session) -> bool:
+        """Of one that has not ended. A server may hold it long after its terminal has closed."""
+        return bool(is_alive(self.terminal_process(session)))
+
+    def obstacle(self, session: Session) -> str:
+        """The key of the words for why an open session takes no instruction now; "" if it does."""
+        return "why.noRoute"
+
+    def await_opening(self, session: Session) -> None:
+        """Wait a moment, if the route may be about to open."""
+
+    def can_steer(self, session: Session) -> bool:
+        return False
+
+    def instruct(self, session: Session, message: str, mode: Mode) -> None:
+        """Messages keep their order, but for one that steers, which passes those in the queue."""
         raise UndeliverableError("this agent takes no messages")
+
+    def withdraw(self, session: Session, label: str) -> bool:
+        """Whether the message with that label was still waiting. Then it will never be read."""
+        return False
+
+    def stopping(self, session: Session) -> Stopping:
+        """How the running turn can be ended; "" if it cannot."""
+        return ""
+
+    def stop(self, session: Session) -> bool:
+        """End this turn, and no later one. True if it has ended. Raises StaleError."""
+        raise UndeliverableError("this agent cannot be stopped")
 
 
 class WaiterRoute(Route):
     """For an agent that runs a process of ours, in `hooks.waiting`, to wait for the reply."""
+
+    takes_instructions = True
 
     def can_answer(self, session: Session, request: Request) -> bool:
         return Mailbox(self.paths, request["id"]).has_listener()
@@ -97,14 +144,36 @@ class WaiterRoute(Route):
 
     def tell(self, session: Session, message: str) -> None:
         mailbox, letter = self._mailbox(session), {"message": message}
-        if self.waiter_will_come(session):
+        if session["turn"] == "running" or self.waiter_will_come(session):
             mailbox.post(letter)
         elif not mailbox.hand_over(letter, HAND_OVER_SECONDS):
             raise UndeliverableError("the waiting hook did not take the message")
 
+    def obstacle(self, session: Session) -> str:
+        return "" if self.can_tell(session) else "why.noWaiter"
+
+    def await_opening(self, session: Session) -> None:
+        """A waiter takes a moment to start."""
+        deadline = time.monotonic() + _WAITER_START_SECONDS
+        while not (session["headless"] or self.can_tell(session)) and time.monotonic() < deadline:
+            time.sleep(0.01)
+
+    def can_steer(self, session: Session) -> bool:
+        return self.can_tell(session)
+
+    def instruct(self, session: Session, message: str, mode: Mode) -> None:
+        self._mailbox(session).post({"message": message, "mode": mode})
+
+    def withdraw(self, session: Session, label: str) -> bool:
+        mailbox = self._mailbox(session)
+        letters = mailbox.letters().items()
+        return bool(
+            mailbox.claim({k: v for k, v in letters if v.get("message", "").startswith(label)})
+        )
+
     def waiter_will_come(self, session: Session) -> bool:
-        """Whether the session is in a turn at whose end a waiter starts."""
-        return False
+        """A waiter ends as it takes a message, and the prompt that this makes starts the next."""
+        return self._mailbox(session).is_in_flight(session["promptAt"])
 
     def _mailbox(self, session: Session) -> Mailbox:
         process = session["process"]

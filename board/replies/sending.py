@@ -13,18 +13,17 @@ from agent_board.board.language import Words
 from agent_board.board.model.board import Board, inbox_row
 from agent_board.board.model.rows import Card
 from agent_board.board.replies.calls import Describe
-from agent_board.board.replies.deliveries import Outcome, Reply, with_scope
+from agent_board.board.replies.deliveries import Outcome, Reply, checked_text, with_scope
 from agent_board.board.replies.handlers import HANDLERS, HandKept, Handler
 from agent_board.board.replies.inbox_answers import reply_lock
 from agent_board.board.replies.live_sessions import LiveSessions, has_ended
 from agent_board.board.replies.routes import Route, StaleError, UnconfirmedError, UndeliverableError
 from agent_board.board.replies.whole_request import WholeRequest
 from agent_board.board.store.inbox import read_inbox
-from agent_board.board.store.receipts import read_receipt, settle
+from agent_board.board.store.receipts import read_receipt
 from agent_board.board.store.settings import replies_are_on
 from agent_board.board.system.paths import Paths
 
-MAX_TEXT = 8000
 _TAKEN = ("sent", "delivered")
 
 
@@ -52,7 +51,8 @@ class Replies:
         self._paths = paths
         self._words = Words(words.lang, "replies")
         self._enabled = replies_are_on(paths.settings)
-        given = paths, LiveSessions(paths, routes, observe), self._words, describe
+        self.sessions = LiveSessions(paths, routes, observe)
+        given = paths, self.sessions, self._words, describe
         self._handlers = {source: handler(*given) for source, handler in HANDLERS.items()}
         self._hand_kept = HandKept(*given)
 
@@ -106,6 +106,12 @@ class Replies:
                     return Outcome("unknown", f"{self._words['unknown']} ({reason})")
                 return Outcome("not-delivered", self._words.say("failed", reason=reason))
 
+    def say_yes(self, card: Card, reply: Reply) -> Outcome:
+        """`reply` says only who sends it."""
+        if not card.takes_yes:
+            raise BoardError(self._words["notYesOrNo"])
+        return self.send(card, replace(reply, choices=(), text=self._words["yes"]))
+
     def receipt(self, card_id: str) -> str:
         """The state of the latest reply to a card, whoever sent it; "" if it had none."""
         receipt = self._follow(card_id)
@@ -147,12 +153,7 @@ class Replies:
         receipt = read_receipt(self._paths, card_id)
         if not receipt or receipt["source"] not in self._handlers:
             return None
-        is_leaving = receipt["sender"] and receipt["state"] == "sent"
-        if receipt["state"] in ("sent", "unknown") and not is_leaving:
-            receipt["state"] = state = self._handlers[receipt["source"]].state(card_id, receipt)
-            if state == "delivered":
-                settle(self._paths, card_id, receipt["reply"], state)
-        return receipt
+        return self._handlers[receipt["source"]].followed(card_id, receipt)
 
     def _receipt_of(self, card: Card) -> Receipt | None:
         return None if self._handler(card).is_asked_anew else self._follow(card.id)
@@ -171,16 +172,16 @@ class Replies:
         return self._words["off" if not self._enabled else "resumeIt" if is_over else "inTerminal"]
 
     def _checked(self, card: Card, reply: Reply) -> Reply:
-        choices, text, words = tuple(sorted(set(reply.choices))), reply.text.strip(), self._words
+        choices, text, words = (
+            tuple(sorted(set(reply.choices))),
+            checked_text(reply.text, self._words),
+            self._words,
+        )
         is_approval = self._handler(card).is_approval
         if not all(0 <= index < len(card.options) for index in choices):
             raise BoardError(words["noSuchOption"])
         if len(choices) > 1 and not card.multiple:
             raise BoardError(words["oneOption"])
-        if len(text) > MAX_TEXT:
-            raise BoardError(words.say("tooLong", n=MAX_TEXT, length=len(text)))
-        if any(c == "\0" or "\ud800" <= c <= "\udfff" for c in text):
-            raise BoardError(words["badText"])
         if reply.scope and not (card.source in ("permission", "plan") and choices == (0,)):
             raise BoardError(words["noSuchScope"])
         if is_approval and choices == (0,) and text:

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 _NAMED_IN_AN_ERROR = 10
 
 
+class NoSuchSessionError(BoardError):
+    pass
+
+
 def find_session(board: Board, word: str, words: Words, *, closed: bool = False) -> Row:
     """By an id, a title or a branch: a whole one first, else a part of one.
 
@@ -31,7 +35,7 @@ def find_session(board: Board, word: str, words: Words, *, closed: bool = False)
     found = found or [row for row, names in named if any(wanted in name for name in names[1:])]
     found = [row for row in found if row.is_open != closed] or found
     if not found:
-        raise BoardError(words.say("noSuchSession", word=word))
+        raise NoSuchSessionError(words.say("noSuchSession", word=word))
     if len(found) > 1:
         lines = [
             clean(f"{session_of(row)['id']} · {row.project} · {row.branch} · {row.title}")

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from agent_board.board.system.paths import Paths
 
 _LETTER = ".letter.json"
+_FLIGHT_SECONDS = 10
 
 
 class Mailbox:
@@ -27,6 +28,7 @@ class Mailbox:
         self._folder = paths.requests
         self._prefix = f"to-{name}."
         self.bell = f"{paths.requests}/{self._prefix}bell"
+        self._taken = f"{paths.requests}/{self._prefix}taken"
 
     def has_listener(self) -> bool:
         return press(self.bell, b"")
@@ -48,15 +50,27 @@ class Mailbox:
             time.sleep(0.002)
         return not _claim(path)
 
-    def take(self) -> list[dict[str, Any]]:
-        """Every letter, oldest first."""
-        letters = []
+    def letters(self) -> dict[str, dict[str, Any]]:
+        """By path, oldest first. They stay until they are claimed."""
+        letters = {}
         for name in files.list_folder(self._folder, _LETTER):
             if name.startswith(self._prefix):
                 path = f"{self._folder}/{name}"
-                if (letter := records.read_record("letter", path)) and _claim(path):
-                    letters.append(letter)
+                if letter := records.read_record("letter", path):
+                    letters[path] = letter
         return letters
+
+    def claim(self, letters: Mapping[str, dict[str, Any]]) -> list[dict[str, Any]]:
+        """Those of them that nobody else has taken."""
+        return [letter for path, letter in letters.items() if _claim(path)]
+
+    def note_taken(self) -> None:
+        files.replace(self._taken, b"")
+
+    def is_in_flight(self, prompted_at: float) -> bool:
+        """Whether a message has just been taken, and has yet to become the session's prompt."""
+        taken_at = files.modified_at(self._taken)
+        return prompted_at < taken_at and abs(time.time() - taken_at) < _FLIGHT_SECONDS
 
     def _write(self, letter: Mapping[str, object]) -> str:
         path = f"{self._folder}/{self._prefix}{time.time_ns()}{_LETTER}"

@@ -27,7 +27,7 @@ _FIELDS = {
     *("state", "sender", "source", "session", "pid", "subject", "question", "card", "reply"),
     *("via", "choices", "chosen", "text", "at"),
 }
-_STATES = ("kept", "sent", "delivered", "not-delivered", "unknown")
+_STATES = ("kept", "sent", "delivered", "not-delivered", "unknown", "taken-back")
 
 
 def read_receipt(paths: Paths, card_id: str) -> Receipt | None:
@@ -74,7 +74,9 @@ def settle(paths: Paths, card_id: str, reply_id: str, state: Delivery) -> None:
             return  # The agent's side has already said more than that.
         receipt["state"], receipt["sender"] = state, None
         if state == "delivered":
-            receipt["text"], receipt["card"] = "", None
+            receipt["text"] = ""
+        if state in ("delivered", "taken-back"):
+            receipt["card"] = None
         records.write_record("receipt", request_file(paths, card_id, "receipt"), receipt)
 
 

@@ -2,6 +2,8 @@
 
 import os
 import re
+import select
+import shlex
 import signal
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
@@ -22,18 +24,20 @@ def started(
     folder: str | None = None,
     env: Mapping[str, str] | None = None,
     keep_stdin: bool = False,
+    talks: bool = False,
     one_stream: bool = False,
     detached: bool = False,
 ) -> Iterator[subprocess.Popen[str]]:
     """It is stopped if it still runs when the block ends. Raises OSError.
 
     `env` is added to ours. A `detached` program has no terminal, and is killed with its children.
+    One that `talks` is for a `Conversation`.
     """
     with subprocess.Popen(
         command,
         cwd=folder,
         env={**os.environ, **(env or {})},
-        stdin=None if keep_stdin else subprocess.DEVNULL,
+        stdin=None if keep_stdin else subprocess.PIPE if talks else subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT if one_stream else subprocess.PIPE,
         encoding="utf-8",
@@ -51,6 +55,29 @@ def started(
                 with suppress(subprocess.TimeoutExpired):
                     process.communicate(timeout=_GRACE_SECONDS)
                 process.kill()
+
+
+class Conversation:
+    """Lines to and from a program."""
+
+    def __init__(self, process: subprocess.Popen[str]) -> None:
+        assert process.stdin
+        assert process.stdout
+        self._input, self._output, self._heard = process.stdin, process.stdout.fileno(), b""
+
+    def send(self, line: str) -> None:
+        print(line, file=self._input, flush=True)
+
+    def recv(self, seconds: float) -> bytes:
+        """Raises TimeoutError after a silence that long, and OSError if the program has ended."""
+        while b"\n" not in self._heard:
+            if not select.select([self._output], [], [], seconds)[0]:
+                raise TimeoutError("timed out")
+            if not (more := os.read(self._output, 65536)):
+                raise ConnectionError("it has ended")
+            self._heard += more
+        line, _, self._heard = self._heard.partition(b"\n")
+        return line
 
 
 def run(
@@ -81,6 +108,12 @@ def output_of(command: Sequence[str], seconds: float, env: Mapping[str, str] | N
         return run(command, seconds, env=env).stdout
     except (OSError, subprocess.SubprocessError, TimedOutError):
         return ""
+
+
+def shell_line(command: Sequence[str], folder: str) -> str:
+    """What a person would type to run it there."""
+    line = shlex.join(command)
+    return f"cd {shlex.quote(folder)} && {line}" if folder else line
 
 
 def release_of(version: str) -> tuple[int, ...]:

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from collections.abc import Sequence
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.shapes import Session
@@ -31,6 +32,16 @@ def jump_to(session: Session) -> None:
     elif all(attached == "0" for _, attached in panes):
         attach = shlex.join(["tmux", "-S", server, "attach", "-t", pane])
         raise BoardError(f"no terminal shows that pane; run {attach}")
+
+
+def open_window(command: Sequence[str], folder: str) -> bool:
+    """Run it in a new window of the tmux that this process is in. False outside tmux."""
+    if not (server := _server(os.environ.get("TMUX", ""))):
+        return False
+    # tmux would read a format in a folder's name, and split its command at a final semicolon.
+    script = programs.shell_line(command, folder)
+    _tmux(server, "new-window", "-n", os.path.basename(command[0]), "sh", "-c", script)
+    return True
 
 
 def _server(variable: str) -> str:

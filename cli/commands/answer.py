@@ -15,7 +15,7 @@ from agent_board.board.listing import calm_line, listing_of
 from agent_board.board.markdown.progress import Progress
 from agent_board.board.model.rows import Card
 from agent_board.board.reader import Reading
-from agent_board.board.replies.deliveries import Outcome, Reply
+from agent_board.board.replies.deliveries import Reply, followed
 from agent_board.board.replies.live_sessions import has_ended
 from agent_board.board.replies.sending import Replies
 from agent_board.board.replies.whole_request import WholeRequest
@@ -27,8 +27,6 @@ from agent_board.hooks.agents.shared.registry import inside_agent, resume_comman
 
 if TYPE_CHECKING:
     from agent_board.board.listing import ListedCard
-
-_RECEIPT_SECONDS = 3
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -189,17 +187,7 @@ def _send(replies: Replies, card: Card, reply: Reply, token: str | None, words: 
             raise BoardError(words["nothingSent"])
     outcome = replies.send(card, reply, token or "")
     if outcome.soon:
-        outcome = _followed(replies, card, reply)
+        outcome = followed(lambda: replies.outcome(card.id, reply.id))
     if outcome.state in ("stale", "not-delivered", "unknown"):
         raise BoardError(outcome.message)
     return outcome.message
-
-
-def _followed(replies: Replies, card: Card, reply: Reply) -> Outcome:
-    """Stay a moment, to say whether it arrived."""
-    deadline = time.monotonic() + _RECEIPT_SECONDS
-    while (outcome := replies.outcome(card.id, reply.id)).state == "sent":
-        if time.monotonic() > deadline:
-            break
-        time.sleep(0.05)
-    return outcome

@@ -22,6 +22,7 @@ Kind = Literal[
     "plan",  # `steps` replace the list, or with `partial` change those with the same id
     "report",  # `title`, `steps`, `state`, `project`, `context`
     "turn_end",  # `text`, `subagents`, `background`, `edited`; `questions` if a dialog follows it
+    "stop_asked",  # the person wants the turn that was running `at` that time to end
     "interrupt",  # `refused`, `unstarted`
     "fail",  # the model's API failed: `text`, `resets_at`, `resumes`
     "limit",  # more about the usage limit behind that failure: `resets_at`, `resumes`
@@ -62,6 +63,7 @@ class Event(TypedDict, total=False):
     refused: bool
     unstarted: bool  # its first prompt was refused or taken back
     inferred: bool  # the request comes from the agent's records, not from a hook
+    at: float
     edited: bool  # the turn changed a file
     unrecorded: bool  # no transcript holds the whole of its `text`
     resets_at: float

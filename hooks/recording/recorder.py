@@ -107,7 +107,7 @@ def _may_be_behind(session: Session, event: Event) -> bool:
     """A queued prompt's turn begins with no hook, and some turns end with none."""
     if event["kind"] == ("prompt" if session["turn"] == "running" else "turn_end"):
         return True
-    return event["kind"] in ("start", "end")
+    return event["kind"] in ("start", "end", "stop_asked")
 
 
 def _is_late_start(session: Session, event: Event) -> bool:

@@ -61,11 +61,14 @@ class _Reduction:
 
         session, text = self.session, self.event.get("text", "")
         answers = any(r["kind"] not in DIALOGS for r in session["requests"])
-        self._close(self._dialogs().__contains__)
+        if not (self.event.get("relayed") and session["turn"] == "running"):
+            self._close(self._dialogs().__contains__)  # Nobody can type while one is open.
         # A reply from the board answers one card; the person at the terminal has seen them all.
         outdated = _AFTER_TURN if self.event.get("relayed") else (*_AFTER_TURN, "async")
         self._close(lambda request: request["kind"] in outdated)
         self._drop_answered()
+        if not self.event.get("relayed"):  # One of the board's may have been on its way already.
+            session.pop("stopAsked", None)
         session["turn"], session["turnAt"], session["woken"] = "running", self.now, False
         session["offer"] = ""
         if not self.event.get("relayed"):  # The reason for a denial may arrive as a prompt.
@@ -159,6 +162,10 @@ class _Reduction:
             self._close(lambda r: r["kind"] in DIALOGS and r["owner"] not in running)
         self._set_turn("ended")
 
+    def stop_asked(self) -> None:
+        if self.session["turn"] == "running" and self.session["turnAt"] <= self.event.get("at", 0):
+            self.session["stopAsked"] = True
+
     def interrupt(self) -> None:
         dialogs = self._dialogs()
         if not dialogs and self.event.get("refused"):
@@ -221,6 +228,7 @@ class _Reduction:
             self.session["turn"], self.session["turnAt"] = turn, self.now
         if turn != "running":
             self.session["woken"] = False
+            self.session.pop("stopAsked", None)
 
     def _stop_everything(self) -> None:
         self._close(lambda request: request["kind"] in DIALOGS)

@@ -37,6 +37,8 @@ _EVENTS = {
 }
 _TOOL_FAILURE_SINCE = (2, 0, 56)
 _REWAKE_SINCE = (2, 1, 117)
+# A waiter ends when it delivers a message, and the prompt that this makes starts the next.
+_WAITER_EVENTS = ("SessionStart", "UserPromptSubmit", "Stop", "StopFailure")
 _ASSUMED_VERSION = "2.1.0"
 
 _SECONDS = 10
@@ -116,10 +118,10 @@ class Claude(Planner):
         if version >= _REWAKE_SINCE:
             waiter = self._handler(_WAITING_SECONDS, "--await-reply") | {
                 "asyncRewake": True,
-                "rewakeSummary": "Reply from agent-board",
-                "rewakeMessage": "The person replied on agent-board:",
+                "rewakeSummary": "Message from agent-board",
+                "rewakeMessage": "The person wrote on agent-board:",
             }
-            hooks += [Hook("Stop", waiter), Hook("StopFailure", waiter)]
+            hooks += [Hook(event, waiter) for event in _WAITER_EVENTS]
         return hooks
 
     def _hook(self, event: str, matcher: str | None = None) -> Hook:

@@ -55,7 +55,7 @@ function watch(host) {
 
   async function find(id, info) {
     if (!sessions.has(id) && (info ??= await briefly(host.look(id)))) {
-      const session = { id, cwd: info.directory, title: info.title, inputs: new Map() }
+      const session = { id, cwd: info.directory, title: info.title, inputs: new Map(), open: new Map() }
       session.root = (info.parentID && (await find(info.parentID))?.root) || session
       sessions.set(id, session)
     }
@@ -90,15 +90,22 @@ function watch(host) {
     }
   }
 
-  async function sendAndListen(session, name, data, replyKind) {
+  async function ask(session, name, data) {
+    session.root.open.set(data.id, { kind: name, sessionID: session.id })
     await send(session, name, data)
-    if (host.replies[replyKind]) carryReply(session, name, data).catch(ignore)
+    if (host.replies[name]) carryReply(session, name, data).catch(ignore)
   }
 
   async function begin(session, name, data) {
     if (!session.root.reported) session.root.briefing = await send(session.root, "start")
     Object.assign(session, { running: true, text: "", toolFailed: false, overflow: undefined })
     session.context = await send(session, name, data)
+    listen(session)
+  }
+
+  // For the board's messages and stops. Each waiter displaces the session's last.
+  function listen(session) {
+    if (session.root === session) carryReply(session, "wake", {}).catch(ignore)
   }
 
   return {
@@ -111,8 +118,11 @@ function watch(host) {
     send,
     prompt: (session, text) => begin(session, "prompt", { text }),
     busy: (session) => session.running || begin(session, "wake"),
-    ask: (session, name, data) => sendAndListen(session, name, data, name),
-    answered: (session, data) => send(session, "answered", data),
+    ask,
+    answered(session, data) {
+      session.root.open.delete(data.requestID ?? data.id)
+      return send(session, "answered", data)
+    },
     forget: (session) => sessions.delete(session.id),
 
     async rename(session, title) {
@@ -145,7 +155,8 @@ function watch(host) {
       session.inputs.clear()
       Object.assign(session, { running: false, stalledAt: name === "error" ? Date.now() : 0 })
       const outcome = { ...data, text: session.text, toolFailed: session.toolFailed }
-      await sendAndListen(session, name, outcome, session.root === session && "message")
+      await send(session, name, outcome)
+      listen(session)
     },
 
     async deleted(session) {
@@ -191,6 +202,15 @@ function version1({ client }) {
     look: async (id) => (await client.session.get({ path: { id } })).data,
     replies: {
       ...dialogs,
+      // Its dialogs would stay on screen, and lead nowhere.
+      async stop({ id, running, open }) {
+        const left = running ? [...open] : []
+        if (running) await client.session.abort({ path: { id } })
+        for (const [requestID, { kind, sessionID }] of left)
+          if (kind === "question") await post(`/question/${requestID}/reject`)
+          else await dialogs.permission({ id: sessionID }, { requestID, decision: "reject" })
+        return true
+      },
       // Without `agent`, a session in Plan mode would run the message in Build mode.
       message: ({ id, agent, model }, { text }) => {
         const body = { agent, model, variant: model?.variant, parts: [{ type: "text", text }] }
@@ -286,6 +306,7 @@ async function version2(ctx) {
     },
     replies: {
       ...forms,
+      stop: async ({ id, running }) => !running || ctx.session.interrupt({ sessionID: id }).then(() => true),
       permission: ({ id }, reply) => ctx.permission.reply({ sessionID: id, ...reply }).then(() => true),
       message: ({ id }, { text }) => ctx.session.prompt({ sessionID: id, text }).then(() => true),
     },

@@ -15,7 +15,7 @@ def person(home):
 @pytest.fixture
 def host(home, processes, monkeypatch):
     # No receipt comes from a stand-in, so `answer` need not stay for one.
-    monkeypatch.setattr("agent_board.cli.commands.answer._RECEIPT_SECONDS", 0)
+    monkeypatch.setattr("agent_board.board.replies.deliveries._RECEIPT_SECONDS", 0)
     return StandIn(home)
 
 

@@ -1,11 +1,15 @@
 """Replies to Claude Code, through the hooks in `waiting`."""
 
+from agent_board.board.core.sessions import DIALOGS
 from agent_board.board.core.shapes import Delivery, Receipt, Session
 from agent_board.board.core.times import parse_time
-from agent_board.board.replies.routes import HAND_OVER_SECONDS, WaiterRoute
+from agent_board.board.replies.routes import HAND_OVER_SECONDS, StaleError, Stopping, WaiterRoute
+from agent_board.board.store.mailboxes import Mailbox
 from agent_board.hooks.agents.claude.evidence import observe
+from agent_board.hooks.agents.shared.catching_up import caught_up
 from agent_board.hooks.agents.shared.transcripts import MIB, rows_with
-from agent_board.hooks.recording.event import Payload
+from agent_board.hooks.recording.event import Event, Payload
+from agent_board.hooks.recording.recorder import record
 
 _DECISION = "hook_permission_decision"
 _ROWS = (_DECISION.encode(), b'"type":"assistant"', b'"toolDenialKind"', b"[Request interrupted")
@@ -33,9 +37,25 @@ class ClaudeRoute(WaiterRoute):
                 return "unknown"
         return None
 
+    def stopping(self, session: Session) -> Stopping:
+        dialogs = (r for r in session["requests"] if r["kind"] in DIALOGS and not r["owner"])
+        return "at-once" if any(self.can_answer(session, r) for r in dialogs) else "between-tools"
+
+    def stop(self, session: Session) -> bool:
+        """Only a hook can end a turn: the next after a tool call, or one that waits at a dialog."""
+        event: Event = {"kind": "stop_asked", "session": session["id"], "at": session["turnAt"]}
+        session = record(self.paths, session["agent"], event, catch_up=caught_up)
+        if "stopAsked" not in session:
+            raise StaleError
+        return any(
+            Mailbox(self.paths, request["id"]).hand_over({"stop": True}, HAND_OVER_SECONDS)
+            for request in session["requests"]
+            if self.can_answer(session, request)
+        )
+
     def waiter_will_come(self, session: Session) -> bool:
         in_turn = session["attended"] and session["turn"] == "running"
-        return (
+        return super().waiter_will_come(session) or (
             in_turn
             and "adopted" not in session
             and observe(session).get("status") in ("busy", "waiting")

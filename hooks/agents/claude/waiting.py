@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from agent_board.hooks.agents.shared.call import Call
     from agent_board.hooks.recording.event import Event, Payload
 
+_STOPPED = "The user stopped this turn on agent-board."
+
 
 def after_ask(call: Call, payload: Payload, event: Event, session: Session) -> str:
     """The hook's output: the decision that the board gave, if it came first."""
@@ -22,6 +24,8 @@ def after_ask(call: Call, payload: Payload, event: Event, session: Session) -> s
     answer = wait_for_answer(call.paths, session, event["id"])
     if not answer:
         return ""
+    if "stop" in answer:
+        return stop_turn(call, payload, event, session)
     if not answer["allow"]:
         note_answered(call.paths, session, event["id"], refused=True)
     import json
@@ -40,7 +44,26 @@ def await_reply(call: Call, payload: Payload, event: Event) -> str:
     from agent_board.hooks.agents.shared.waiter import wait_for_message
 
     name = session_name(call.agent, event["session"])
-    return wait_for_message(call.paths, name, describe(event["pid"]))
+    letter = wait_for_message(call.paths, name, describe(event["pid"]))
+    return str(letter.get("message", ""))
+
+
+def stop_turn(call: Call, payload: Payload, event: Event, session: Session) -> str:
+    """Claude Code reports no end for a turn that a hook ends, so this one records it."""
+    name, output = payload["hook_event_name"], dict[str, object]()
+    if name == "PermissionRequest":
+        decision = {"behavior": "deny", "message": _STOPPED, "interrupt": True}
+        output = {"hookSpecificOutput": {"hookEventName": name, "decision": decision}}
+    elif event["kind"] == "tool" and name != "PostToolUseFailure":
+        output = {"continue": False, "stopReason": _STOPPED}
+    if event["owner"] or not output:
+        return ""
+    import json
+
+    from agent_board.hooks.recording.recorder import record
+
+    record(call.paths, call.agent, {"kind": "interrupt", "session": session["id"]})
+    return json.dumps(output)
 
 
 def _may_wait(call: Call, event: Event) -> bool:

@@ -17,8 +17,11 @@ from agent_board.hooks.agents.codex.rollout import codex_home
 if TYPE_CHECKING:
     from websockets.sync.client import ClientConnection
 
+    from agent_board.board.system.programs import Conversation
+
 Message = dict[str, Any]
 
+_CAPABILITIES = {"experimentalApi": True}  # for the queue
 _STATUS_SECONDS = 1.0
 _STATUS_KEPT = 0.25  # One refresh of a view asks several times.
 _FAILURE_KEPT = 10.0  # A hung daemon must not slow every refresh.
@@ -26,7 +29,7 @@ _statuses: dict[tuple[str, str], tuple[float, Message | None]] = {}
 
 
 class Client:
-    def __init__(self, connection: "ClientConnection", deadline: float) -> None:
+    def __init__(self, connection: "ClientConnection | Conversation", deadline: float) -> None:
         self.heard: list[Message] = []  # the daemon's requests and notifications so far
         self._connection = connection
         self._deadline = deadline
@@ -72,25 +75,48 @@ def is_hosted(session: Session) -> bool:
 @contextmanager
 def connect(session: Session, seconds: float) -> Iterator[Client]:
     """All of it ends within `seconds`. Any fault, a changed API included, is UndeliverableError."""
-    from websockets.exceptions import WebSocketException
     from websockets.sync.client import unix_connect
 
     deadline = time.monotonic() + seconds
     # Codex links to a socket elsewhere when this path would be too long for one.
     path = os.path.realpath(f"{home_of(session)}/app-server-control/app-server-control.sock")
-    try:
-        with unix_connect(
+    with (
+        _faults(),
+        unix_connect(
             path,
             open_timeout=seconds,
             close_timeout=0.2,
             compression=None,
             ping_interval=None,
             max_size=None,
-        ) as connection:
-            client = Client(connection, deadline)
-            client.call("initialize", {"clientInfo": _about()})
-            client.send({"method": "initialized"})
-            yield client
+        ) as connection,
+    ):
+        yield _greeted(Client(connection, deadline))
+
+
+@contextmanager
+def own_server(session: Session, seconds: float) -> Iterator[Client]:
+    """As `connect`, to a server that lasts for this block. It shares only the session's queue."""
+    from agent_board.board.system.programs import Conversation, started
+
+    home, deadline = home_of(session), time.monotonic() + seconds
+    command, env = ["codex", "app-server"], {"CODEX_HOME": home}
+    with _faults(), started(command, folder=home, env=env, talks=True, detached=True) as server:
+        yield _greeted(Client(Conversation(server), deadline))
+
+
+def _greeted(client: Client) -> Client:
+    client.call("initialize", {"clientInfo": _about(), "capabilities": _CAPABILITIES})
+    client.send({"method": "initialized"})
+    return client
+
+
+@contextmanager
+def _faults() -> Iterator[None]:
+    from websockets.exceptions import WebSocketException
+
+    try:
+        yield
     except (OSError, WebSocketException) as error:
         raise UndeliverableError(f"Codex's daemon does not answer ({error})") from None
     except (ValueError, LookupError, TypeError, AttributeError) as error:

@@ -1,9 +1,7 @@
 """Replies to Codex. Its hooks never wait, since its dialog opens only when they end."""
 
-import glob
 import re
 import shlex
-import shutil
 from dataclasses import replace
 
 from agent_board.board.core.digest import digest
@@ -11,16 +9,13 @@ from agent_board.board.core.shapes import Request, Session
 from agent_board.board.replies.routes import (
     Dialog,
     DialogAnswer,
-    Route,
     StaleError,
-    UnconfirmedError,
     UndeliverableError,
 )
-from agent_board.board.system import programs
-from agent_board.board.system.processes import is_this_machine
 from agent_board.hooks.agents.codex import daemon
 from agent_board.hooks.agents.codex.calls import may_patch_elsewhere
 from agent_board.hooks.agents.codex.daemon import Client, Message
+from agent_board.hooks.agents.codex.messages import MessageRoute
 from agent_board.hooks.agents.shared.waiter import note_answered, picked_words
 
 _SECONDS = 10
@@ -32,7 +27,7 @@ _MCP = "mcpServer/elicitation/request"
 _GRANTS = ("additionalPermissions", "networkApprovalContext", "grantRoot")
 
 
-class CodexRoute(Route):
+class CodexRoute(MessageRoute):
     def can_answer(self, session: Session, request: Request) -> bool:
         if request["questions"][0]["note"].startswith("network-access "):
             return False  # The daemon's request for it names no command to match.
@@ -78,35 +73,6 @@ class CodexRoute(Route):
                 return False  # The daemon may have it all the same.
         note_answered(self.paths, dialog.session, dialog.request["id"], refused=not answer.allow)
         return True
-
-    def can_tell(self, session: Session) -> bool:
-        """After an interrupt, Codex holds a queued message until the person has had a turn."""
-        return (
-            session["attended"]
-            and is_this_machine(session["host"])
-            and session["turn"] != "interrupted"
-            # The dialog after a plan is the terminal's own, and a message would not close it.
-            and not any(r["kind"] == "closing" and r["tool"] == "plan" for r in session["requests"])
-            and _has_queue(daemon.home_of(session))
-            and bool(shutil.which("codex"))
-        )
-
-    def tell(self, session: Session, message: str) -> None:
-        home = daemon.home_of(session)
-        command = ["codex", "queue", f"--thread={session['id']}", f"--message={message}"]
-        try:
-            done = programs.run(command, 3 * _SECONDS, folder=home, env={"CODEX_HOME": home})
-        except programs.TimedOutError:
-            raise UnconfirmedError("codex queue did not finish") from None
-        except OSError as error:
-            raise UndeliverableError(f"codex queue failed ({type(error).__name__})") from None
-        if done.returncode:
-            raise UndeliverableError(f"codex queue failed: {done.stderr.strip()[-300:]}")
-
-
-def _has_queue(home: str) -> bool:
-    """A release that has `codex queue` makes its database when it starts."""
-    return bool(home and glob.glob("queue_*.sqlite", root_dir=home))
 
 
 def _method(tool: str) -> str | None:

@@ -21,7 +21,11 @@ def codex_home(transcript: str) -> str:
 
 def is_locked(transcript: str, session_id: str) -> bool:
     """Codex keeps this file for as long as it has the thread loaded. Old releases have none."""
-    return os.path.exists(f"{codex_home(transcript)}/thread-writer-locks/{session_id}.lock")
+    return os.path.exists(lock_file(transcript, session_id))
+
+
+def lock_file(transcript: str, session_id: str) -> str:
+    return f"{codex_home(transcript)}/thread-writer-locks/{session_id}.lock"
 
 
 def session_title(transcript: str, session_id: str) -> str:

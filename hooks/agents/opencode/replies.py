@@ -1,6 +1,15 @@
 """Replies to OpenCode, through the plugin's process in `waiting`."""
 
-from agent_board.board.replies.routes import Dialog, DialogAnswer, UndeliverableError, WaiterRoute
+from agent_board.board.core.shapes import Session
+from agent_board.board.replies.routes import (
+    HAND_OVER_SECONDS,
+    Dialog,
+    DialogAnswer,
+    StaleError,
+    Stopping,
+    UndeliverableError,
+    WaiterRoute,
+)
 
 
 class OpenCodeRoute(WaiterRoute):
@@ -10,6 +19,15 @@ class OpenCodeRoute(WaiterRoute):
             if own_words and dialog.detail["input"]["questions"][index].get("custom") is False:
                 raise UndeliverableError("this question takes only its options")
         return super().answer(dialog, answer, label)
+
+    def stopping(self, session: Session) -> Stopping:
+        return "at-once" if self.can_tell(session) else ""
+
+    def stop(self, session: Session) -> bool:
+        """The waiter takes this only while that turn runs."""
+        if not self._mailbox(session).hand_over({"stop": session["turnAt"]}, HAND_OVER_SECONDS):
+            raise StaleError
+        return False
 
 
 ROUTE = OpenCodeRoute

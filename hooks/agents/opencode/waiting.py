@@ -5,7 +5,7 @@ What it prints is a reply for the plugin to deliver: its `kind`, and the argumen
 
 from __future__ import annotations
 
-from agent_board.board.core.sessions import current_task, name_of, session_name
+from agent_board.board.core.sessions import message_ids, name_of, session_name
 from agent_board.board.store.sidecars import Sidecar
 
 TYPE_CHECKING = False
@@ -38,38 +38,33 @@ def await_reply(call: Call, payload: Payload, event: Event) -> str:
     if event["kind"] == "ask":
         answer = wait_for_answer(call.paths, {**session, "process": host}, event["id"])
         return json.dumps(_reply(payload, answer)) if answer else ""
-    if not _has_card(call.paths, session):
-        return ""
-    text = wait_for_message(call.paths, name_of(session), host, shared=not session["process"])
-    return json.dumps({"kind": "message", "text": text}) if text else ""
+    name, shared = name_of(session), not session["process"]
+    letter = wait_for_message(call.paths, name, host, shared=shared)
+    if "stop" in letter:
+        return json.dumps({"kind": "stop"})
+    return json.dumps({"kind": "message", "text": letter["message"]}) if letter else ""
 
 
-def _has_card(paths: Paths, session: Session) -> bool:
-    """The shared service's sessions never close, so one that needs nothing gets no waiter."""
-    from agent_board.board.store.items import read_items
-
-    steps = task["steps"] if (task := current_task(session)) else []
-    return (
-        bool(session["requests"] or session["offer"])
-        or any(step["status"] in ("waiting", "blocked") for step in steps)
-        or any(
-            item["session"] == session["id"] and item["state"] in ("gate", "input", "failed")
-            for item in read_items(paths)[0]
-        )
-    )
+def stop_turn(call: Call, payload: Payload, event: Event, session: Session) -> str:
+    """The plugin ends a turn, and no hook has to."""
+    return ""
 
 
 def _withdraw_receipts(paths: Paths, session: Session, event: Event) -> None:
     """OpenCode did not take the last reply, most likely because its terminal answered first."""
+    from agent_board.board.store.mailboxes import session_mailbox
     from agent_board.board.store.receipts import read_receipts, settle
 
+    pid = session["process"]["pid"] if session["process"] else 0
+    letters = session_mailbox(paths, name_of(session), pid).letters().values()
+    waiting = {key for letter in letters for key in message_ids(letter.get("message", ""))}
     for card_id, receipt in read_receipts(paths).items():
         if (receipt["session"], receipt["state"]) != (name_of(session), "sent"):
             continue
         if event["kind"] == "ask":
             failed = receipt["subject"] == event["id"]
         else:
-            failed = receipt["card"] is not None
+            failed = receipt["card"] is not None and card_id not in waiting
         if failed:
             settle(paths, card_id, receipt["reply"], "not-delivered")
 

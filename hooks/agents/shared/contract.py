@@ -115,3 +115,6 @@ class Waiting(Protocol):
 
     def await_reply(self, call: Call, payload: Payload, event: Event) -> str:
         """The text to wake the agent with, if a reply came."""
+
+    def stop_turn(self, call: Call, payload: Payload, event: Event, session: Session) -> str:
+        """What the hook prints to end a turn that has `stopAsked`; "" if this hook cannot."""

@@ -101,12 +101,16 @@ def waiting_part(call: Call, adapter: contract.Events) -> contract.Waiting | Non
 
 def resume_command(session: Session) -> str:
     """A shell command that reopens the session; "" for an agent that has none."""
-    import shlex
+    from agent_board.board.system.programs import shell_line
 
-    if not (identity := identity_of(session["agent"])):
-        return ""
-    resume = shlex.join([*identity.RESUME_COMMAND, session["id"]])
-    return f"cd {shlex.quote(session['cwd'])} && {resume}" if session["cwd"] else resume
+    arguments = resume_arguments(session["agent"], session["id"])
+    return shell_line(arguments, session["cwd"]) if arguments else ""
+
+
+def resume_arguments(agent: str, session_id: str) -> list[str]:
+    """Empty too for an id that the agent would take for an option."""
+    identity = None if session_id.startswith("-") else identity_of(agent)
+    return [*identity.RESUME_COMMAND, session_id] if identity else []
 
 
 def inside_agent() -> bool:

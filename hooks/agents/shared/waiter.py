@@ -8,8 +8,8 @@ from __future__ import annotations
 import os
 import time
 
-from agent_board.board.core.sessions import name_of
-from agent_board.board.model.session_rows import SessionStatus
+from agent_board.board.core.sessions import DIALOGS, name_of
+from agent_board.board.model.session_rows import SILENT, SessionStatus
 from agent_board.board.store.mailboxes import Mailbox, session_mailbox
 from agent_board.board.store.settings import replies_are_on
 from agent_board.board.store.sidecars import Sidecar
@@ -28,7 +28,11 @@ if TYPE_CHECKING:
     from agent_board.board.system.paths import Paths
     from agent_board.hooks.recording.event import Event, Payload
 
+    Letters = dict[str, dict[str, Any]]
+
 _POLL_SECONDS = 1.0
+_FIRST_POLL_SECONDS = 0.02  # The hook that runs beside a new waiter is about to change the session.
+_HOOK_SECONDS = 10  # Agents end a hook that does not wait after this long.
 
 
 def wait_for_answer(paths: Paths, session: Session, request_id: str) -> dict[str, Any] | None:
@@ -51,26 +55,56 @@ def note_answered(paths: Paths, session: Session, request_id: str, *, refused: b
 
 def wait_for_message(
     paths: Paths, session_name: str, process: Process, *, shared: bool = False
-) -> str:
-    """The replies for a session whose turn is ending; "" once it has moved on.
+) -> dict[str, Any]:
+    """The next `message` that the session should read, or a `stop`; nothing once it has closed.
 
     It displaces the session's earlier waiter. A `shared` process serves many sessions, so their
     sidecars do not name it.
     """
-    began, was_recorded = time.time(), False
+    began, was_open = time.time(), False
 
-    def is_idle(now: Session | None) -> bool:
-        nonlocal was_recorded
-        if not now:
-            return not was_recorded  # The hook that runs beside this one may be its first.
-        was_recorded = True
-        return not now["endedAt"] and now["promptAt"] < began
+    def is_wanted(now: Session | None) -> bool:
+        nonlocal was_open
+        if not now or now["endedAt"]:
+            # The hook that runs beside this one may be the first to record it, or to reopen it.
+            return not was_open and time.time() - began < _HOOK_SECONDS
+        was_open = True
+        # A shared process never says that a session has closed.
+        return not shared or bool(now["requests"]) or time.time() - now["updated"] < SILENT
+
+    def choose(stored: Session, letters: Letters) -> Letters:
+        now = observe(stored, log_in=paths).get("session", stored)
+        is_busy = now["turn"] == "running" or mailbox.is_in_flight(now["promptAt"])
+        due = {} if now["endedAt"] else _due(now, letters, is_busy=is_busy)
+        if due and not is_busy:
+            mailbox.note_taken()
+        return due
 
     mailbox = session_mailbox(paths, session_name, 0 if shared else process["pid"])
-    letters = _wait(paths, mailbox, session_name, process, is_idle)
+    letters = _wait(paths, mailbox, session_name, process, is_wanted, choose)
+    if letters and "stop" in letters[0]:
+        return letters[0]
     # A message begins with its card's label, and a card's later reply replaces its earlier one.
     by_card = {letter["message"].partition("]")[0]: letter["message"] for letter in letters}
-    return "\n\n".join(by_card.values())
+    return {"message": "\n\n".join(by_card.values())} if by_card else {}
+
+
+def _due(session: Session, letters: Letters, *, is_busy: bool) -> Letters:
+    """Replies to cards go together. An instruction goes alone, and a stop before all else."""
+    due: Letters = {}
+    for path, letter in letters.items():
+        if is_busy and letter.get("stop") == session["turnAt"]:
+            return {path: letter}
+    if is_busy and (
+        "stopAsked" in session or any(r["kind"] in DIALOGS for r in session["requests"])
+    ):
+        return due
+    for path, letter in letters.items():
+        if "message" in letter and (letter.get("mode") == "steer" or not is_busy):
+            if "mode" in letter:
+                return due or {path: letter}
+            due[path] = letter
+    return due
 
 
 def picked_words(question: Payload, pick: tuple[Sequence[int], str]) -> list[str]:
@@ -85,19 +119,22 @@ def _wait(
     session_name: str,
     process: Process | None,
     is_wanted: Callable[[Session | None], bool],
+    choose: Callable[[Session, Letters], Letters] = lambda _, letters: letters,
 ) -> list[dict[str, Any]]:
     if not is_alive(process) or not replies_are_on(paths.settings):
         return []
     sidecar, parent = Sidecar(paths, session_name), os.getppid()
     with Listener(mailbox.bell) as listener:
-        rang = True  # A letter may have come first.
+        has_mail, pause = True, _FIRST_POLL_SECONDS  # A letter may have come first.
         while (
             os.getppid() == parent  # An orphan's output would go nowhere.
             and is_alive(process)
             and listener.is_current()
-            and is_wanted(sidecar.load())
+            and is_wanted(session := sidecar.load())
         ):
-            if rang and (letters := mailbox.take()):
-                return letters
-            rang = listener.wait(_POLL_SECONDS)
+            letters = mailbox.letters() if has_mail else {}
+            if session and letters and (taken := mailbox.claim(choose(session, letters))):
+                return taken
+            has_mail = listener.wait(pause if letters else _POLL_SECONDS) or bool(letters)
+            pause = min(2 * pause, _POLL_SECONDS)
     return []

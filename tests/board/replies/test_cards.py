@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 
 from agent_board.board.language import LANGUAGES, Words
-from agent_board.board.replies.deliveries import Reply
-from agent_board.board.replies.sending import MAX_TEXT
+from agent_board.board.replies.deliveries import MAX_TEXT, Reply
 from agent_board.board.store.items import read_answer
 from tests.support.board import items
 from tests.support.board.person import live_cards, live_replies

@@ -103,7 +103,7 @@ def test_replies_that_were_on_their_way_still_are(home, data):
         [1],
     )
     assert statuses["Which currency?"]["state"] in ("sent", "unknown")
-    (letter,) = session_mailbox(home.paths, "codex.step", 0).take()
+    (letter,) = session_mailbox(home.paths, "codex.step", 0).letters().values()
     assert letter["message"].endswith("Euro")
 
 

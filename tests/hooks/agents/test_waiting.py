@@ -111,7 +111,7 @@ def test_an_option_reaches_the_agent_as_it_wrote_it_not_as_the_card_clipped_it(h
 def test_a_long_path_is_no_obstacle_and_a_closed_request_leaves_no_text(
     tmp_path, processes, monkeypatch
 ):
-    monkeypatch.setattr("agent_board.cli.commands.answer._RECEIPT_SECONDS", 0)
+    monkeypatch.setattr("agent_board.board.replies.deliveries._RECEIPT_SECONDS", 0)
     home = Home(tmp_path / ("a long folder " * 15) / "home")
     host, person = StandIn(home), Person(home)
     hook = host.ask_permission("make release")

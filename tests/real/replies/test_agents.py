@@ -1,7 +1,6 @@
 """What holds for both agents, in their real terminals."""
 
-from agent_board.board.replies.deliveries import Reply
-from agent_board.board.replies.sending import MAX_TEXT
+from agent_board.board.replies.deliveries import MAX_TEXT, Reply
 from agent_board.board.store.items import read_answer
 from agent_board.board.store.sidecars import read_sessions
 from tests.support.board import items

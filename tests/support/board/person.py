@@ -2,10 +2,14 @@
 
 import re
 import time
+from contextlib import suppress
+from pathlib import Path
 
+from agent_board.board.core.sessions import name_of
 from agent_board.board.language import Words
 from agent_board.board.reader import Reading
-from agent_board.cli.wiring import live_observer, replies_for
+from agent_board.board.store.sidecars import read_sessions
+from agent_board.cli.wiring import live_observer, replies_for, sessions_for
 from tests.support.sandbox import wait_until
 
 IN_TERMINAL = "Answer in its terminal."
@@ -61,3 +65,50 @@ def live_cards(home):
 
 def live_replies(home):
     return replies_for(home.paths, Words("en"))
+
+
+class Director:
+    """Someone who directs the board's only session from the command line."""
+
+    def __init__(self, home):
+        self.home = home
+
+    @property
+    def session(self):
+        return wait_until(lambda: read_sessions(self.home.paths)[0])[0]["id"]
+
+    def send(self, *args, **options):
+        return self.home.call("send", self.session, *args, **options).stdout
+
+    def stop(self, **options):
+        done = self.home.call("stop", self.session, **options)
+        return done.stdout + done.stderr
+
+    def outbox(self):
+        """The id, text and state of each instruction."""
+        return re.findall(r"^(\w{8})  (.*)\n    ([\w ]+)", self.send("--list"), re.MULTILINE)
+
+    def take_back(self, text, **options):
+        short_id = next(short_id for short_id, sent, _ in self.outbox() if sent == text)
+        return self.home.call("send", self.session, "--take-back", short_id, **options)
+
+    def wait_for_states(self, *states):
+        wait_until(lambda: tuple(state for *_, state in self.outbox()) == states)
+
+    def wait_until_taken(self, mode):
+        """Until no letter of that mode waits for a hook."""
+        folder = Path(self.home.paths.requests)
+
+        def is_taken():
+            with suppress(FileNotFoundError):
+                return all(mode not in path.read_text() for path in folder.glob("*.letter.json"))
+
+        wait_until(is_taken)
+
+    def wait_for_turn(self, turn):
+        def current():
+            return sessions_for(self.home.paths).current(
+                name_of(read_sessions(self.home.paths)[0][0])
+            )
+
+        wait_until(lambda: self.session and current()["turn"] == turn)

@@ -1,0 +1,1 @@
+"""The commands that act on a session: `send`, `stop`, `jump` and `resume`."""

@@ -1,0 +1,40 @@
+"""`agent-board resume`: reopen a closed or archived session in its folder, in this terminal."""
+
+import argparse
+import os
+import shutil
+import sys
+
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.invisible import visible
+from agent_board.board.replies.resuming import Resuming
+from agent_board.board.sessions.lookup import NoSuchSessionError
+from agent_board.board.system.paths import Paths
+from agent_board.cli.commands.directing.naming import add_session, session_named
+from agent_board.cli.show import words_for
+from agent_board.cli.wiring import sessions_for
+from agent_board.hooks.agents.shared.registry import resume_arguments
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_session(parser)
+    parser.add_argument("--print", action="store_true", help="only print the command")
+
+
+def run(args: argparse.Namespace, paths: Paths) -> int:
+    words = words_for(paths, args.lang, "directing")
+    resuming = Resuming(paths, sessions_for(paths), words, resume_arguments)
+    try:
+        name = session_named(paths, args.session, words, closed=True)
+    except NoSuchSessionError:
+        if not (name := resuming.find_archived(args.session)):
+            raise
+    reopening = resuming.reopening(name)
+    if args.print or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        print(visible(reopening.line))
+        return 0
+    if not (program := shutil.which(reopening.command[0])):
+        raise BoardError(words.say("notInstalled", program=reopening.command[0]))
+    program = os.path.abspath(program)
+    os.chdir(reopening.folder)
+    return os.execve(program, reopening.command, {**os.environ, "PWD": reopening.folder})

@@ -1,0 +1,107 @@
+"""`send`, `stop` and `resume` with each real agent. Only the first prompt is typed in it."""
+
+import pytest
+
+from agent_board.board.store.items import read_answer
+from agent_board.board.store.sidecars import read_sessions
+from tests.support.board import items
+from tests.support.board.person import Director
+from tests.support.harness.agents.claude import Claude
+from tests.support.harness.agents.codex import Codex
+from tests.support.harness.agents.opencode import OpenCode1, OpenCode2
+from tests.support.harness.steps import Fail, Hold, Say, Shell
+from tests.support.sandbox import wait_until
+
+DRIVERS = {"claude": Claude, "codex": Codex, "opencode1": OpenCode1, "opencode2": OpenCode2}
+
+
+@pytest.fixture(params=DRIVERS)
+def agent(request, drive):
+    return drive(DRIVERS[request.param])
+
+
+@pytest.fixture
+def director(home):
+    return Director(home)
+
+
+def test_a_session_is_sent_on_steered_queued_for_and_stopped(begin, agent, home, person, director):
+    model = agent.model
+    terminal = begin(Say("The basket is built."))
+    terminal.wait_for("The basket is built.")
+    director.wait_for_turn("ended")
+    items.post(home, "gate", driven=True)
+
+    # Busy: one steers, and three queue, of which one is taken back.
+    working, steered = Hold(Shell("ls")), Hold(Say("The checkout is built."))
+    queued = Hold(Say("Nothing was approved."))
+    model.play(working, steered, queued, Fail(message="No such model"))
+    director.send(stdin="--now the checkout\n$(touch ran) 用 SQLite")
+    working.wait()
+    assert model.received("--now the checkout\n$(touch ran) 用 SQLite")
+    director.wait_for_turn("running")
+    for text in ("approve shop-7", "Drop the tables", "Write the manual"):
+        assert "Queued" in director.send(text)
+    assert director.take_back("Drop the tables").stdout == "Drop the tables\n"
+    assert "after its current step" in director.send("--steer", "approve shop-7")
+    director.wait_until_taken("steer")
+    working.release()
+    steered.wait()
+    director.wait_for_states("Delivered", "Queued", "Taken back", "Queued", "Delivered")
+    assert model.received("approve shop-7")
+    steered.release()
+    queued.wait()
+    assert not model.received("Write the manual")
+    assert "Too late" in director.take_back("approve shop-7", check=False).stderr
+    queued.release()
+    model.wait_for("Write the manual")
+    assert read_answer(home.paths, items.KEY) is None
+
+    # Failed, then stopped with something queued, then sent on again.
+    director.wait_for_turn("failed")
+    runaway, recovered = Hold(Shell("ls")), Hold(Say("The index is built."))
+    model.play(runaway, recovered)
+    director.send("Rewrite everything")
+    runaway.wait()
+    director.wait_for_turn("running")
+    director.send("Then deploy")
+    said = director.stop()
+    assert ("between tool calls" in said) == (agent.name == "claude")
+    if agent.name == "claude":
+        runaway.release()
+    director.wait_for_turn("interrupted")
+    assert "No turn is running" in director.stop(check=False)
+    assert any("Then deploy" in (card["note"] or "") for card in home.board()["needs"])
+    director.send("Only add an index")
+    recovered.wait()
+    assert model.received("Only add an index")
+    recovered.release()
+    terminal.wait_for("The index is built.")
+    director.wait_for_turn("ended")
+    assert read_sessions(home.paths)[0][0]["prompt"] == "Only add an index"
+    assert not model.received("Drop the tables")
+    assert not model.received("Then deploy")
+
+
+def test_an_instruction_answers_no_dialog_and_a_stop_closes_one(
+    begin, agent, home, person, director
+):
+    again = Hold(Shell("touch second", True))
+    terminal = begin(Shell("touch first", True), again, Say("The tests pass."))
+    card = person.card("touch first")
+    terminal.wait_for(agent.permission_dialog)
+    director.send("--steer", "1")
+    assert not (home.project / "first").exists()
+    person.allow(card)
+    again.wait()
+    again.release()
+    person.card("touch second")
+    terminal.wait_for(agent.permission_dialog)
+
+    assert "between tool calls" not in director.stop()
+    director.wait_for_turn("interrupted")
+    terminal.wait_until_gone(agent.permission_dialog)
+    director.send("Wait for me")
+    agent.model.wait_for("Wait for me")
+    assert [path.name for path in home.project.iterdir()] == ["first"]
+    wait_until(lambda: not person.listed())
