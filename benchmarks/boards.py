@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from agent_board.board.core.sessions import name_of
-from agent_board.board.core.shapes import Session
+from agent_board.board.core.shapes import EditedFiles, Session
 from agent_board.board.core.times import DAY, local_date
 from agent_board.board.markdown.blocks import render_session
 from agent_board.board.markdown.journal_lines import journal_line
@@ -15,6 +15,7 @@ from agent_board.board.markdown.progress import Progress
 from agent_board.board.store.journal import append_journal
 from agent_board.board.store.sidecars import Sidecar, new_session, read_sessions
 from agent_board.board.system.processes import describe
+from agent_board.hooks.agents.shared.past import edited_files
 from agent_board.hooks.recording.event import Event
 from agent_board.hooks.recording.reducer import reduce
 from tests.support.sandbox import Home
@@ -49,19 +50,23 @@ class Filler:
     def transcripts(self, megabytes: int) -> None:
         """For each session, one that agrees with its hooks and was written to since they ran."""
         shared: dict[tuple[str, str], Path] = {}
+        noted: dict[Path, EditedFiles] = {}
         for session in read_sessions(self._home.paths)[0]:
             agent, turn, path = session["agent"], session["turn"], Path(session["transcript"])
             path.parent.mkdir(parents=True, exist_ok=True)
             if (first := shared.setdefault((agent, turn), path)) != path:
                 path.hardlink_to(first)
-                continue
-            rows = rows_of(agent, "whole-turn")
-            past = lines_of(dated(rows, self._now - DAY)) * 64
-            # A turn in progress has made twenty calls, and waits for the result of one more.
-            current = dated(rows[3:5] * 20 + rows[1:2], self._now) if turn == "running" else []
-            with path.open("wb") as file:
-                file.writelines([past] * (megabytes * 1_000_000 // len(past)))
-                file.write(lines_of(current))
+            else:
+                rows = rows_of(agent, "whole-turn")
+                past = lines_of(dated(rows, self._now - DAY)) * 64
+                # A turn in progress has made twenty calls, and waits for the result of one more.
+                current = dated(rows[3:5] * 20 + rows[1:2], self._now) if turn == "running" else []
+                with path.open("wb") as file:
+                    file.writelines([past] * (megabytes * 1_000_000 // len(past)))
+                    file.flush()
+                    noted[first] = edited_files(session)  # as its last turn's hook did
+                    file.write(lines_of(current))
+            Sidecar(self._home.paths, name_of(session)).save({**session, "edited": noted[first]})
 
     def written_tasks(self, count: int, repositories: int = 0) -> None:
         """Hand-kept tasks and other programs' blocks, by turns, added to the progress file."""

@@ -9,6 +9,7 @@ import time
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.parsing import parse_json
 from agent_board.board.core.sessions import message_ids, session_name
+from agent_board.board.store.sidecars import Sidecar
 from agent_board.board.system.paths import Paths
 from agent_board.hooks.agents.shared import registry
 from agent_board.hooks.agents.shared.call import Call, is_disabled, option
@@ -90,10 +91,7 @@ def _handle(call: Call, payload: Payload) -> int:
     if event["kind"] == "prompt":
         _receive_replies(call, event, event.get("text") or payload.get("prompt", ""))
     elif event["kind"] == "turn_end" and event.get("text"):
-        from agent_board.hooks.agents.shared.turns import has_transcript, note_edits
-
-        note_edits(call.agent, event.get("transcript", ""), event)
-        event["unrecorded"] = not has_transcript(call.agent, event.get("transcript", ""))
+        _consult_transcript(call, event)
     session = record(call.paths, call.agent, event, catch_up=_catch_up)
     stopping = "stopAsked" in session and registry.waiting_part(call, adapter)
     if stopping and (output := stopping.stop_turn(call, payload, event, session)):
@@ -105,6 +103,23 @@ def _handle(call: Call, payload: Payload) -> int:
     if (context := _context(call.paths, session, event)) and not call.is_borrowed:
         sys.stdout.write(adapter.context_output(payload, context))
     return 0
+
+
+def _consult_transcript(call: Call, ending: Event) -> None:
+    """The files that it has edited are noted now, so that no reader has to search for them."""
+    from agent_board.hooks.agents.shared.past import edited_files
+    from agent_board.hooks.agents.shared.turns import has_transcript, note_edits
+
+    transcript = ending.get("transcript", "")
+    if not has_transcript(call.agent, transcript):
+        ending["unrecorded"] = True
+        return
+    note_edits(call.agent, transcript, ending)
+    try:
+        if session := Sidecar(call.paths, session_name(call.agent, ending["session"])).load():
+            ending["files"] = edited_files(session)
+    except (BoardError, OSError):
+        pass  # The turn's end matters more. A damaged sidecar is the recorder's to set aside.
 
 
 def _catch_up(session: Session) -> Session:

@@ -85,6 +85,14 @@ class Process(TypedDict):
     space: str  # the host and pid namespace in which the pid has meaning
 
 
+class EditedFiles(TypedDict):
+    paths: list[str]  # absolute, the latest first
+    isAll: bool
+    # How far the transcript has been read, and when:
+    size: int
+    at: float
+
+
 class Session(TypedDict):
     agent: str
     id: str
@@ -116,6 +124,7 @@ class Session(TypedDict):
     message: str
     offer: str  # a question at the end of `message` that does not hold the work up
     denied: list[str]
+    edited: NotRequired[EditedFiles]  # as of its last turn's end
     requests: list[Request]
     tasks: list[SessionTask]  # the last is the current one, unless it was `followedBy` another
     unjournaled: list[str]

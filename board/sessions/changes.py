@@ -11,7 +11,6 @@ from agent_board.board.core.redaction import hide_secrets
 from agent_board.board.document import DocumentWriter
 from agent_board.board.model.rows import Row
 from agent_board.board.sessions.lookup import session_of
-from agent_board.board.sessions.overlaps import RECENT
 from agent_board.board.sessions.transcripts import Transcripts
 from agent_board.board.system.files import read_bytes
 from agent_board.board.system.git import worktree_of
@@ -93,9 +92,8 @@ class _Survey:
                 continue
             if os.path.realpath(worktree_of(other["cwd"])) == self._root:
                 titles.append(row.title)
-                for edit in self._transcripts.edits_of(other, RECENT):
-                    if edit["at"] >= self._began:
-                        self._theirs[os.path.realpath(edit["path"])] = row.title
+                paths = self._transcripts.edited_files(other)["paths"]
+                self._theirs |= dict.fromkeys(map(os.path.realpath, paths), row.title)
         if titles:
             named = self._words["listSeparator"].join(f"“{title}”" for title in titles[:3])
             self._notes.append(self._words.say("sharedFolder", titles=named))

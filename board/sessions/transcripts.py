@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from agent_board.board.core.shapes import Edit, PastTurn, Session, Usage
+from agent_board.board.core.shapes import Edit, EditedFiles, PastTurn, Session, Usage
 
 
 class Transcripts(Protocol):
@@ -10,7 +10,10 @@ class Transcripts(Protocol):
 
     def turns_of(self, session: Session, count: int) -> list[PastTurn]: ...
 
-    def edits_of(self, session: Session, within: int | None = None) -> list[Edit]: ...
+    def edits_of(self, session: Session) -> list[Edit]: ...
+
+    def edited_files(self, session: Session, known: EditedFiles | None = None) -> EditedFiles:
+        """Quick, since it goes on from `known`, or from what hooks have noted."""
 
     def began_at(self, session: Session) -> float | None: ...
 

@@ -72,6 +72,14 @@ def modified_at(path: str) -> float:
         return 0
 
 
+def size_of(path: str) -> int:
+    """0 if it cannot be told."""
+    try:
+        return os.path.getsize(path)
+    except OSError:
+        return 0
+
+
 def remove(path: str) -> None:
     try:
         os.unlink(path)

@@ -8,7 +8,7 @@ import sys
 from agent_board.board.core.digest import digest
 from agent_board.board.sessions.detail import MAX_TURNS, session_detail
 from agent_board.board.sessions.lookup import session_of
-from agent_board.board.sessions.overlaps import Overlaps, recent_files
+from agent_board.board.sessions.overlaps import Overlaps
 from agent_board.board.store.marks import change_marks
 from agent_board.board.views.session_text import detail_lines, painted
 from agent_board.cli.options import add_session, whole_number
@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
     writer, row = named_session(args, paths)
-    Overlaps(past).note(writer.board, only=row)
+    Overlaps(past).note(writer.board)
     detail = session_detail(paths, writer, row, past, args.turns or 1)
     print(painted(_lines(writer, row, detail), colour=wants_colour()), flush=True)
     # What went into a pipe may never reach anyone's eyes.
@@ -54,12 +54,12 @@ def _lines(writer: DocumentWriter, row: Row, detail: SessionDetail) -> Iterator[
     for card in (*row.cards, *filter(None, [row.question])):
         text = writer.text((card.kind == "stuck" and card.note) or card.text)
         yield words.say("seeAnswer", text=text, card=digest(card.id)), "yellow"
-    files, is_all = recent_files(session, past)
-    if files:
+    edited = past.edited_files(session)
+    if files := edited["paths"]:
         names = [writer.text(path.removeprefix(f"{session['cwd']}/")) for path in files]
         more = [words.say("more", n=len(names) - _NAMED_FILES)] * (len(names) > _NAMED_FILES)
         listed = words["listSeparator"].join(names[:_NAMED_FILES] + more)
-        yield words.say("editedFiles" if is_all else "editedLately", names=listed), ""
+        yield words.say("editedFiles" if edited["isAll"] else "editedLately", names=listed), ""
     yield words.say("seeDiff", id=detail["id"]), "dim"
     if detail["earlier"]:
         yield words.say("seeEarlier", n=len(detail["turns"]) + 1), "dim"

@@ -6,7 +6,7 @@ Code that a hook loads imports this only under `TYPE_CHECKING`, since `typing` i
 from collections.abc import Callable
 from typing import Any, Literal, Required, TypedDict
 
-from agent_board.board.core.shapes import Question, RequestKind, Step
+from agent_board.board.core.shapes import EditedFiles, Question, RequestKind, Step
 
 Payload = dict[str, Any]
 Kind = Literal[
@@ -65,6 +65,7 @@ class Event(TypedDict, total=False):
     inferred: bool  # the request comes from the agent's records, not from a hook
     at: float
     edited: bool  # the turn changed a file
+    files: EditedFiles  # all that the session has edited so far
     unrecorded: bool  # no transcript holds the whole of its `text`
     resets_at: float
     resumes: bool

@@ -155,6 +155,8 @@ class _Reduction:
         session["message"] = self._clean(text)
         session["offer"] = self._clean(asked) if kind not in ("blocking", "none") else ""
         session["background"] = self.event.get("background", 0)
+        if "files" in self.event:
+            session["edited"] = self.event["files"]
         if "timers" in self.event:
             session["timers"] = self.event["timers"]
         if "subagents" in self.event:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from agent_board.board.core.diffs import patch_of_file
 from agent_board.board.core.times import parse_time
-from agent_board.board.system.files import list_folder
+from agent_board.board.system.files import list_folder, modified_at
 from agent_board.hooks.agents.shared.transcripts import rows_with
 
 TYPE_CHECKING = False
@@ -18,9 +18,9 @@ _CREATED, _UPDATED = "File created successfully at", " has been updated"
 _SIGNS = [each.encode() for each in (_CREATED, _UPDATED, *(f'"name":"{t}"' for t in _TOOLS))]
 
 
-def subagent_edits(transcript: str, within: int) -> Iterator[Record]:
+def subagent_edits(transcript: str, within: int, since: float) -> Iterator[Record]:
     folder = f"{transcript.removesuffix('.jsonl')}/subagents"
-    names = list_folder(folder, ".jsonl")
+    names = [n for n in list_folder(folder, ".jsonl") if modified_at(f"{folder}/{n}") >= since]
     for name in names:
         results: dict[str, str] = {}
         for row in rows_with(f"{folder}/{name}", *_SIGNS, within=within // len(names)):

@@ -58,8 +58,8 @@ class StoredTranscript(Transcript, Protocol):
 class Delegating(Protocol):
     """`delegated.py`: the edits of subagents that have transcripts of their own."""
 
-    def subagent_edits(self, transcript: str, within: int) -> Iterable[Record]:
-        """It reads about `within` bytes in all."""
+    def subagent_edits(self, transcript: str, within: int, since: float) -> Iterable[Record]:
+        """It reads about `within` bytes in all, and may leave out what is older than `since`."""
 
 
 class Observer(Protocol):

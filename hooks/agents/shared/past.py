@@ -1,10 +1,12 @@
-"""What a session said and edited, read from its transcript when the person asks."""
+"""What a session said and edited, read from its transcript."""
 
 from __future__ import annotations
 
 import os
-from itertools import chain, islice
+import time
+from itertools import chain, islice, takewhile
 
+from agent_board.board.system.files import size_of
 from agent_board.hooks.agents.shared import registry
 from agent_board.hooks.agents.shared.transcripts import MIB, records_back, records_from
 from agent_board.hooks.agents.shared.turns import ASIDES, BEGINNINGS, ENDINGS
@@ -13,12 +15,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from agent_board.board.core.shapes import Edit, PastTurn, Session, Turn, Usage
+    from agent_board.board.core.shapes import Edit, EditedFiles, PastTurn, Session, Turn, Usage
     from agent_board.hooks.recording.event import Record
 
 _WHOLE = 1 << 60
 _QUICK_SEARCH = 400  # records, for the prompt of a turn whose message is known
-_RECORDS_IN_A_MIB = 100  # of a transcript that is no file
+_RECENT = 4 * MIB
+_ROW_IN_WRITING = 64 * 1024  # The last reading may have met only its first half.
+_ROW_DELAY = 60  # seconds from the time in a row to its writing
+_KEPT_FILES = 200
 
 
 def turns_of(session: Session, count: int) -> list[PastTurn]:
@@ -26,16 +31,47 @@ def turns_of(session: Session, count: int) -> list[PastTurn]:
     return list(islice(_turns_back(_back(session, _WHOLE), quick=count == 1), count))
 
 
-def edits_of(session: Session, within: int | None = None) -> list[Edit]:
+def edits_of(session: Session, within: int = _WHOLE, since: float = 0) -> list[Edit]:
     """Oldest first, with its subagents'. `within` is a number of bytes from a transcript's end."""
     if not (reader := registry.transcript_of(session["agent"])):
         return []
-    path, within = session["transcript"], within or _WHOLE
-    records = records_back(reader, path, within, reader.EDIT_SIGNS)
-    if hasattr(reader, "rows_back"):
-        records = islice(records, _RECORDS_IN_A_MIB * (within // MIB))
+    path = session["transcript"]
+    records = takewhile(
+        lambda r: r["at"] >= since, records_back(reader, path, within, reader.EDIT_SIGNS)
+    )
     if delegated := registry.delegated_of(session["agent"]):
-        records = chain(records, delegated.subagent_edits(path, within))
+        return _edits(session, chain(records, delegated.subagent_edits(path, within, since)))
+    return _edits(session, records)
+
+
+def edited_files(session: Session, known: EditedFiles | None = None) -> EditedFiles:
+    """It reads only what the transcript has gained since `known`, or since the last turn's hook."""
+    now, size = time.time(), size_of(session["transcript"])
+    known = known or session.get("edited") or {"paths": [], "size": 0, "at": 0, "isAll": True}
+    if size == known["size"] and size and not session["subagents"]:
+        return known
+    gained = size - known["size"] if size >= known["size"] else size
+    edits = edits_of(session, min(gained, _RECENT) + _ROW_IN_WRITING, known["at"] - _ROW_DELAY)
+    paths = list(dict.fromkeys([*(each["path"] for each in reversed(edits)), *known["paths"]]))
+    is_all = known["isAll"] and gained <= _RECENT and len(paths) <= _KEPT_FILES
+    return {"paths": paths[:_KEPT_FILES], "size": size, "at": now, "isAll": is_all}
+
+
+def began_at(session: Session) -> float | None:
+    reader = registry.transcript_of(session["agent"])
+    records = records_from(reader, session["transcript"]) if reader else ()
+    return next((record["at"] for record, _ in records), None)
+
+
+def usage_of(session: Session) -> Usage | None:
+    """Of its latest request to the model."""
+    for record in islice(_back(session, _RECENT), _QUICK_SEARCH):
+        if record["kind"] == "usage":
+            return {"model": record.get("model", ""), "context": sum(record["tokens"].values())}
+    return None
+
+
+def _edits(session: Session, records: Iterator[Record]) -> list[Edit]:
     edits: list[Edit] = [
         {
             "path": os.path.normpath(os.path.join(session["cwd"], each["path"])),
@@ -47,20 +83,6 @@ def edits_of(session: Session, within: int | None = None) -> list[Edit]:
     ]
     edits.reverse()  # Those of one instant stay in order.
     return sorted(edits, key=lambda edit: edit["at"])
-
-
-def began_at(session: Session) -> float | None:
-    reader = registry.transcript_of(session["agent"])
-    records = records_from(reader, session["transcript"]) if reader else ()
-    return next((record["at"] for record, _ in records), None)
-
-
-def usage_of(session: Session) -> Usage | None:
-    """Of its latest request to the model."""
-    for record in islice(_back(session, 4 * MIB), _QUICK_SEARCH):
-        if record["kind"] == "usage":
-            return {"model": record.get("model", ""), "context": sum(record["tokens"].values())}
-    return None
 
 
 def _back(session: Session, within: int) -> Iterator[Record]:

@@ -43,7 +43,7 @@ def test_committed_uncommitted_and_new_files_are_shown_and_older_changes_are_not
     }
     assert "\x1b[32m+second" in home.call("diff", "one", "--color").stdout
     assert "second" not in home.call("diff", "one", "--stat").stdout
-    assert "Edited: app.py, new.py" in home.call("show", "one").stdout
+    assert "Edited: new.py, app.py" in home.call("show", "one").stdout
 
 
 def test_every_kind_of_file_is_listed_under_its_own_name(home, repo):

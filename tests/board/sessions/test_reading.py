@@ -158,6 +158,14 @@ def test_two_folders_on_one_branch_are_told_apart_in_a_narrow_terminal(home):
     assert all(each in shown for each in ("(main, work)", "(main, review)", "-one)", "-two)"))
 
 
+def test_an_edit_stays_known_however_long_the_transcript_grows(home):
+    session = Talking(home).asked("Fix the login bug").writes(home.project / "early.py", "1")
+    for _ in range(3):
+        session.ends("Done.").asked("Go on").says("x" * 2_000_000).calls("ls")
+    session.writes(home.project / "late.py", "1").says("Nearly there.")
+    assert "Edited: late.py, early.py" in home.call("show", "login").stdout
+
+
 @pytest.mark.anyio
 async def test_open_sessions_that_edit_one_file_are_warned_and_worktrees_are_not(home):
     shared, apart = checkout(home, "api", "main"), checkout(home, "other/api", "side")
