@@ -1,5 +1,6 @@
 """OpenCode's terminal interface, in both major versions."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from tests.support.harness.reading import expect_board, expect_only
 from tests.support.harness.steps import Call, Fail, Hold, McpCall, Say, Shell
 from tests.support.sandbox import wait_until
 
+HOOK = "--agent-status --agent opencode"
 version1 = pytest.mark.parametrize("opencode", [OpenCode1], ids=["v1"], indirect=True)
 version2 = pytest.mark.parametrize("opencode", [OpenCode2], ids=["v2"], indirect=True)
 
@@ -105,14 +107,18 @@ def test_a_report_goes_to_its_own_session_when_another_spoke_later(begin, openco
 
 @version2
 def test_the_shared_service_keeps_projects_apart_and_its_stop_ends_them(
-    begin, opencode, home, person, processes
+    opencode, home, person, processes
 ):
-    terminal = begin(Shell("touch first"))
+    opencode.connect()
+    launcher, log = Path(home.paths.launcher), home.path / "hooks.log"
+    logging = f'[ "$*" = "{HOOK}" ] && {{ tee -a {log} | "$0" "$@" --logged; exit; }}'
+    launcher.write_text(launcher.read_text().replace("\n", f"\n{logging}\n", 1))
+    opencode.model.play(Shell("touch first"))
+    terminal = opencode.tui()
+    terminal.send("Build the shop")
     card = person.card("touch first")
     barn = home.path / "barn"
     barn.mkdir()
-    launcher, log = Path(home.paths.launcher), home.path / "hooks.log"
-    launcher.write_text(launcher.read_text().replace("\n", f"\necho \"$*\" >>'{log}'\n", 1))
     opencode.model.play(Shell("ls"), Say("Painted."), when="the barn")
     other = opencode.tui(barn)
     other.send("Paint the barn")
@@ -121,25 +127,23 @@ def test_the_shared_service_keeps_projects_apart_and_its_stop_ends_them(
     assert [session["process"] for session in read_sessions(home.paths)[0]] == [None, None]
     assert person.card("touch first") == card
     # Each project has a copy of the plugin, but only one tells of each moment.
-    moments = ("start", "prompt", "title", "tool", "idle")
-    assert log.read_text().splitlines().count("--agent-status --agent opencode") == len(moments)
+    told = re.findall(r'"hook_event_name":"(\w+)"', log.read_text())
+    assert [told.count(name) for name in ("start", "prompt", "tool", "idle")] == [2, 2, 1, 1]
 
     hang_up(other)  # Or it would start the service again.
     wait_until(lambda: not is_alive(other.process))
-    (service,) = processes.running("serve --service")
-    service.terminate()
+    opencode.service().terminate()
     expect_board(home, stopped=[{"project": "project"}], doneRecently=[{"project": "barn"}])
     wait_until(lambda: not processes.running("agent_board"))
 
 
 @version2
-def test_a_killed_service_ends_its_sessions_and_their_dialogs(begin, home, person, processes):
+def test_a_killed_service_ends_its_sessions_and_their_dialogs(begin, opencode, home, person):
     terminal = begin(Shell("touch first"))
     person.card("touch first")
     hang_up(terminal)  # Or it would start the service again.
     wait_until(lambda: not is_alive(terminal.process))
-    (service,) = processes.running("serve --service")
-    service.kill()
+    opencode.service().kill()
     expect_board(home, stopped=[{"project": "project"}])
 
 

@@ -22,6 +22,14 @@ def isolate():
     return True
 
 
+def reserve_port():
+    """A bound socket. While it is open, Linux gives its port only to a server that asks for it."""
+    reserved = socket.socket()
+    reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    reserved.bind(("127.0.0.1", 0))
+    return reserved
+
+
 def _works_in_a_child():
     # There is no way back, and Ubuntu lets a user make the namespace but not raise its loopback.
     if child := os.fork():

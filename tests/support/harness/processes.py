@@ -32,6 +32,10 @@ class Processes:
         _adopt_orphans(False)
 
     def _all(self):
+        """A scan misses an orphan that is passed to us while it runs. The next one has it."""
+        return list(dict.fromkeys([*self._scan(), *self._scan()]))
+
+    def _scan(self):
         children = set(psutil.Process().children()) - self._older
         return [process for child in children for process in family(child)]
 

@@ -2,6 +2,9 @@
 
 import time
 
+from agent_board.board.store.sidecars import read_sessions
+from tests.support.sandbox import wait_until
+
 LISTS = ("needs", "working", "waiting", "stopped", "doneRecently")
 
 
@@ -23,6 +26,12 @@ def expect_board(home, **expected):
 def expect_only(home, name, **fields):
     """Wait until the whole board is one row or card, in that list and with those fields."""
     return expect_board(home, **{name: [fields]})[name][0]
+
+
+def ended_session(home):
+    """The only sidecar, once it has had the last hook. That can be after its agent has exited."""
+    (session,) = wait_until(lambda: [s for s in read_sessions(home.paths)[0] if s["endedAt"]])
+    return session
 
 
 def _narrowed(entries, wanted):

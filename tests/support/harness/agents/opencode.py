@@ -2,7 +2,10 @@
 
 import json
 
+import psutil
+
 from tests.support.harness.agents.base import DUMMY_KEY, Agent
+from tests.support.harness.network import reserve_port
 from tests.support.harness.steps import Call
 from tests.support.harness.wire import chat
 from tests.support.sandbox import wait_until
@@ -15,6 +18,7 @@ class OpenCode1(Agent):
     ready = "Stand-in"  # The name of the model. Until that shows, a prompt is dropped.
     permission_dialog = "Allow once"
     shell_tool = "bash"
+    patch_tool = "apply_patch"
     path_argument = "filePath"
     next_mode_key = "Tab"
 
@@ -83,8 +87,25 @@ class OpenCode2(OpenCode1):
 
     prefix = "opencode2"
     shell_tool = "shell"
+    patch_tool = "patch"
     path_argument = "path"
     next_mode_key = "BTab"
+
+    def configure(self):
+        super().configure()
+        # By default every service wants one port, which other tests, or the user's own, may hold.
+        self._reserved = reserve_port()
+        port = self._reserved.getsockname()[1]
+        (self.folder / "service.json").write_text(json.dumps({"port": port}))
+
+    def close(self):
+        self._reserved.close()
+        super().close()
+
+    def service(self):
+        """The one that has registered. A terminal starts a second if the first is slow."""
+        registration = self.home.path / ".local/state/opencode/service.json"
+        return psutil.Process(json.loads(registration.read_text())["pid"])
 
     def headless_arguments(self, prompt):
         return ["run", "--standalone", prompt]
