@@ -11,6 +11,9 @@ const HOOK = ["--agent-status", "--agent", "opencode"]
 const REPLY_READY = 2 // the launcher's exit status
 const HOOK_MS = 15_000
 const PATIENCE_MS = 3_000 // the longest that OpenCode is ever kept waiting
+const LAST_HOOK_MS = 1_500 // for the hook that is running as OpenCode exits
+const FOR_EACH_LINE = `printf '%s\\n' "$(cat)" | while read -r line; do printf %s "$line" | "$@"; done >/dev/null`
+const PROCESSES = { pid: process.pid, parent: process.ppid } // A hook may outlive both.
 
 const ignore = () => {}
 
@@ -49,13 +52,15 @@ function hasTerminal() {
 function watch(host) {
   const sessions = new Map()
   const closing = new AbortController()
+  const unsent = []
   let queue = Promise.resolve()
+  let stopWaiting = ignore
 
   const enqueue = (job) => (queue = queue.then(job).catch(ignore))
 
   async function find(id, info) {
     if (!sessions.has(id) && (info ??= await briefly(host.look(id)))) {
-      const session = { id, cwd: info.directory, title: info.title, inputs: new Map() }
+      const session = { id, cwd: info.directory, title: info.title, text: "", inputs: new Map() }
       session.root = (info.parentID && (await find(info.parentID))?.root) || session
       sessions.set(id, session)
     }
@@ -69,14 +74,20 @@ function watch(host) {
     cwd: session.root.cwd,
     title: session.root.title,
     args: process.argv.slice(2),
+    ...PROCESSES,
     data,
   })
 
   async function send(session, name, data = {}) {
     session.root.reported = true
     const input = JSON.stringify(payload(session, name, data))
+    if (closing.signal.aborted) return void unsent.push(input)
     // Detached, because a run ends with a signal to its process group, just as its last events go.
-    return (await run(LAUNCHER, HOOK, input, { timeout: HOOK_MS, detached: true })).output
+    const hook = run(LAUNCHER, HOOK, input, { timeout: HOOK_MS, detached: true })
+    return new Promise((resolve) => {
+      stopWaiting = resolve
+      hook.then(({ output }) => resolve(output))
+    })
   }
 
   // The waiter ends by itself once no reply is wanted, and is told of one that did not get through.
@@ -161,10 +172,18 @@ function watch(host) {
 
     rootOf: (id) => sessions.get(id)?.root.id ?? id,
 
+    // OpenCode is gone within seconds, so what is still queued goes to a process that outlives it.
     close() {
       closing.abort()
+      const timer = setTimeout(stopWaiting, LAST_HOOK_MS)
       const end = (session) => session.reported && send(session, "end", { terminal: hasTerminal() })
-      return briefly(enqueue(() => Promise.all([...sessions.values()].map(end))))
+      const handOver = async () => {
+        clearTimeout(timer)
+        await Promise.all([...sessions.values()].map(end))
+        const args = ["-c", FOR_EACH_LINE, "sh", LAUNCHER, ...HOOK]
+        if (unsent.length) await run("/bin/sh", args, unsent.join("\n"), { detached: true })
+      }
+      return briefly(enqueue(handOver))
     },
   }
 }
@@ -297,13 +316,15 @@ async function version2(ctx) {
     await board.modelSpoke(session)
   }
 
+  const finish = (session, name, data) => board.finish(Object.assign(session, { running: true }), name, data)
+
   const handlers = {
     "session.inbox.enqueued": (session, { item }) =>
       item.type === "user" && board.prompt(session, item.payload.text),
     "session.execution.started": board.busy,
-    "session.execution.succeeded": (session) => board.finish(session, "idle"),
-    "session.execution.failed": (session, { error }) => board.finish(session, "error", { error }),
-    "session.execution.interrupted": (session) => board.finish(session, "interrupted"),
+    "session.execution.succeeded": (session) => finish(session, "idle"),
+    "session.execution.failed": (session, { error }) => finish(session, "error", { error }),
+    "session.execution.interrupted": (session) => finish(session, "interrupted"),
     "session.retry.scheduled": (session, { attempt, at, error }) =>
       board.retry(session, { attempt, next: at, message: error.message }),
     "session.renamed": (session, { title }) => board.rename(session, title),

@@ -1,7 +1,6 @@
 """A session's messages in `opencode.db`. It holds logins too, so no other table is ever read.
 
-A session's address is `DATABASE#ID`. No file has that name, so catching up never opens it:
-the plugin runs inside OpenCode, and misses nothing that the database would add.
+A session's address is `DATABASE#ID`.
 """
 
 from __future__ import annotations

@@ -39,13 +39,13 @@ def translate(payload: Payload, call: Call) -> Event | None:
     from agent_board.hooks.agents.opencode.database import address_of
 
     event["transcript"] = address_of(event["session"])
-    args = _describe_host(event, payload, call.parent_pid)
+    args = _describe_sender(event, payload, call)
     if not (title := payload.get("title") or "").startswith(_STAND_IN_TITLE):
         event["name"] = title
     if name == "end":
         # OpenCode shuts down alike on `/exit` and when its terminal is closed.
-        event["deliberate"] = event["attended"] and data["terminal"]
-    return _unattended(event, args) if event["headless"] else event
+        event["deliberate"] = event.get("attended", False) and data["terminal"]
+    return _unattended(event, args) if event.get("headless") else event
 
 
 def context_output(payload: Payload, text: str) -> str:
@@ -65,13 +65,20 @@ def form_questions(form: Payload) -> list[Payload]:
     ]
 
 
-def _describe_host(event: Event, payload: Payload, pid: int) -> list[str]:
+def _describe_sender(event: Event, payload: Payload, call: Call) -> list[str]:
+    pid = payload.get("pid", call.parent_pid)
+    return describe_host(event, payload["args"], pid, payload.get("parent", 0))
+
+
+def describe_host(event: Event, args: list[str], pid: int, parent: int = 0) -> list[str]:
     """Returns the arguments of the command that the person ran."""
-    args: list[str] = payload["args"]
     if "--stdio" in args:  # Version 2's private server, which lives as long as its one client.
         from agent_board.board.system.processes import command_line, parent_of
 
-        args = command_line(parent_of(pid))[1:]
+        if not (client := command_line(parent or parent_of(pid))):
+            event["pid"] = pid
+            return []  # It has exited, so what earlier hooks saw of it stands.
+        args = client[1:]
     command = next((word for word in args if word in ("run", *_SERVERS)), "")
     event["pid"] = 0 if command in _SERVERS else pid
     if command in _SERVERS:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from agent_board.board.system.processes import is_alive
 from agent_board.hooks.agents.opencode.database import messages
 from agent_board.hooks.agents.shared.payloads import subject
 
@@ -9,11 +10,25 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from agent_board.board.core.shapes import Session
     from agent_board.hooks.recording.event import Payload, Record
 
 ROW_SIGNS = ()
 _ABORTED = ("MessageAbortedError", "aborted")
 _EDITING = ("write", "edit")
+_PATCHING = ("apply_patch", "patch")
+_PATH_KEYS = ("filePath", "movePath", "path", "file")
+
+
+def is_ahead(session: Session) -> bool:
+    """The plugin misses nothing while it runs, but OpenCode can exit before a turn's last event."""
+    if "adopted" in session:
+        return True
+    if session["turn"] != "running":
+        return False
+    return (
+        bool(session["endedAt"]) or is_alive(session["process"] or session.get("server")) is False
+    )
 
 
 def rows_back(address: str) -> Iterator[Payload]:
@@ -66,7 +81,7 @@ def records_of(row: Payload) -> Iterator[Record]:
 def _tool(part: Payload) -> Iterator[Record]:
     state, tool = part["state"], part.get("tool") or part["name"]
     times, given = state.get("time") or part["time"], state["input"]
-    call_id, path = part.get("callID") or part["id"], given.get("filePath") or given.get("path")
+    call_id = part.get("callID") or part["id"]
     began = (times.get("start") or times["created"]) / 1000
     call: Record = {"kind": "call", "at": began, "id": call_id, "tool": tool, "input": given}
     yield {**call, "text": given.get("filePath") or subject(given)}
@@ -74,8 +89,15 @@ def _tool(part: Payload) -> Iterator[Record]:
         at = (times.get("end") or times.get("completed", 0)) / 1000 or began
         failed = state["status"] == "error" or bool(state.get("metadata", {}).get("exit"))
         yield {"kind": "result", "at": at, "id": call_id, "failed": failed}
-        if tool in _EDITING and path and not failed:
+        for path in () if failed else _edited(tool, state):
             yield {"kind": "edit", "at": at, "path": path}
+
+
+def _edited(tool: str, state: Payload) -> list[str]:
+    """Version 2 may give a path relative to the session's folder."""
+    patched = state.get("metadata", {}).get("files", []) if tool in _PATCHING else []
+    files = [state["input"]] if tool in _EDITING else patched
+    return [each[key] for each in files for key in _PATH_KEYS if each.get(key)]
 
 
 def _usage(row: Payload, at: float) -> Record:

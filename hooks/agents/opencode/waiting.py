@@ -25,7 +25,7 @@ def after_ask(call: Call, payload: Payload, event: Event, session: Session) -> s
 
 def await_reply(call: Call, payload: Payload, event: Event) -> str:
     session = Sidecar(call.paths, session_name(call.agent, event["session"])).load()
-    if not session or event["headless"] or event.get("request") == "dialog":
+    if not session or event.get("headless") or event.get("request") == "dialog":
         return ""
     import json
 

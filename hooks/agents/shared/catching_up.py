@@ -128,7 +128,7 @@ class _CatchingUp:
         session = self.session
         asked = [r["at"] for r in session["requests"] if r["kind"] in DIALOGS and not r["owner"]]
         since = max([session["turnAt"], *asked])
-        if modified_at(session["transcript"]) < since - _HOOK_DELAY:
+        if not self._may_have_news(since):
             return []
         missed: list[Record] = []
         is_told = session["turn"] == "running" and "adopted" not in session
@@ -140,6 +140,12 @@ class _CatchingUp:
                 break  # It is running, as its hooks said. This usual case must be quick.
             missed.append(record)
         return missed[::-1]
+
+    def _may_have_news(self, since: float) -> bool:
+        if written := modified_at(self.session["transcript"]):
+            return written >= since - _HOOK_DELAY
+        is_ahead = getattr(registry.transcript_of(self.session["agent"]), "is_ahead", None)
+        return bool(is_ahead and is_ahead(self.session))
 
     def _outran_hook(self, record: Record, since: float) -> bool:
         """A queued prompt, or another hook's refusal, can be written while our hook still runs."""

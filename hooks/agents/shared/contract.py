@@ -43,6 +43,9 @@ class Transcript(Protocol):
 class StoredTranscript(Transcript, Protocol):
     """A `transcript.py` whose rows are not the lines of a file fetches them itself."""
 
+    def is_ahead(self, session: Session) -> bool:
+        """Whether it may hold what hooks have missed. Only then does catching up read it."""
+
     def rows_back(self, address: str) -> Iterable[Payload]:
         """Newest first. The address is the session's `transcript`."""
 

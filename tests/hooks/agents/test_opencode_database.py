@@ -50,7 +50,7 @@ def test_odd_rows_and_a_message_that_was_never_completed_hold_nothing_up(tmp_pat
     assert [each["text"] for each, _ in records_from(transcript, address)] == ["Half", "Go on"]
 
 
-def test_json_never_opens_the_database(home, monkeypatch):
+def test_json_leaves_the_database_alone_while_the_plugin_reports(home, monkeypatch):
     address = database(home.path / "opencode.db")
     event = {"kind": "prompt", "session": "one", "text": "Build the shop", "transcript": address}
     record(home.paths, "opencode", event)

@@ -1,7 +1,10 @@
 """`opencode run`, in both major versions."""
 
+from pathlib import Path
+
 from agent_board.board.store.sidecars import read_sessions
-from tests.support.harness.reading import expect_board, expect_only
+from agent_board.hooks.agents.shared.catching_up import caught_up
+from tests.support.harness.reading import ended_session, expect_board, expect_only
 from tests.support.harness.steps import Fail, Hold, McpCall, Say, Shell
 from tests.support.harness.wire import GENERATED_TITLE
 from tests.support.sandbox import wait_until
@@ -21,7 +24,7 @@ def test_a_run_is_working_then_done_and_after_removal_runs_as_before(
     thinking.release()
     assert run.wait() == 0
     expect_only(home, "doneRecently", title=GENERATED_TITLE)
-    (session,) = read_sessions(home.paths)[0]
+    session = caught_up(ended := ended_session(home))
     assert (session["prompt"], session["message"]) == ('List the "old" files', "All listed.")
     assert session["headless"]
     for told in (
@@ -37,7 +40,7 @@ def test_a_run_is_working_then_done_and_after_removal_runs_as_before(
     opencode.model.play(Say("Still here."))
     assert "Still here." in opencode.run("Say something else")
     assert not opencode.model.received("board_report")
-    assert read_sessions(home.paths)[0] == [session]
+    assert read_sessions(home.paths)[0] == [ended]
     assert (opencode.folder / "opencode.json").read_bytes() == config
 
 
@@ -52,9 +55,27 @@ def test_a_permission_that_nobody_can_give_is_denied_and_no_card(opencode, home)
     opencode.connect()
     opencode.model.play(Shell("touch secret"), Say("I could not."))
     opencode.start("Make the file").wait()
-    wait_until(lambda: read_sessions(home.paths)[0][0]["endedAt"])
+    assert ended_session(home)["denied"] == ["touch secret"]
     assert home.board()["needs"] == []
-    assert read_sessions(home.paths)[0][0]["denied"] == ["touch secret"]
+
+
+def test_hooks_that_are_slower_than_the_exit_still_arrive(opencode, home):
+    opencode.connect()
+    launcher, gate = Path(home.paths.launcher), home.path / "gate"
+    held = f'[ "$1" = --mcp ] || while [ -e {gate} ]; do sleep 0.1; done'
+    launcher.write_text(launcher.read_text().replace("\n", f"\n{held}\n", 1))
+    thinking = Hold(Shell("ls"))
+    opencode.model.play(thinking, Say("Shall I use SQLite or Postgres?"))
+    run = opencode.start("Build the shop")
+    thinking.wait()
+    expect_only(home, "working", title=GENERATED_TITLE)
+    gate.touch()
+    thinking.release()
+    assert run.wait() == 0
+    expect_only(home, "needs", text="Shall I use SQLite or Postgres?")  # From its database.
+    gate.unlink()
+    assert ended_session(home)["headless"]
+    expect_only(home, "needs", text="Shall I use SQLite or Postgres?")
 
 
 def test_a_killed_run_is_stopped(opencode, home):
@@ -89,6 +110,7 @@ def test_a_resumed_session_keeps_its_row(opencode, home):
     opencode.connect()
     opencode.model.play(Say("Which database should I use?"), Say("Done."))
     opencode.run("Build the shop")
+    ended_session(home)
     expect_only(home, "needs", kind="question")
     assert opencode.resume("Use SQLite").wait() == 0
     expect_only(home, "doneRecently")

@@ -3,12 +3,28 @@
 from agent_board.board.store.sidecars import read_sessions
 from agent_board.hooks.agents.opencode import transcript
 from agent_board.hooks.agents.shared.transcripts import records_back, records_from
-from tests.support.harness.reading import expect_only
+from tests.support.harness.reading import ended_session, expect_only
 from tests.support.harness.steps import Call, Fail, Say, Shell
 from tests.support.sandbox import wait_until
 
 QUESTION = "Which colour should the sign be?"
 SLOW = "echo > began; sleep 600"
+
+
+def test_a_patch_is_an_edit_of_each_of_its_files(opencode, home):
+    (home.project / "old.txt").write_text("old\n")
+    config = opencode.folder / "opencode.json"  # The tool is offered to GPT models only.
+    named = config.read_text().replace("scripted/model", "scripted/gpt-5")
+    config.write_text(named.replace('"model": {', '"gpt-5": {'))
+    patch = (
+        "*** Begin Patch\n*** Add File: a/new.txt\n+new\n*** Delete File: old.txt\n*** End Patch"
+    )
+    opencode.connect()
+    opencode.model.play(Call(opencode.patch_tool, {"patchText": patch}), Say("Patched."))
+    opencode.run("Replace the file")
+    found = [each for each, _ in records_from(transcript, ended_session(home)["transcript"])]
+    edited = [home.project / each["path"] for each in found if each["kind"] == "edit"]
+    assert edited == [home.project / "a/new.txt", home.project / "old.txt"]
 
 
 def test_the_database_yields_the_records_that_a_transcript_would(begin, opencode, home):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.harness.reading import expect_only
 from tests.support.harness.steps import Say
 from tests.support.setup import problem_codes
 
@@ -31,4 +32,4 @@ def test_the_real_program_finds_the_plugin_in_a_moved_folder(opencode, home, var
     assert (home.path / moved[variable] / plugins / "agent-board.js").exists()
     opencode.model.play(Say("Done."))
     opencode.run("List the files")
-    assert home.board()["counts"]["doneRecently"] == 1
+    expect_only(home, "doneRecently")
