@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from agent_board.board.core.sessions import session_name
-from agent_board.board.core.shapes import Session
+from agent_board.board.core.shapes import Running, Session
 from agent_board.board.store.settings import ignored_folders
-from agent_board.board.store.sidecars import Sidecar
+from agent_board.board.store.sidecars import Sidecar, read_sessions
 from agent_board.board.system.paths import Paths
-from agent_board.board.system.processes import environment_of
+from agent_board.board.system.processes import environment_of, is_alive
 from agent_board.hooks.agents.shared import registry
 from agent_board.hooks.agents.shared.call import is_disabled
 from agent_board.hooks.agents.shared.transcripts import MIB, records_from
@@ -30,6 +30,29 @@ def missing_sessions(paths: Paths, agent: str, config_folder: str) -> Iterator[E
         known = Sidecar(paths, session_name(agent, found["session"])).load()
         if not (is_off or is_ignored(found["cwd"])) and (not known or _was_resumed(known)):
             yield found
+
+
+def untied_processes(paths: Paths, agent: str, config_folder: str) -> list[Running]:
+    """The agent's live processes that the board lacks, and whose sessions cannot be found."""
+    census, finder = registry.census_of(agent), registry.finder_of(agent)
+    if not census or not (processes := list(census.unhooked_processes(config_folder))):
+        return []
+    tied = {
+        process["pid"]
+        for session in read_sessions(paths)[0]
+        for process in (session["process"], session.get("server"))
+        # An adopted session says nothing of what its process has gone on to.
+        if process and is_alive(process) and not (finder and "adopted" in session)
+    }
+    for found in finder.open_sessions(config_folder) if finder else ():
+        tied |= {found.get("pid", 0), found.get("server", 0)}
+    is_ignored = ignored_folders(paths)
+    return [
+        process
+        for process in processes
+        if process["pid"] not in tied and not is_ignored(process["cwd"])
+        if not is_disabled(environment_of(process["pid"]) or {})
+    ]
 
 
 def _was_resumed(session: Session) -> bool:

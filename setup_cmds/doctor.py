@@ -14,7 +14,7 @@ from agent_board.board.store.sidecars import read_sessions
 from agent_board.board.system.disks import is_read_only_mount
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.programs import output_of
-from agent_board.hooks.adoption import first_prompts, missing_sessions
+from agent_board.hooks.adoption import first_prompts, missing_sessions, untied_processes
 from agent_board.hooks.agents.shared.catching_up import observe
 from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.ownership import ownership_problems
@@ -112,7 +112,19 @@ def _missing_sessions(planner: Planner) -> list[Problem]:
             title = clean(found.get("name") or prompt["text"], limit=60)
             text = f"The open session “{title}” in {clean(found['cwd'])} is not on the board."
             problems.append(Problem("missing_session", text, planner.command()))
-    return problems
+    return problems + missing_processes(planner)
+
+
+def missing_processes(planner: Planner) -> list[Problem]:
+    return [
+        Problem(
+            "missing_process",
+            f"{planner.title} is running in {clean(process['cwd'])} (pid {process['pid']}), "
+            "but the board cannot tell which session it has open.",
+            "Restart it, and resume the session.",
+        )
+        for process in untied_processes(planner.paths, planner.name, str(planner.folder))
+    ]
 
 
 def _launcher_problems(paths: Paths, works: bool, mend: str) -> list[Problem]:

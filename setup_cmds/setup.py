@@ -13,6 +13,7 @@ from agent_board.board.store.installs import hooked_installs
 from agent_board.board.system.paths import Paths
 from agent_board.hooks.adoption import adopt
 from agent_board.setup_cmds.apply import HalfDoneError, apply, backup_folder, read_only_obstacle
+from agent_board.setup_cmds.doctor import missing_processes
 from agent_board.setup_cmds.editing.draft import FileChange
 from agent_board.setup_cmds.parts.launcher import compile_hooks
 from agent_board.setup_cmds.plan import Plan, choose, plan_removal, plan_setup
@@ -68,6 +69,7 @@ def _carry_out(options: SetupOptions, paths: Paths, ask_trust: AskTrust | None) 
             for outcome in plan.outcomes:
                 if count := adopt(paths, outcome.planner.name, str(outcome.planner.folder)):
                     outcome.notes.append(f"Open sessions that are now on the board: {count}.")
+                outcome.notes += [f"{p.text} {p.mend}" for p in missing_processes(outcome.planner)]
     return plan
 
 

@@ -78,6 +78,16 @@ class Process(TypedDict):
     space: str  # the host and pid namespace in which the pid has meaning
 
 
+class Running(TypedDict):
+    """A live process of this user's."""
+
+    pid: int
+    parent: int
+    cwd: str
+    at: float  # when it started; Linux may put this up to a second early
+    words: list[str]  # its command line
+
+
 class Session(TypedDict):
     agent: str
     id: str

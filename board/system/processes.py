@@ -14,7 +14,7 @@ else:
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Process
+    from agent_board.board.core.shapes import Process, Running
 
 
 def host_name() -> str:
@@ -120,3 +120,19 @@ def holders_of(program: str, suffix: str) -> dict[str, int]:
         except (psutil.Error, OSError):
             continue
     return held
+
+
+def own_processes() -> list[Running]:
+    """This user's live processes, less those that the system will say nothing about."""
+    import psutil
+
+    found: list[Running] = []
+    for pid in psutil.pids():
+        try:
+            process = psutil.Process(pid)
+            if process.uids().real == os.getuid() and (words := process.cmdline()):
+                parent, cwd, at = process.ppid(), process.cwd(), process.create_time()
+                found.append({"pid": pid, "parent": parent, "cwd": cwd, "at": at, "words": words})
+        except (psutil.Error, OSError):
+            continue
+    return found

@@ -22,6 +22,7 @@ from agent_board.hooks.agents.copilot import transcript as copilot_transcript
 from agent_board.hooks.agents.cursor import borrowed as cursor_borrowed
 from agent_board.hooks.agents.cursor import events as cursor_events
 from agent_board.hooks.agents.cursor import identity as cursor_identity
+from agent_board.hooks.agents.gemini import census as gemini_census
 from agent_board.hooks.agents.gemini import events as gemini_events
 from agent_board.hooks.agents.gemini import evidence as gemini_evidence
 from agent_board.hooks.agents.gemini import identity as gemini_identity
@@ -69,3 +70,4 @@ TRANSCRIPT: list[contract.Transcript] = [
 ]
 _stored: contract.StoredTranscript = opencode_transcript
 FINDING: list[contract.Finder] = [claude_finding, codex_finding, copilot_finding]
+CENSUS: list[contract.Census] = [gemini_census]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from agent_board.board.system.files import read_bytes
-from agent_board.hooks.agents.gemini.identity import SHELL_TOOL
+from agent_board.hooks.agents.gemini.identity import PROGRAMS, SHELL_TOOL
 from agent_board.hooks.agents.shared import payloads
 from agent_board.hooks.agents.shared.payloads import context_output as context_output
 
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from agent_board.hooks.agents.shared.call import Call
     from agent_board.hooks.recording.event import Event, Payload, Reader
 
-_PROGRAMS = ("/gemini", "/gemini.js", "/gemini-cli/dist/index.js")
 _DIALOG_TOOLS = ("ask_user", "exit_plan_mode")
 _NO_TEXT = "[no response text]"
 
@@ -28,7 +27,7 @@ def translate(payload: Payload, call: Call) -> Event | None:
     if event["kind"] in ("start", "prompt", "ask", "end"):
         from agent_board.hooks.agents.shared.parent import describe_parent
 
-        describe_parent(event, call.parent_pid, *_PROGRAMS)
+        describe_parent(event, call.parent_pid, *PROGRAMS)
     if event["kind"] == "end":
         _explain_end(event, payload.get("reason"))
     # A headless run approves its own plan.

@@ -3,6 +3,7 @@ MARKER_VARIABLES = ("GEMINI_CLI",)
 RESUME_COMMAND = ("gemini", "--resume")
 SKILL_PREFIX = ""
 SHELL_TOOL = "Shell"
+PROGRAMS = ("/gemini", "/gemini.js", "/gemini-cli/dist/index.js")
 
 
 def session_of_mcp_call(meta: dict[str, object]) -> str | None:

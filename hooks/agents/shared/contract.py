@@ -6,7 +6,7 @@ mypy alone reads this file and `conformance.py`, so they cost a hook nothing.
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from agent_board.board.core.shapes import Session
+from agent_board.board.core.shapes import Running, Session
 from agent_board.board.replies.routes import Route
 from agent_board.hooks.agents.shared.call import Call
 from agent_board.hooks.recording.event import Event, Payload, Record, Sighting
@@ -65,6 +65,16 @@ class Finder(Protocol):
 
     def open_sessions(self, config_folder: str) -> Iterable[Event]:
         """A `start` event for each, with its transcript and its `pid` or `server`."""
+
+
+class Census(Protocol):
+    """`census.py`: for an agent whose processes cannot always be tied to their sessions."""
+
+    def unhooked_processes(self, config_folder: str) -> Iterable[Running]:
+        """Those that use this folder, run sessions and may lack our hooks; no mere launcher.
+
+        Setup and doctor name each that is the `pid` or `server` of no known session.
+        """
 
 
 class Identity(Protocol):

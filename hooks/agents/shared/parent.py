@@ -13,8 +13,12 @@ _SERVER_OPTIONS = ("--acp", "--experimental-acp", "--server", "--headless")
 
 
 def runs(pid: int, *programs: str) -> bool:
-    """Whether the process is one of the programs, or an interpreter that runs one."""
-    operands = [word for word in command_line(pid) if not word.startswith("-")]
+    return is_command_of(command_line(pid), *programs)
+
+
+def is_command_of(words: list[str], *programs: str) -> bool:
+    """Whether it starts one of the programs, or an interpreter that runs one."""
+    operands = [word for word in words if not word.startswith("-")]
     return any(f"/{word}".endswith(programs) for word in operands[:2])
 
 

@@ -57,6 +57,11 @@ def finder_of(agent: str) -> contract.Finder | None:
     return finder
 
 
+def census_of(agent: str) -> contract.Census | None:
+    census: contract.Census | None = _part(agent, "census")
+    return census
+
+
 def identity_of(agent: str) -> contract.Identity | None:
     identity: contract.Identity | None = _part(agent, "identity")
     return identity
