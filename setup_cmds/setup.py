@@ -69,7 +69,8 @@ def _carry_out(options: SetupOptions, paths: Paths, ask_trust: AskTrust | None) 
             for outcome in plan.outcomes:
                 if count := adopt(paths, outcome.planner.name, str(outcome.planner.folder)):
                     outcome.notes.append(f"Open sessions that are now on the board: {count}.")
-                outcome.notes += [f"{p.text} {p.mend}" for p in missing_processes(outcome.planner)]
+                for missing in missing_processes(outcome.planner):
+                    outcome.notes.append(f"{missing.text} {missing.mend}")
     return plan
 
 
