@@ -136,6 +136,7 @@ class Evidence(TypedDict, total=False):
     alive: bool
     activeAt: Time  # the latest sign of life
     details: dict[str, dict[str, Any]]  # the whole of each inferred request, by id
+    guessed: bool  # its dialog may have been answered, and nothing would show it
     arrived: list[str]  # the ids of the board's messages that its records show
     running: Activity  # the tool call that has no result yet
     failing: tuple[str, int]  # a command that has failed again and again, and how often

@@ -36,6 +36,7 @@ class SessionStatus:
         if not (self.over_at or alive or blocked) and self.quiet > SILENT:
             self.over_at = now - self.quiet + SILENT
         self.unconfirmed = not (self.over_at or alive) and self.quiet > FRESH
+        self.guessed = evidence.get("guessed", False)
         self.expired = bool(self.over_at and now - self.over_at > CARD_AFTERLIFE)
         if self.over_at:
             self.requests = [r for r in self.requests if not (self.expired or r["kind"] in DIALOGS)]
@@ -82,9 +83,11 @@ def _place_current(row: Row, status: SessionStatus, words: Words, now: float) ->
             row.resumes_at = request["resetsAt"]
         else:
             row.cards += _request_cards(row, request, words, now)
-    row.unconfirmed = status.unconfirmed and (status.active or any(map(is_dialog, row.cards)))
+    has_dialog = any(map(is_dialog, row.cards))
+    is_guess = status.guessed and has_dialog
+    row.unconfirmed = is_guess or (status.unconfirmed and (status.active or has_dialog))
     for card in filter(is_dialog, row.cards if row.unconfirmed else ()):
-        card.note = f"{words['unconfirmedNote']} {card.note}".strip()
+        card.note = f"{words['guessedNote' if is_guess else 'unconfirmedNote']} {card.note}".strip()
     if rested and session["offer"] and not status.over_at:
         row.question = Card(row, "offer", f"offer {session['promptAt']}", session["offer"], row.at)
 

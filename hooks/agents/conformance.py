@@ -25,6 +25,7 @@ from agent_board.hooks.agents.cursor import identity as cursor_identity
 from agent_board.hooks.agents.gemini import census as gemini_census
 from agent_board.hooks.agents.gemini import events as gemini_events
 from agent_board.hooks.agents.gemini import evidence as gemini_evidence
+from agent_board.hooks.agents.gemini import finding as gemini_finding
 from agent_board.hooks.agents.gemini import identity as gemini_identity
 from agent_board.hooks.agents.gemini import transcript as gemini_transcript
 from agent_board.hooks.agents.opencode import events as opencode_events
@@ -69,5 +70,5 @@ TRANSCRIPT: list[contract.Transcript] = [
     opencode_transcript,
 ]
 _stored: contract.StoredTranscript = opencode_transcript
-FINDING: list[contract.Finder] = [claude_finding, codex_finding, copilot_finding]
+FINDING: list[contract.Finder] = [claude_finding, codex_finding, copilot_finding, gemini_finding]
 CENSUS: list[contract.Census] = [gemini_census]

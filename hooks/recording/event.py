@@ -125,6 +125,7 @@ class Sighting(TypedDict, total=False):
     at: float  # when that status began
     reason: str  # of a failure
     asking: Event  # what it waits for, if that is known
+    unconfirmed: bool  # it may as well be running what it seems to wait for, or have stopped
     activeAt: float  # the latest sign of life
     settled: list[str]  # ids of requests that are no longer open
     ended_subagents: list[str]

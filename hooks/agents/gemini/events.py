@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 
-from agent_board.board.system.files import read_bytes
-from agent_board.hooks.agents.gemini.identity import PROGRAMS, SHELL_TOOL
+from agent_board.hooks.agents.gemini.identity import DIALOG_TOOLS, PROGRAMS, SHELL_TOOL
 from agent_board.hooks.agents.shared import payloads
 from agent_board.hooks.agents.shared.payloads import context_output as context_output
 
@@ -14,7 +13,6 @@ if TYPE_CHECKING:
     from agent_board.hooks.agents.shared.call import Call
     from agent_board.hooks.recording.event import Event, Payload, Reader
 
-_DIALOG_TOOLS = ("ask_user", "exit_plan_mode")
 _NO_TEXT = "[no response text]"
 
 
@@ -51,31 +49,16 @@ def _prompt(payload: Payload) -> Event:
 
 def _before_tool(payload: Payload) -> Event | None:
     """Their notifications come without the question or the plan."""
-    tool, given = payload["tool_name"], payload.get("tool_input") or {}
-    if tool == "ask_user":
-        items = [
-            {**item, "options": ["Yes", "No"]} if item.get("type") == "yesno" else item
-            for item in given["questions"]
-        ]
-        return payloads.dialog(tool, given, "question", payloads.questions(items))
-    if tool != "exit_plan_mode":
-        return None
-    plan = _plan_text(given.get("plan_filename", ""))
-    return payloads.dialog(
-        tool, {"plan": plan}, "plan", [{"text": "", "note": plan, "options": []}]
-    )
+    from agent_board.hooks.agents.gemini.dialogs import dialog_of
 
-
-def _plan_text(name: str) -> str:
-    folder = os.environ.get("GEMINI_PLANS_DIR")
-    path = f"{folder}/{os.path.basename(name)}"
-    return read_bytes(path).decode(errors="replace") if folder and name else ""
+    plans = os.environ.get("GEMINI_PLANS_DIR", "")
+    return dialog_of(payload["tool_name"], payload.get("tool_input") or {}, plans)
 
 
 def _notification(payload: Payload) -> Event | None:
     details = payload.get("details") or {}
     kind = details.get("type")
-    if payload.get("notification_type") != "ToolPermission" or kind in _DIALOG_TOOLS:
+    if payload.get("notification_type") != "ToolPermission" or kind in DIALOG_TOOLS:
         return None
     if kind == "exec":
         command = details["command"]

@@ -6,9 +6,10 @@ import os
 import time
 
 from agent_board.board.core.parsing import parse_json
-from agent_board.board.system.files import read_bytes
+from agent_board.board.system.files import modified_at, read_bytes
 from agent_board.board.system.processes import children_since, command_line, is_alive
-from agent_board.hooks.agents.gemini.identity import SHELL_TOOL
+from agent_board.hooks.agents.gemini.dialogs import dialog_of
+from agent_board.hooks.agents.gemini.identity import DIALOG_TOOLS, EDITOR_OPTIONS, SHELL_TOOL
 from agent_board.hooks.agents.shared.payloads import error_reason, permission
 from agent_board.hooks.agents.shared.transcripts import rows_with
 from agent_board.hooks.agents.shared.turns import current_turn, open_calls
@@ -16,20 +17,38 @@ from agent_board.hooks.agents.shared.turns import current_turn, open_calls
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from agent_board.board.core.shapes import Session
-    from agent_board.hooks.recording.event import Sighting
+    from agent_board.hooks.recording.event import Event, Payload, Record, Sighting
 
 _REPORT = "gemini-client-error-Turn.run-"
 _REPORT_SECONDS = 10
+_UNTRUSTED = "<untrusted_context>\n"
+_CANCELLED = "Command was cancelled by user before it could complete."
 _TOOLS = {"run_shell_command": SHELL_TOOL, "write_file": "Edit", "replace": "Edit"}
+# Gemini's own policy allows these, so they are slow and not blocked.
+_NEVER_ASKING = (
+    "glob",
+    "grep_search",
+    "list_directory",
+    "read_file",
+    "google_web_search",
+    "codebase_investigator",
+    "cli_help",
+    "read_mcp_resource",
+)
 _SLOW_SECONDS = 30  # Until then, a tool whose work cannot be seen is taken to be working.
 
 
 def observe(session: Session) -> Sighting:
     """No hook fires for a refusal or for an approval."""
+    if "adopted" in session:
+        from agent_board.hooks.agents.gemini.unhooked import observe_terminal
+
+        if sighting := observe_terminal(session):
+            return sighting
     if session["turn"] != "running":
         return {}
     if not session["requests"]:
-        return _editors_dialog(session) if _asks_an_editor(session) else {}
+        return _unreported_dialog(session)
     approved = [
         request["id"]
         for request in session["requests"]
@@ -40,25 +59,50 @@ def observe(session: Session) -> Sighting:
     return {"status": "busy", "at": next(spoke, 0), "settled": approved}
 
 
-def _asks_an_editor(session: Session) -> bool:
-    process = session["process"]
-    if session["attended"] or not process or not is_alive(process):
-        return False
-    words = set(command_line(process["pid"]))
-    return bool(words & {"--acp", "--experimental-acp"}) and words.isdisjoint(("--yolo", "-y"))
+def _unreported_dialog(session: Session) -> Sighting:
+    """No hook tells of a dialog in an editor or an adopted session.
 
-
-def _editors_dialog(session: Session) -> Sighting:
-    """Under `--acp` no hook tells of a permission. Its sign is a call that is not getting done."""
-    for call in open_calls(list(current_turn(session)))[:1]:
-        tool, at = _TOOLS.get(call["tool"], call["tool"]), call["at"]
-        if tool == SHELL_TOOL:
-            waits = not _is_running(session, call["text"], at)
-        else:
-            waits = tool == "Edit" or (tool != "invoke_agent" and time.time() > at + _SLOW_SECONDS)
-        if waits:
-            return {"status": "waiting", "at": at, "asking": permission(tool, call["input"])}
+    Its sign is a call that is not getting done. To cancel it in an editor changes nothing.
+    """
+    process, is_adopted = session["process"], "adopted" in session
+    if session["headless"] or (session["attended"] and not is_adopted):
+        return {}
+    if not process or not is_alive(process):
+        return {}
+    words = {part for word in command_line(process["pid"]) for part in word.split("=")}
+    in_editor = not EDITOR_OPTIONS.isdisjoint(words)
+    if in_editor and _was_cancelled(session["transcript"]):
+        return {"status": "interrupted", "at": modified_at(session["transcript"])}
+    calls = open_calls(list(current_turn(session))) if in_editor or is_adopted else []
+    # An editor's calls are run and recorded one by one; a terminal's are recorded together.
+    calls = calls[:1] if in_editor else calls
+    if any(_tool(c) == SHELL_TOOL and _is_running(session, c["text"], c["at"]) for c in calls):
+        return {}
+    allows_all = not words.isdisjoint(("--yolo", "-y", "yolo"))
+    for call in calls:
+        if asking := _dialog_for(session, call, in_editor=in_editor, allows_all=allows_all):
+            is_plain = _tool(call) in (SHELL_TOOL, "Edit", *DIALOG_TOOLS) and len(calls) == 1
+            sighting: Sighting = {"status": "waiting", "at": call["at"], "asking": asking}
+            return {**sighting, "unconfirmed": in_editor or not is_plain}
     return {}
+
+
+def _dialog_for(
+    session: Session, call: Record, *, in_editor: bool, allows_all: bool
+) -> Event | None:
+    tool = _tool(call)
+    if tool in DIALOG_TOOLS:
+        project = os.path.dirname(os.path.dirname(session["transcript"]))
+        return dialog_of(tool, call["input"], f"{project}/{session['id']}/plans")
+    # An editor is not asked for a subagent's permissions, while a terminal is.
+    if allows_all or tool in _NEVER_ASKING or (in_editor and tool == "invoke_agent"):
+        return None
+    is_late = tool in (SHELL_TOOL, "Edit") or time.time() > call["at"] + _SLOW_SECONDS
+    return permission(tool, call["input"]) if is_late else None
+
+
+def _tool(call: Record) -> str:
+    return _TOOLS.get(call["tool"], call["tool"])
 
 
 def headless_error(transcript: str) -> str | None:
@@ -80,10 +124,24 @@ def headless_error(transcript: str) -> str | None:
         return None
 
 
+def _was_cancelled(transcript: str) -> bool:
+    """An editor's cancel takes back the request to the model, or ends the running command."""
+    outputs = (
+        part.get("functionResponse", {}).get("response", {}).get("output", "")
+        for call in _last_row(transcript).get("toolCalls", ())
+        for part in call.get("result") or ()
+    )
+    is_cut = any(str(text).removeprefix(_UNTRUSTED).startswith(_CANCELLED) for text in outputs)
+    return is_cut or _was_rolled_back(transcript)
+
+
 def _was_rolled_back(transcript: str) -> bool:
-    for row in rows_with(transcript, b'"timestamp"', b'"$rewindTo"', b'"removeIds"'):
-        return "$rewindTo" in row or bool(row.get("$patch", {}).get("removeIds"))
-    return False
+    row = _last_row(transcript)
+    return "$rewindTo" in row or bool(row.get("$patch", {}).get("removeIds"))
+
+
+def _last_row(transcript: str) -> Payload:
+    return next(rows_with(transcript, b'"timestamp"', b'"$rewindTo"', b'"removeIds"'), {})
 
 
 def _is_running(session: Session, command: str, since: float) -> bool:

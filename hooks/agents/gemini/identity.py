@@ -3,6 +3,8 @@ MARKER_VARIABLES = ("GEMINI_CLI",)
 RESUME_COMMAND = ("gemini", "--resume")
 SKILL_PREFIX = ""
 SHELL_TOOL = "Shell"
+DIALOG_TOOLS = ("ask_user", "exit_plan_mode")
+EDITOR_OPTIONS = frozenset(("--acp", "--experimental-acp"))
 PROGRAMS = ("/gemini", "/gemini.js", "/gemini-cli/dist/index.js")
 
 

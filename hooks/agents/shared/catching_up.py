@@ -168,7 +168,7 @@ class _CatchingUp:
 
     def _prompt(self, record: Record, is_running: bool) -> None:
         text, session = record.get("text", ""), self.session
-        if is_running and record.get("unsure"):
+        if is_running and record.get("unsure") and "adopted" not in session:
             return
         arrived = self.evidence["arrived"] = message_ids(text)
         # A prompt's row may be written just after its hook ran.
@@ -235,6 +235,8 @@ class _CatchingUp:
         event = sighting.get("asking", unknown)
         event["id"], event["inferred"] = f"inferred{int(at * 1000)}", True
         self._apply(event, at)
+        if sighting.get("unconfirmed"):
+            self.evidence["guessed"] = True
         if "detail" in event:
             self.evidence["details"] = {event["id"]: event["detail"]}
 

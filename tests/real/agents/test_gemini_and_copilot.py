@@ -384,7 +384,22 @@ def test_geminis_permission_in_an_editor_is_a_card_until_it_is_answered(gemini, 
     expect_only(home, "working")
 
     thinking.release()
-    editor.cancel(editor.permission())  # This leaves no trace, so its card stays until a prompt.
-    gemini.model.play(Say("Left as it was."))
-    editor.prompt("Leave it")
+    editor.cancel(editor.permission())  # This leaves no trace, so the card must claim nothing.
+    card = expect_only(home, "needs", text="Allow Shell? touch cancelled")
+    assert "may already have allowed or cancelled it" in card["note"]
+
+    thinking = Hold(then=Say("Too late."))
+    gemini.model.play(thinking)
+    editor.prompt("Think again")
+    thinking.wait()
+    expect_only(home, "working")
+    editor.cancel()
+    expect_only(home, "waiting")
+
+    gemini.model.play(Shell("touch again; sleep 600"))
+    editor.prompt("Run it")
+    editor.choose(editor.permission(), "proceed_once")
+    wait_until((home.project / "again").exists)
+    expect_only(home, "working")
+    editor.cancel()
     expect_only(home, "waiting")

@@ -32,10 +32,11 @@ class Editor:
     def choose(self, request, option):
         self._send(id=request, result={"outcome": {"outcome": "selected", "optionId": option}})
 
-    def cancel(self, request):
-        """Stop the turn while that request is open."""
+    def cancel(self, request=None):
+        """Stop the turn, and close the request that is open."""
         self._send(method="session/cancel", params={"sessionId": self._session})
-        self._send(id=request, result={"outcome": {"outcome": "cancelled"}})
+        if request is not None:
+            self._send(id=request, result={"outcome": {"outcome": "cancelled"}})
         self._answer_to("session/prompt")
 
     def _ask(self, method, **params):

@@ -37,9 +37,9 @@ class Gemini(Agent):
         terminal.send = partial(_type, terminal)
         return terminal
 
-    def editor(self):
+    def editor(self, env=None):
         command = [self.program, "--acp"]
-        self.sessions.append(Editor(command, self.home.project, self._environment(None)))
+        self.sessions.append(Editor(command, self.home.project, self._environment(env)))
         return self.sessions[-1]
 
     def add_hook(self, event, command):
