@@ -28,7 +28,10 @@ from agent_board.hooks.agents.gemini import evidence as gemini_evidence
 from agent_board.hooks.agents.gemini import finding as gemini_finding
 from agent_board.hooks.agents.gemini import identity as gemini_identity
 from agent_board.hooks.agents.gemini import transcript as gemini_transcript
+from agent_board.hooks.agents.opencode import census as opencode_census
 from agent_board.hooks.agents.opencode import events as opencode_events
+from agent_board.hooks.agents.opencode import evidence as opencode_evidence
+from agent_board.hooks.agents.opencode import finding as opencode_finding
 from agent_board.hooks.agents.opencode import identity as opencode_identity
 from agent_board.hooks.agents.opencode import replies as opencode_replies
 from agent_board.hooks.agents.opencode import transcript as opencode_transcript
@@ -51,6 +54,7 @@ EVIDENCE: list[contract.Observer] = [
     codex_evidence,
     copilot_evidence,
     gemini_evidence,
+    opencode_evidence,
 ]
 IDENTITY: list[contract.Identity] = [
     claude_identity,
@@ -70,5 +74,11 @@ TRANSCRIPT: list[contract.Transcript] = [
     opencode_transcript,
 ]
 _stored: contract.StoredTranscript = opencode_transcript
-FINDING: list[contract.Finder] = [claude_finding, codex_finding, copilot_finding, gemini_finding]
-CENSUS: list[contract.Census] = [gemini_census]
+FINDING: list[contract.Finder] = [
+    claude_finding,
+    codex_finding,
+    copilot_finding,
+    gemini_finding,
+    opencode_finding,
+]
+CENSUS: list[contract.Census] = [gemini_census, opencode_census]

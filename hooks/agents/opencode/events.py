@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from agent_board.hooks.agents.shared.call import Call
     from agent_board.hooks.recording.event import Event, Kind, Payload, Reader
 
-_SERVERS = ("serve", "web", "acp")
+SERVERS = ("serve", "web", "acp")
 _APPROVING_FLAGS = frozenset(("--auto", "--yolo", "--dangerously-skip-permissions"))
 _STAND_IN_TITLE = "New session - "
 # OpenCode may retry for hours. A few quick attempts are no reason to call the person.
@@ -39,9 +39,9 @@ def translate(payload: Payload, call: Call) -> Event | None:
     from agent_board.hooks.agents.opencode.database import address_of
 
     event["transcript"] = address_of(event["session"])
-    args = _describe_sender(event, payload, call)
-    if not (title := payload.get("title") or "").startswith(_STAND_IN_TITLE):
-        event["name"] = title
+    pid = payload.get("pid", call.parent_pid)
+    args = describe_host(event, payload["args"], pid, payload.get("parent", 0))
+    name_session(event, payload.get("title"))
     if name == "end":
         # OpenCode shuts down alike on `/exit` and when its terminal is closed.
         event["deliberate"] = event.get("attended", False) and data["terminal"]
@@ -65,9 +65,9 @@ def form_questions(form: Payload) -> list[Payload]:
     ]
 
 
-def _describe_sender(event: Event, payload: Payload, call: Call) -> list[str]:
-    pid = payload.get("pid", call.parent_pid)
-    return describe_host(event, payload["args"], pid, payload.get("parent", 0))
+def name_session(event: Event, title: str | None) -> None:
+    if title and not title.startswith(_STAND_IN_TITLE):
+        event["name"] = title
 
 
 def describe_host(event: Event, args: list[str], pid: int, parent: int = 0) -> list[str]:
@@ -79,9 +79,9 @@ def describe_host(event: Event, args: list[str], pid: int, parent: int = 0) -> l
             event["pid"] = pid
             return []  # It has exited, so what earlier hooks saw of it stands.
         args = client[1:]
-    command = next((word for word in args if word in ("run", *_SERVERS)), "")
-    event["pid"] = 0 if command in _SERVERS else pid
-    if command in _SERVERS:
+    command = next((word for word in args if word in ("run", *SERVERS)), "")
+    event["pid"] = 0 if command in SERVERS else pid
+    if command in SERVERS:
         event["server"] = pid
     event["headless"] = command == "run"
     # The shared service does not say whether a session's client is a terminal or a script.

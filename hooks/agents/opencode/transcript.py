@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 
 ROW_SIGNS = ()
 _ABORTED = ("MessageAbortedError", "aborted")
+# In version 1 these stop the turn, and its message has no error of its own.
+_REFUSALS = (
+    "The user rejected permission to use this specific tool call.",
+    "The user dismissed this question",
+)
 _EDITING = ("write", "edit")
 _PATCHING = ("apply_patch", "patch")
 _PATH_KEYS = ("filePath", "movePath", "path", "file")
@@ -64,9 +69,10 @@ def records_of(row: Payload) -> Iterator[Record]:
         text = ""  # Version 1 wrote it for itself, as it compacted.
     if text:
         yield {"kind": "message", "at": began, "text": text}
-    for part in parts:
-        if part["type"] == "tool" and part["state"]["status"] in ("running", "completed", "error"):
-            yield from _tool(part)
+    tools = [part for part in parts if part["type"] == "tool"]
+    for part in tools:
+        if part["state"]["status"] in ("running", "completed", "error"):
+            yield from tool_records(part)
     if row.get("tokens", {}).get("output"):
         yield _usage(row, at)
     if error := row.get("error"):
@@ -74,11 +80,13 @@ def records_of(row: Payload) -> Iterator[Record]:
             yield {"kind": "interrupt", "at": at}
         else:
             yield {"kind": "error", "at": at, "text": error.get("data", error).get("message", "")}
-    elif text and row.get("finish") in ("stop", "length"):
+    elif "completed" in times and any(part["state"].get("error") in _REFUSALS for part in tools):
+        yield {"kind": "interrupt", "at": at}
+    elif row.get("finish") in ("stop", "length") and (text or not (tools or row.get("summary"))):
         yield {"kind": "turn_end", "at": at, "text": text}
 
 
-def _tool(part: Payload) -> Iterator[Record]:
+def tool_records(part: Payload) -> Iterator[Record]:
     state, tool = part["state"], part.get("tool") or part["name"]
     times, given = state.get("time") or part["time"], state["input"]
     call_id = part.get("callID") or part["id"]

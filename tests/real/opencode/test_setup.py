@@ -1,18 +1,9 @@
 """What `setup opencode` wrote, judged by OpenCode."""
 
-import json
-
 import pytest
 
 from tests.support.harness.reading import expect_only
 from tests.support.harness.steps import Say
-from tests.support.setup import problem_codes
-
-PLUGIN = ".config/opencode/plugins/agent-board.js"
-
-
-def doctor(home):
-    return problem_codes(json.loads(home.run("doctor", "--json", check=False).stdout))
 
 
 def test_a_dry_run_writes_nothing_even_by_asking_the_real_program_its_version(opencode, home):

@@ -21,6 +21,7 @@ class OpenCode1(Agent):
     patch_tool = "apply_patch"
     path_argument = "filePath"
     next_mode_key = "Tab"
+    alone = ()  # The arguments with which a terminal shares no process with another.
 
     def configure(self):
         self.folder = self.home.path / ".config/opencode"
@@ -62,6 +63,12 @@ class OpenCode1(Agent):
     def wait_for_mcp(self):
         """Version 1 does so itself, before its first request."""
 
+    def wait_until_shown(self, folder):
+        """Only version 2 records which sessions its terminals show."""
+
+    def shut_down(self, terminal):
+        self.kill(terminal)
+
     def shell_call(self, step):
         return Call(self.shell_tool, {"command": step.command})
 
@@ -90,6 +97,7 @@ class OpenCode2(OpenCode1):
     patch_tool = "patch"
     path_argument = "path"
     next_mode_key = "BTab"
+    alone = ("--standalone",)
 
     def configure(self):
         super().configure()
@@ -101,6 +109,14 @@ class OpenCode2(OpenCode1):
     def close(self):
         self._reserved.close()
         super().close()
+
+    def wait_until_shown(self, folder):
+        tabs = self.home.path / ".local/state/opencode/latest/tui/tabs.json"
+        wait_until(lambda: tabs.exists() and f'{folder}":{{"tabs":[{{' in tabs.read_text())
+
+    def shut_down(self, terminal):
+        self.kill(terminal)  # Or it would start the service again.
+        self.service().kill()
 
     def service(self):
         """The one that has registered. A terminal starts a second if the first is slow."""
