@@ -9,6 +9,7 @@ from __future__ import annotations
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import current_task, name_of, project_of, title_of
 from agent_board.board.core.times import DAY, local_date
+from agent_board.board.editing.collecting import collect_left_sidecars
 from agent_board.board.editing.spent_files import delete_spent_files
 from agent_board.board.language import Words
 from agent_board.board.markdown.blocks import Block, render_block
@@ -21,7 +22,6 @@ from agent_board.board.store.archive import Filing
 from agent_board.board.store.journal import append_journal
 from agent_board.board.store.progress_file import COMMAND_TIMEOUT, board_lock, edit_progress
 from agent_board.board.store.sidecars import Sidecar
-from agent_board.board.system import files
 from agent_board.board.system.processes import is_this_machine
 
 TYPE_CHECKING = False
@@ -76,6 +76,7 @@ class _Sweep:
         self._is_left_over = False
 
     def run(self, timeout: float) -> int:
+        collect_left_sidecars(self._paths)
         with board_lock(self._paths, timeout):
             edit_progress(self._paths, self._archive, timeout)
             if self._is_left_over:
@@ -159,7 +160,7 @@ def _trim(sidecar: Sidecar, seen: Session, gone: list[SessionTask]) -> None:
     if kept:
         sidecar.save({**session, "tasks": kept})
     elif session == seen:
-        files.remove(sidecar.path)
+        sidecar.remove()
 
 
 def _lacks_stamp(row: Row) -> bool:

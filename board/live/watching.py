@@ -91,7 +91,7 @@ def _files(paths: Paths) -> list[str]:
 
 def _folders(paths: Paths) -> list[str]:
     lifecycle = [os.path.dirname(lifecycle_file(paths, name, "")) for name in ("items", "answers")]
-    return [paths.sessions, paths.requests, paths.inbox, *lifecycle]
+    return [paths.sessions, paths.left, paths.requests, paths.inbox, *lifecycle]
 
 
 def _layout(paths: Paths) -> tuple[set[str], set[str], set[str]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from zlib import crc32
 
+from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import (
     session_name,
 )
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from agent_board.board.system.paths import Paths
 
 _SEAL = b',"seal":'
+# Anything in a sandbox can write a left sidecar, so none may speak for an agent that takes replies.
+_MAY_BE_LEFT = "gemini."
 
 
 def new_session(agent: str, session_id: str, now: float) -> Session:
@@ -71,12 +74,32 @@ def read_sessions(
     conflict. No hook would ever update it.
     """
     found, unreadable = records.read_records(paths.sessions, read)
+    for file_name in left_sidecars(paths):
+        try:
+            # If it has just been collected, it is on the board by now.
+            left = read(f"{paths.left}/{file_name}") or read(f"{paths.sessions}/{file_name}")
+            found |= {file_name: left} if left else {}
+        except (BoardError, OSError):
+            unreadable.append(file_name)
     sessions: list[Any] = [
         each
         for name, each in found.items()
         if name == f"{session_name(each['agent'], each['id'])}.json"
     ]
     return sessions, unreadable
+
+
+def left_sidecars(paths: Paths) -> list[str]:
+    """The file names of those that sandboxed hooks have left. Each is newer than the board's."""
+    try:
+        names = files.list_folder(paths.left, ".json")
+    except OSError:
+        return []
+    return [n for n in names if n.startswith(_MAY_BE_LEFT) and _is_plain(f"{paths.left}/{n}")]
+
+
+def _is_plain(path: str) -> bool:
+    return os.path.isfile(path) and not os.path.islink(path)
 
 
 def _parse(data: bytes, path: str) -> Session:
@@ -96,32 +119,48 @@ def _is_time(value: object) -> bool:
 
 
 class Sidecar:
-    """One session's file. Hold `lock` from `load` to `save`."""
+    """One session's file. Hold `lock` from `load` to `save`.
+
+    A sandboxed process leaves it in `paths.left`. The next save from outside moves it to the board.
+    """
 
     def __init__(self, paths: Paths, name: str) -> None:
         self.name = name
-        self.path = f"{paths.sessions}/{name}.json"
-        self._data = b""
+        self._on_board = self._source = f"{paths.sessions}/{name}.json"
+        self._left = f"{paths.left}/{name}.json" if name.startswith(_MAY_BE_LEFT) else ""
+        self.is_left = bool(self._left) and paths.is_sandboxed
+        self.path = self._left if self.is_left else self._on_board
+        self._data = self._left_data = b""
+
+    def exists(self) -> bool:
+        return os.path.exists(self._on_board) or os.path.exists(self._left)
 
     def lock(self, seconds: float) -> Lock:
         return Lock(f"{self.path}.lock", seconds)
 
     def load(self) -> Session | None:
-        self._data = files.read_bytes(self.path)
+        is_there = self._left and _is_plain(self._left)
+        self._left_data = files.read_bytes(self._left) if is_there else b""
+        self._source = self._left if self._left_data else self._on_board
+        self._data = self._left_data or files.read_bytes(self._on_board)
         return self.stored()
 
     def stored(self) -> Session | None:
         """A fresh copy of what `load` read."""
-        return _parse(self._data, self.path) if self._data else None
+        return _parse(self._data, self._source) if self._data else None
 
     def set_aside(self) -> None:
         """Keep a damaged file for the person, and let the session begin again."""
-        os.replace(self.path, f"{self.path}.damaged")
+        os.replace(self._source, f"{self._source}.damaged")
         self._data = b""
 
     def save(self, session: Session) -> None:
         sealed = {name: value for name, value in session.items() if name != "updated"}
         self._write(records.record_bytes("session", sealed)[:-1], session["updated"])
+
+    def remove(self) -> None:
+        files.remove(self.path)
+        self._drop_left()
 
     def save_time(self, session: Session) -> None:
         """Save a session in which only `updated` changed, without importing a JSON writer."""
@@ -133,3 +172,10 @@ class Sidecar:
 
     def _write(self, sealed: bytes, updated: float) -> None:
         files.replace(self.path, b'%s%s%d,"updated":%r}' % (sealed, _SEAL, crc32(sealed), updated))
+        self._drop_left()
+
+    def _drop_left(self) -> None:
+        """Unless the sandbox, which cannot take the board's locks, has written it again."""
+        was_taken = self._left_data and not self.is_left and _is_plain(self._left)
+        if was_taken and files.read_bytes(self._left) == self._left_data:
+            files.remove(self._left)

@@ -2,6 +2,8 @@
 
 import os
 
+from agent_board.board.core.digest import digest
+
 SETTINGS_NAME = "config.toml"
 _APP = "agent-board"
 
@@ -20,6 +22,9 @@ class Paths:
         self.unfinished = f"{self.sessions}/unfinished"
         self.marks = f"{self.stem}-marks.json"
         self.board_lock = f"{self.sessions}/board.lock"
+        # The Seatbelt profiles that set this variable allow writes under `~/.cache`, by that name.
+        self.is_sandboxed = os.environ.get("SANDBOX") == "sandbox-exec"
+        self.left = os.path.expanduser(f"~/.cache/{_APP}/sandboxed-{digest(progress)}")
 
         self.settings = f"{config}/{SETTINGS_NAME}"
         self.launcher = f"{data}/launcher"

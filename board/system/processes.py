@@ -16,6 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from agent_board.board.core.shapes import Process, Running
 
+_HIDDEN = "hidden"  # A sandbox kept the hook from asking when its agent started.
+
 
 def host_name() -> str:
     return os.uname().nodename
@@ -39,7 +41,12 @@ def is_this_machine(stored: str) -> bool:
 
 def describe(pid: int) -> Process:
     space = f"{this_machine()} {_system.namespace('pid')}".rstrip()
-    return {"pid": pid, "started": _system.started(pid) or "gone", "space": space}
+    started = _system.started(pid)
+    return {
+        "pid": pid,
+        "started": _HIDDEN if started is None else started or "gone",
+        "space": space,
+    }
 
 
 def is_alive(process: Process | None) -> bool | None:
@@ -55,7 +62,9 @@ def is_alive(process: Process | None) -> bool | None:
     if process["space"].removeprefix(machine).strip() != _system.namespace("pid"):
         return None
     started = _system.started(process["pid"])
-    return None if started is None else started == process["started"]
+    if started is None or (started and process["started"] == _HIDDEN):
+        return None
+    return started == process["started"]
 
 
 def _boot_of(machine: str) -> str:

@@ -8,7 +8,7 @@ import time
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import session_name
 from agent_board.board.store.records import NewerRecordError
-from agent_board.board.store.sidecars import Sidecar, new_session, read_sessions
+from agent_board.board.store.sidecars import Sidecar, left_sidecars, new_session, read_sessions
 from agent_board.board.system import files
 from agent_board.hooks.recording.reducer import reduce
 
@@ -38,7 +38,7 @@ def record(
     sidecar = Sidecar(paths, session_name(agent, event["session"]))
     if event["kind"] == "ask":
         event.setdefault("id", os.urandom(8).hex())
-    if not os.path.exists(sidecar.path) and _is_ignored(paths, event.get("cwd", "")):
+    if not sidecar.exists() and _is_ignored(paths, event.get("cwd", "")):
         return new_session(agent, event["session"], clock())
     with sidecar.lock(_SESSION_TIMEOUT):
         now = clock()
@@ -53,6 +53,9 @@ def record(
         elif event["kind"] in ("start", "end"):
             return session
         reduce(session, event, now, os.path.expanduser("~"))
+        if sidecar.is_left:
+            sidecar.save(session)  # A writer outside the sandbox does the rest.
+            return session
         _keep_requests(paths, before, session, event)
         published = _save(paths, sidecar, before, session)
     if event.get("supersedes") and session["process"]:
@@ -61,6 +64,10 @@ def record(
         from agent_board.board.editing.publishing import publish_leftovers
 
         publish_leftovers(paths)
+    if event["kind"] != "tool" and left_sidecars(paths):
+        from agent_board.board.editing.collecting import collect_left_sidecars
+
+        collect_left_sidecars(paths)
     if published:
         from agent_board.board.editing.tidy_schedule import tidy_if_due
 
@@ -189,7 +196,7 @@ def _save(paths: Paths, sidecar: Sidecar, before: Session | None, session: Sessi
     if before and {**before, "updated": session["updated"]} == session:
         sidecar.save_time(session)
     elif not session["tasks"] and session["endedAt"]:
-        files.remove(sidecar.path)
+        sidecar.remove()
     elif session["tasks"] and (not before or _rendered(before) != _rendered(session)):
         from agent_board.board.editing.publishing import save_and_publish
 

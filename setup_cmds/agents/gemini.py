@@ -1,6 +1,7 @@
 """Gemini CLI: an extension of our own and a policy file. None of the person's files is edited."""
 
 import os
+import sys
 from pathlib import Path
 
 import tomli_w
@@ -20,6 +21,7 @@ from agent_board.setup_cmds.planner import Planner
 
 _EVENTS = ("SessionStart", "BeforeAgent", "Notification", "AfterTool", "AfterAgent", "SessionEnd")
 _MILLISECONDS = 10_000
+_SEATBELT = "sandbox-exec"
 
 
 class Gemini(Planner):
@@ -74,9 +76,17 @@ class Gemini(Planner):
         if _lists(setting(draft, switches, SERVER, "overrides"), f"!{self.folder.parent}/*"):
             text = "The agent-board extension is disabled in Gemini CLI."
             problems.append(Problem("hooks_off", text, f"gemini extensions enable {SERVER}"))
-        if _is_sandboxed(setting(draft, path, "tools", "sandbox")):
+        sandbox = _sandbox(setting(draft, path, "tools", "sandbox"))
+        if sandbox == _SEATBELT and os.environ.get("SEATBELT_PROFILE", "").startswith("strict-"):
             text = (
-                "Gemini CLI's sandbox is on. Hooks run inside it, where they cannot write to "
+                "Gemini CLI's sandbox is on with a strict profile, in which it cannot read "
+                "extensions, so a new session is not on the board."
+            )
+            mend = f"Run `{self.command()}` once a session is open, to put it there."
+            problems.append(Problem("sandboxed", text, mend))
+        elif sandbox and sandbox != _SEATBELT:
+            text = (
+                "Gemini CLI's sandbox is on. It is a container, from which hooks cannot reach "
                 f"{self.paths.data}, so sandboxed sessions are not on the board."
             )
             mend = f"Unset GEMINI_SANDBOX and tools.sandbox in {path}, if you can do without it."
@@ -89,12 +99,14 @@ class Gemini(Planner):
         return {**({"matcher": matcher} if matcher else {}), "hooks": [handler]}
 
 
-def _is_sandboxed(configured: object) -> bool:
-    """The variable wins over the setting, which is a flag, a command's name or an object."""
+def _sandbox(configured: object) -> str:
+    """Its command, or "". The variable wins over the setting: a flag, a command or an object."""
     if isinstance(configured, dict):
-        configured = configured.get("enabled")
+        configured = configured.get("enabled") and (configured.get("command") or True)
     chosen = os.environ.get("GEMINI_SANDBOX", "").strip().lower() or configured
-    return bool(chosen) and chosen not in ("0", "false")
+    if chosen in (True, "1", "true"):
+        return _SEATBELT if sys.platform == "darwin" else "docker"
+    return str(chosen) if chosen and chosen not in ("0", "false") else ""
 
 
 def _lists(value: object, item: str) -> bool:

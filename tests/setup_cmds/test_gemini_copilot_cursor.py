@@ -1,6 +1,7 @@
 """Setup, removal and doctor for Gemini CLI, Copilot CLI and Cursor."""
 
 import json
+import sys
 
 import pytest
 
@@ -119,10 +120,10 @@ def test_doctor_finds_hooks_switched_off_in_settings_with_comments(home, agent, 
 @pytest.mark.parametrize(
     ("sandbox", "variable", "is_on"),
     [
-        (True, "", True),
-        ("sandbox-exec", "", True),
-        ({"enabled": True}, "", True),
-        (False, "1", True),
+        (True, "", sys.platform != "darwin"),
+        ("sandbox-exec", "", False),
+        ({"enabled": True, "command": "podman"}, "", True),
+        (False, "docker", True),
         ({"enabled": False}, "", False),
         (True, "false", False),
     ],

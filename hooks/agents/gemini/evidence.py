@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _REPORT = "gemini-client-error-Turn.run-"
 _REPORT_SECONDS = 10
 _UNTRUSTED = "<untrusted_context>\n"
-_CANCELLED = "Command was cancelled by user before it could complete."
+_CANCELLED = ("Command was cancelled by user before it could complete.", "Tool call aborted")
 _TOOLS = {"run_shell_command": SHELL_TOOL, "write_file": "Edit", "replace": "Edit"}
 # Gemini's own policy allows these, so they are slow and not blocked.
 _NEVER_ASKING = (
@@ -125,13 +125,14 @@ def headless_error(transcript: str) -> str | None:
 
 
 def _was_cancelled(transcript: str) -> bool:
-    """An editor's cancel takes back the request to the model, or ends the running command."""
-    outputs = (
-        part.get("functionResponse", {}).get("response", {}).get("output", "")
+    """An editor's cancel takes back the request to the model, or ends the running tool."""
+    answers = (
+        str(answer).removeprefix(_UNTRUSTED)
         for call in _last_row(transcript).get("toolCalls", ())
         for part in call.get("result") or ()
+        for answer in part.get("functionResponse", {}).get("response", {}).values()
     )
-    is_cut = any(str(text).removeprefix(_UNTRUSTED).startswith(_CANCELLED) for text in outputs)
+    is_cut = any(answer.startswith(_CANCELLED) for answer in answers)
     return is_cut or _was_rolled_back(transcript)
 
 

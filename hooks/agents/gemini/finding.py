@@ -50,6 +50,7 @@ def open_sessions(config_folder: str) -> Iterator[Event]:
 
 
 def _chats_folder(config_folder: str, process: Running) -> str:
+    """Under Seatbelt it cannot write in its config folder, and uses the cache folder."""
     if (environment_of(process["pid"]) or {}).get("SANDBOX") == "sandbox-exec":
         config_folder = f"{os.path.dirname(config_folder)}/.cache/.gemini"
     try:

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.support.harness.reading import expect_board, expect_only
 from tests.support.harness.steps import Hold, Say, Shell
 from tests.support.sandbox import wait_until
@@ -69,3 +71,23 @@ def test_a_process_whose_session_cannot_be_told_is_named_unless_it_is_disabled(g
     (problem,) = problems(home)
     assert (problem["code"], problem["text"].startswith(named)) == ("missing_process", True)
     expect_board(home)
+
+
+@pytest.mark.skipif("sys.platform != 'linux'", reason="a mount stands in for the sandbox")
+def test_a_sandboxed_session_is_on_the_board_which_it_cannot_write(gemini, home):
+    gemini.connect()
+    data = home.progress.parent
+    before = sorted(data.rglob("*"))
+    terminal = gemini.sandboxed_tui(read_only=data)
+    gemini.model.play(Shell("touch made"), Say(QUESTION))
+    terminal.send(PROMPT)
+    expect_only(home, "needs", task=PROMPT, text="Allow Shell? touch made")
+    gemini.approve(terminal)
+    expect_only(home, "needs", text=QUESTION)
+    assert sorted(data.rglob("*")) == before
+
+    home.run("--tidy")
+    assert PROMPT in home.progress.read_text()
+    terminal.wait_for(QUESTION)
+    terminal.quit()
+    expect_only(home, "doneRecently", title=PROMPT)

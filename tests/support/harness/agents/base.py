@@ -71,6 +71,7 @@ class Agent:
 
     name: str  # Of the program, and of the agent on the board.
     prefix = ""  # Its folder under the tools, if it has one of its own.
+    launcher = ()  # A command that the TUI is started through.
     wire: object
     ready: str  # On the screen once the TUI takes a prompt.
     permission_dialog: str  # On the screen while it asks whether to run a command.
@@ -109,7 +110,7 @@ class Agent:
 
     def tui(self, *arguments, env=None):
         """Open the terminal interface, ready for a prompt."""
-        command = [self.program, *self.tui_arguments(), *arguments]
+        command = [*self.launcher, self.program, *self.tui_arguments(), *arguments]
         socket = self.scratch / f"{len(self.sessions)}.tmux"
         terminal = Terminal(command, socket, self.home.project, self._environment(env))
         self.sessions.append(terminal)

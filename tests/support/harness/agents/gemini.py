@@ -1,13 +1,15 @@
 """Gemini CLI."""
 
 import json
+import shutil
+import subprocess
 from functools import partial
 
 from tests.support.harness.agents.base import DUMMY_KEY, Agent
 from tests.support.harness.editor import Editor
 from tests.support.harness.steps import Call
 from tests.support.harness.wire import generate_content
-from tests.support.sandbox import wait_until
+from tests.support.sandbox import need, wait_until
 
 
 class Gemini(Agent):
@@ -36,6 +38,15 @@ class Gemini(Agent):
         terminal = super().tui(*arguments, env=env)
         terminal.send = partial(_type, terminal)
         return terminal
+
+    def sandboxed_tui(self, read_only):
+        """As Gemini starts itself under macOS's Seatbelt. A mount stands in for the profile."""
+        unshare = [need(shutil.which("unshare"), "mount namespaces are Linux's"), "-rm"]
+        probe = subprocess.run([*unshare, "true"], env=self.home.env)
+        need(probe.returncode == 0, "this user may not make a mount namespace")
+        script = 'mount --bind "$1" "$1" && mount -o remount,bind,ro "$1" && exec "$2"'
+        self.launcher = [*unshare, "sh", "-c", script, "sh", read_only]
+        return self.tui(env={"SANDBOX": "sandbox-exec", "GEMINI_CLI_TRUST_WORKSPACE": "true"})
 
     def editor(self, env=None):
         command = [self.program, "--acp"]
