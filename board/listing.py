@@ -197,7 +197,8 @@ def _actions(row: Row) -> list[Action]:
 def _remarks(writer: DocumentWriter, row: Row) -> list[Cell]:
     words, now, session, found = writer.words, writer.board.now, row.session, []
     for card in {card.dismissal: card for card in reversed(row.dismissed)}.values():
-        key, colour = ("stillBlocked", "red") if is_dialog(card) else ("wasDismissed", "dim")
+        blocks = is_dialog(card) and "guessed" not in (row.evidence or {})
+        key, colour = ("stillBlocked", "red") if blocks else ("wasDismissed", "dim")
         gist = writer.text((card.kind == "stuck" and card.note) or card.text)
         found.append((words.say(key, request=gist), colour))
     if row.shelf != "done" and (due := _due(row, now)):

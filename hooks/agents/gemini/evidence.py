@@ -82,7 +82,9 @@ def _unreported_dialog(session: Session) -> Sighting:
     for call in calls:
         if asking := _dialog_for(session, call, in_editor=in_editor, allows_all=allows_all):
             is_plain = _tool(call) in (SHELL_TOOL, "Edit", *DIALOG_TOOLS) and len(calls) == 1
-            sighting: Sighting = {"status": "waiting", "at": call["at"], "asking": asking}
+            sighting: Sighting = {"status": "waiting", "at": call["at"]}
+            if call["tool"] != "invoke_agent":  # What a subagent may be asking is not known.
+                sighting["asking"] = asking
             return {**sighting, "unconfirmed": in_editor or not is_plain}
     return {}
 
