@@ -52,11 +52,17 @@ def lacking_plugin(config_folder: str, installed_at: float) -> Iterator[Running]
     """Version 2 loads a new plugin at once, so it can lack only sessions from before that."""
     for path, processes in _by_database(config_folder).items():
         if database.is_version_2(path):
-            shared = (hosts for _, hosts in _ties_2(path, processes) if len(hosts) > 1)
-            found = {each["pid"]: each for hosts in shared for each in hosts}.values()
-        else:
-            found = {each["pid"]: each for each in processes}.values()
-        yield from (each for each in found if each["at"] + _EARLY < installed_at)
+            processes = _rival_servers(path, processes)
+        yield from (each for each in processes if each["at"] + _EARLY < installed_at)
+
+
+def _rival_servers(path: str, processes: list[Running]) -> list[Running]:
+    """Each with the folder of the session in doubt, since a server's own says nothing."""
+    rivals: dict[int, Running] = {}
+    for row, hosts in _ties_2(path, processes):
+        for host in hosts if len(hosts) > 1 else ():
+            rivals[host["pid"]] = {**host, "cwd": row["directory"]}
+    return list(rivals.values())
 
 
 def _by_database(config_folder: str) -> dict[str, list[Running]]:
@@ -136,7 +142,7 @@ def _ties_2(path: str, processes: list[Running]) -> Iterator[tuple[Payload, list
         users = users or [each for each in clients if each["cwd"] == row["directory"]]
         hosts = [private[each["pid"]] for each in users if each["pid"] in private]
         if len(hosts) < len(users) or not users:
-            hosts += [{**each, "cwd": row["directory"]} for each in shared]
+            hosts += shared
         if hosts := [each for each in hosts if each["at"] - _EARLY < row["time_updated"] / 1000]:
             yield row, hosts
 
