@@ -14,7 +14,9 @@ else:
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Process
+    from agent_board.board.core.shapes import Process, Running
+
+_HIDDEN = "hidden"  # A sandbox kept the hook from asking when its agent started.
 
 
 def host_name() -> str:
@@ -39,7 +41,12 @@ def is_this_machine(stored: str) -> bool:
 
 def describe(pid: int) -> Process:
     space = f"{this_machine()} {_system.namespace('pid')}".rstrip()
-    return {"pid": pid, "started": _system.started(pid) or "gone", "space": space}
+    started = _system.started(pid)
+    return {
+        "pid": pid,
+        "started": _HIDDEN if started is None else started or "gone",
+        "space": space,
+    }
 
 
 def is_alive(process: Process | None) -> bool | None:
@@ -55,7 +62,9 @@ def is_alive(process: Process | None) -> bool | None:
     if process["space"].removeprefix(machine).strip() != _system.namespace("pid"):
         return None
     started = _system.started(process["pid"])
-    return None if started is None else started == process["started"]
+    if started is None or (started and process["started"] == _HIDDEN):
+        return None
+    return started == process["started"]
 
 
 def _boot_of(machine: str) -> str:
@@ -120,3 +129,19 @@ def holders_of(program: str, suffix: str) -> dict[str, int]:
         except (psutil.Error, OSError):
             continue
     return held
+
+
+def own_processes() -> list[Running]:
+    """This user's live processes, less those that the system will say nothing about."""
+    import psutil
+
+    found: list[Running] = []
+    for pid in psutil.pids():
+        try:
+            process = psutil.Process(pid)
+            if process.uids().real == os.getuid() and (words := process.cmdline()):
+                parent, cwd, at = process.ppid(), process.cwd(), process.create_time()
+                found.append({"pid": pid, "parent": parent, "cwd": cwd, "at": at, "words": words})
+        except (psutil.Error, OSError):
+            continue
+    return found

@@ -27,12 +27,17 @@ from agent_board.hooks.agents.cursor import borrowed as cursor_borrowed
 from agent_board.hooks.agents.cursor import events as cursor_events
 from agent_board.hooks.agents.cursor import identity as cursor_identity
 from agent_board.hooks.agents.gemini import calls as gemini_calls
+from agent_board.hooks.agents.gemini import census as gemini_census
 from agent_board.hooks.agents.gemini import events as gemini_events
 from agent_board.hooks.agents.gemini import evidence as gemini_evidence
+from agent_board.hooks.agents.gemini import finding as gemini_finding
 from agent_board.hooks.agents.gemini import identity as gemini_identity
 from agent_board.hooks.agents.gemini import transcript as gemini_transcript
 from agent_board.hooks.agents.opencode import calls as opencode_calls
+from agent_board.hooks.agents.opencode import census as opencode_census
 from agent_board.hooks.agents.opencode import events as opencode_events
+from agent_board.hooks.agents.opencode import evidence as opencode_evidence
+from agent_board.hooks.agents.opencode import finding as opencode_finding
 from agent_board.hooks.agents.opencode import identity as opencode_identity
 from agent_board.hooks.agents.opencode import replies as opencode_replies
 from agent_board.hooks.agents.opencode import transcript as opencode_transcript
@@ -55,6 +60,7 @@ EVIDENCE: list[contract.Observer] = [
     codex_evidence,
     copilot_evidence,
     gemini_evidence,
+    opencode_evidence,
 ]
 IDENTITY: list[contract.Identity] = [
     claude_identity,
@@ -82,4 +88,11 @@ TRANSCRIPT: list[contract.Transcript] = [
 ]
 DELEGATED: list[contract.Delegating] = [claude_delegated]
 _stored: contract.StoredTranscript = opencode_transcript
-FINDING: list[contract.Finder] = [claude_finding, codex_finding, copilot_finding]
+FINDING: list[contract.Finder] = [
+    claude_finding,
+    codex_finding,
+    copilot_finding,
+    gemini_finding,
+    opencode_finding,
+]
+CENSUS: list[contract.Census] = [gemini_census, opencode_census]

@@ -3,6 +3,9 @@ MARKER_VARIABLES = ("GEMINI_CLI",)
 RESUME_COMMAND = ("gemini", "--resume")
 SKILL_PREFIX = ""
 SHELL_TOOL = "Shell"
+DIALOG_TOOLS = ("ask_user", "exit_plan_mode")
+EDITOR_OPTIONS = frozenset(("--acp", "--experimental-acp"))
+PROGRAMS = ("/gemini", "/gemini.js", "/gemini-cli/dist/index.js")
 
 
 def session_of_mcp_call(meta: dict[str, object]) -> str | None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from agent_board.board.core.diffs import hunks_of, patch_of_file
+from agent_board.board.system.processes import is_alive
 from agent_board.hooks.agents.opencode.database import messages
 from agent_board.hooks.agents.shared.payloads import subject
 
@@ -9,11 +11,29 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from agent_board.board.core.shapes import Session
     from agent_board.hooks.recording.event import Payload, Record
 
 ROW_SIGNS = EDIT_SIGNS = ()
 _ABORTED = ("MessageAbortedError", "aborted")
-_EDITING = ("write", "edit")
+# In version 1 these stop the turn, and its message has no error of its own.
+_REFUSALS = (
+    "The user rejected permission to use this specific tool call.",
+    "The user dismissed this question",
+)
+_PATCHING = ("apply_patch", "patch")
+_PATH_KEYS = ("filePath", "movePath", "path", "file")
+
+
+def is_ahead(session: Session) -> bool:
+    """The plugin misses nothing while it runs, but OpenCode can exit before a turn's last event."""
+    if "adopted" in session:
+        return True
+    if session["turn"] != "running":
+        return False
+    return (
+        bool(session["endedAt"]) or is_alive(session["process"] or session.get("server")) is False
+    )
 
 
 def rows_back(address: str) -> Iterator[Payload]:
@@ -49,9 +69,10 @@ def records_of(row: Payload) -> Iterator[Record]:
         text = ""  # Version 1 wrote it for itself, as it compacted.
     if text:
         yield {"kind": "message", "at": began, "text": text}
-    for part in parts:
-        if part["type"] == "tool" and part["state"]["status"] in ("running", "completed", "error"):
-            yield from _tool(part)
+    tools = [part for part in parts if part["type"] == "tool"]
+    for part in tools:
+        if part["state"]["status"] in ("running", "completed", "error"):
+            yield from tool_records(part)
     if row.get("tokens", {}).get("output"):
         yield _usage(row, at)
     if error := row.get("error"):
@@ -59,14 +80,16 @@ def records_of(row: Payload) -> Iterator[Record]:
             yield {"kind": "interrupt", "at": at}
         else:
             yield {"kind": "error", "at": at, "text": error.get("data", error).get("message", "")}
-    elif text and row.get("finish") in ("stop", "length"):
+    elif "completed" in times and any(part["state"].get("error") in _REFUSALS for part in tools):
+        yield {"kind": "interrupt", "at": at}
+    elif row.get("finish") in ("stop", "length") and (text or not (tools or row.get("summary"))):
         yield {"kind": "turn_end", "at": at, "text": text}
 
 
-def _tool(part: Payload) -> Iterator[Record]:
+def tool_records(part: Payload) -> Iterator[Record]:
     state, tool = part["state"], part.get("tool") or part["name"]
     times, given = state.get("time") or part["time"], state["input"]
-    call_id, path = part.get("callID") or part["id"], given.get("filePath") or given.get("path")
+    call_id = part.get("callID") or part["id"]
     began = (times.get("start") or times["created"]) / 1000
     call: Record = {"kind": "call", "at": began, "id": call_id, "tool": tool, "input": given}
     yield {**call, "text": given.get("filePath") or subject(given)}
@@ -74,8 +97,28 @@ def _tool(part: Payload) -> Iterator[Record]:
         at = (times.get("end") or times.get("completed", 0)) / 1000 or began
         failed = state["status"] == "error" or bool(state.get("metadata", {}).get("exit"))
         yield {"kind": "result", "at": at, "id": call_id, "failed": failed}
-        if tool in _EDITING and path and not failed:
-            yield {"kind": "edit", "at": at, "path": path}
+        for path, patch in () if failed else _edited(tool, state):
+            yield {"kind": "edit", "at": at, "path": path, "text": patch}
+
+
+def _edited(tool: str, state: Payload) -> list[tuple[str, str]]:
+    """Each path with its patch. Version 2 may give a path relative to the session's folder."""
+    about, given = state.get("metadata", {}), state["input"]
+    if tool in _PATCHING:
+        files = about.get("files", [])
+    elif tool == "edit":
+        files = [{**given, "patch": about.get("diff") or about.get("files", [{}])[0].get("patch")}]
+    elif tool == "write":  # What it overwrote is not recorded.
+        is_new = about.get("exists") is False or "Created file" in str(state.get("content"))
+        files = [{**given, "patch": patch_of_file(given.get("content", ""), "+") * is_new}]
+    else:
+        return []
+    return [
+        (each[key], hunks_of(each.get("patch") or ""))
+        for each in files
+        for key in _PATH_KEYS
+        if each.get(key)
+    ]
 
 
 def _usage(row: Payload, at: float) -> Record:

@@ -6,7 +6,7 @@ mypy alone reads this file and `conformance.py`, so they cost a hook nothing.
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from agent_board.board.core.shapes import Session
+from agent_board.board.core.shapes import Running, Session
 from agent_board.board.replies.calls import ToolCall
 from agent_board.board.replies.routes import Dialog, Route
 from agent_board.hooks.agents.shared.call import Call
@@ -48,6 +48,9 @@ class Transcript(Protocol):
 class StoredTranscript(Transcript, Protocol):
     """A `transcript.py` whose rows are not the lines of a file fetches them itself."""
 
+    def is_ahead(self, session: Session) -> bool:
+        """Whether it may hold what hooks have missed. Only then does catching up read it."""
+
     def rows_back(self, address: str) -> Iterable[Payload]:
         """Newest first. The address is the session's `transcript`."""
 
@@ -74,6 +77,16 @@ class Finder(Protocol):
 
     def open_sessions(self, config_folder: str) -> Iterable[Event]:
         """A `start` event for each, with its transcript and its `pid` or `server`."""
+
+
+class Census(Protocol):
+    """`census.py`: for an agent whose processes cannot always be tied to their sessions."""
+
+    def unhooked_processes(self, config_folder: str) -> Iterable[Running]:
+        """Those that use this folder, run sessions and may lack our hooks; no mere launcher.
+
+        Setup and doctor name each that is the `pid` or `server` of no known session.
+        """
 
 
 class Identity(Protocol):

@@ -1,17 +1,9 @@
 """What `setup opencode` wrote, judged by OpenCode."""
 
-import json
-
 import pytest
 
+from tests.support.harness.reading import expect_only
 from tests.support.harness.steps import Say
-from tests.support.setup import problem_codes
-
-PLUGIN = ".config/opencode/plugins/agent-board.js"
-
-
-def doctor(home):
-    return problem_codes(json.loads(home.run("doctor", "--json", check=False).stdout))
 
 
 def test_a_dry_run_writes_nothing_even_by_asking_the_real_program_its_version(opencode, home):
@@ -31,4 +23,4 @@ def test_the_real_program_finds_the_plugin_in_a_moved_folder(opencode, home, var
     assert (home.path / moved[variable] / plugins / "agent-board.js").exists()
     opencode.model.play(Say("Done."))
     opencode.run("List the files")
-    assert home.board()["counts"]["doneRecently"] == 1
+    expect_only(home, "doneRecently")
