@@ -15,10 +15,6 @@ from agent_board.hooks.agents.shared.transcripts import MIB, rows_with
 
 Update = dict[str, Any]  # one of the `updatedPermissions` of a hook's decision
 
-_FILES = {
-    "localSettings": ("scope.inProjectFile", ".claude/settings.local.json"),
-    "projectSettings": ("scope.inProjectFile", ".claude/settings.json"),
-}
 # By scope: the modes that may follow a plan.
 _MODES = {"edits": "acceptEdits", "auto": "auto", "bypass": "bypassPermissions"}
 
@@ -91,16 +87,14 @@ def _suggested(updates: list[Update]) -> list[Offer]:
         Offer(
             "session",
             "scope.sessionEdits" if has_mode else "scope.session",
-            [*(line for lines in effects for line in lines), ("scope.notStored", "")],
+            [*(line for lines in effects for line in lines), ("scope.untilExit", "")],
             [{**update, "destination": "session"} for update in updates],
         )
     ]
-    places = {update["destination"] for update in updates} - {"session"}
-    if len(places) == 1 and (place := _FILES.get(*places)):
-        pairs = zip(updates, effects, strict=True)
-        stored = [(update, lines) for update, lines in pairs if update["destination"] != "session"]
-        said = [*(line for _, lines in stored for line in lines), place]
-        offers.append(Offer("always", "scope.always", said, [update for update, _ in stored]))
+    if stored := [update for update in updates if update["destination"] == "localSettings"]:
+        said = [line for update in stored for line in _effects(update)]
+        said.append(("scope.inProjectFile", ".claude/settings.local.json"))
+        offers.append(Offer("always", "scope.always", said, stored))
     return offers
 
 

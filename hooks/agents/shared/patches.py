@@ -18,8 +18,7 @@ _LIKENESSES: tuple[Callable[[str], str], ...] = (str, str.rstrip, str.strip)
 @dataclass
 class _Chunk:
     after: str = ""  # a line that comes somewhere before it
-    old: list[str] = field(default_factory=list)
-    new: list[str] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)  # each after its sign: " ", "-" or "+"
     at_end: bool = False
 
 
@@ -53,35 +52,50 @@ def _chunks(lines: list[str]) -> list[_Chunk]:
         elif line == _AT_END:
             chunks[-1].at_end = True
         elif line[:1] in " +-":
-            chunks[-1].old += [line[1:]] * (line[:1] != "+")
-            chunks[-1].new += [line[1:]] * (line[:1] != "-")
+            chunks[-1].lines.append(line or " ")
         else:
             raise ValueError(line)
     return [chunk for chunk in chunks if chunk != _Chunk()]
 
 
 def _apply(chunks: list[_Chunk], text: str) -> str:
-    lines, at, changes = text.removesuffix("\n").split("\n") if text else [], 0, []
+    """A line that stays keeps its own spaces and end. A new one ends as the first line does."""
+    ending = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+    kept = [line if line[-1] == "\n" else line + ending for line in re.findall(r".*\n|.+", text)]
+    lines, at = [line[:-1].removesuffix("\r") for line in kept], 0
+    added = [""] * (len(lines) + 1)  # before each line, and after the last
     for chunk in chunks:
-        old, new = chunk.old, chunk.new
         if chunk.after:
             at = _find([chunk.after], lines, at) + 1
-        if not old:
-            changes.append((len(lines) - (lines[-1:] == [""]), 0, new))
-            continue
-        try:
-            start = _find(old, lines, at, at_end=chunk.at_end)
-        except MismatchError:
-            if old[-1] or len(old) == 1:
-                raise
-            # A last empty line may stand for the end of the file.
-            old, new = old[:-1], new[:-1] if new[-1:] == [""] else new
-            start = _find(old, lines, at, at_end=chunk.at_end)
-        changes.append((start, len(old), new))
-        at = start + len(old)
-    for start, count, new in sorted(changes, key=lambda change: change[0])[::-1]:
-        lines[start : start + count] = new
-    return "\n".join(lines if lines[-1:] == [""] else [*lines, ""])
+        place, marked = _place(chunk, lines, at)
+        for line in marked:
+            if line[0] == "+":
+                added[place] += line[1:] + ending
+                continue
+            if line[0] == "-":
+                kept[place] = ""
+            at = place = place + 1
+    return "".join(new + old for new, old in zip(added, [*kept, ""], strict=True))
+
+
+def _place(chunk: _Chunk, lines: list[str], first: int) -> tuple[int, list[str]]:
+    """Where the chunk starts, and those of its lines that count."""
+    marked = list(chunk.lines)
+    old = [index for index, line in enumerate(marked) if line[0] != "+"]
+    if not old:
+        return len(lines), marked
+    wanted = [marked[index][1:] for index in old]
+    try:
+        return _find(wanted, lines, first, at_end=chunk.at_end), marked
+    except MismatchError:
+        if wanted[-1]:
+            raise
+    # A last empty line, before and after, may stand for the end of the file.
+    new = [index for index, line in enumerate(marked) if line[0] != "-"]
+    dropped = {old[-1], *(index for index in new[-1:] if len(marked[index]) == 1)}
+    marked = [line for index, line in enumerate(marked) if index not in dropped]
+    start = _find(wanted[:-1], lines, first, at_end=chunk.at_end) if len(old) > 1 else first
+    return start, marked
 
 
 def _find(wanted: list[str], lines: list[str], first: int, *, at_end: bool = False) -> int:
