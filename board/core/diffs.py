@@ -13,9 +13,15 @@ _NO_NEWLINE = "\n\\ No newline at end of file\n"
 
 
 def patch_between(old: str, new: str) -> str:
-    from difflib import unified_diff
+    from agent_board.board.core.line_matching import LineMatcher
 
-    lines = list(unified_diff(_lines(old), _lines(new)))[2:]
+    before, after, lines = _lines(old), _lines(new), []
+    for hunk in LineMatcher(before, after).get_grouped_opcodes():
+        first, last = hunk[0], hunk[-1]
+        lines.append(f"@@ -{_span(first[1], last[2])} +{_span(first[3], last[4])} @@\n")
+        for kind, start, end, new_start, new_end in hunk:
+            lines += [(" " if kind == "equal" else "-") + line for line in before[start:end]]
+            lines += [f"+{line}" for line in after[new_start:new_end] if kind != "equal"]
     return "".join(each if each.endswith("\n") else each + _NO_NEWLINE for each in lines)[:-1]
 
 
@@ -49,6 +55,10 @@ def readable(patch: str) -> str:
     if all(line.endswith("\r") for line in lines if line[:1] in ("+", "-")):
         patch = "\n".join(line.removesuffix("\r") for line in lines)
     return visible(patch)
+
+
+def _span(start: int, end: int) -> str:
+    return str(end) if end - start == 1 else f"{start + (end > start)},{end - start}"
 
 
 def _lines(text: str) -> list[str]:

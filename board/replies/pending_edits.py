@@ -53,7 +53,7 @@ class PendingEdits:
             notes += [words["edit.missing"]] * (not before.exists)
         elif edit.moved_to:
             action = "edit.move"
-        elif before.exists and not (patch or before.obstacle):
+        elif before.exists and not (patch or notes):
             notes.append(words["edit.same"])
         names = {"path": self._name(edit.path), "to": self._name(edit.moved_to)}
         yield part("diff", words.say(action, **names), patch)
@@ -85,7 +85,7 @@ class PendingEdits:
     def _notes_on(self, path: str, file: _File) -> Iterator[str]:
         folder, real = os.path.realpath(self._dialog.folder), self._real(path)
         # A link above the agent's folder, such as /tmp on macOS, is no news.
-        if real != os.path.normpath(os.path.join(folder, self._relative(path))):
+        if real != os.path.normpath(os.path.join(folder, _possible(self._relative(path)))):
             yield self._words.say("edit.link", path=visible_line(real))
         if file.changed_at > self._dialog.request["at"]:
             yield self._words["edit.changedSince"]
@@ -123,9 +123,7 @@ class PendingEdits:
         return _File(data.decode(errors="surrogateescape"), changed_at=found.st_mtime)
 
     def _real(self, path: str) -> str:
-        # No file has a name with NUL or half a character in it, and the system refuses to look.
-        possible = path.encode(errors="replace").decode().replace("\0", "?")
-        return os.path.realpath(os.path.join(self._dialog.folder, possible))
+        return os.path.realpath(os.path.join(self._dialog.folder, _possible(path)))
 
     def _relative(self, path: str) -> str:
         return path.removeprefix(f"{self._dialog.folder}/")
@@ -134,6 +132,11 @@ class PendingEdits:
         """A file outside the agent's folder has its full path."""
         full = os.path.normpath(os.path.join(self._dialog.folder, path))
         return visible_line(self._relative(full))
+
+
+def _possible(path: str) -> str:
+    """The system refuses to look for a name with NUL or half a character in it."""
+    return path.encode(errors="replace").decode().replace("\0", "?")
 
 
 def _stamp(path: str) -> object:

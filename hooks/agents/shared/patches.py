@@ -68,34 +68,30 @@ def _apply(chunks: list[_Chunk], text: str) -> str:
         if chunk.after:
             at = _find([chunk.after], lines, at) + 1
         place, marked = _place(chunk, lines, at)
+        slot = place
         for line in marked:
             if line[0] == "+":
-                added[place] += line[1:] + ending
+                added[slot] += line[1:] + ending
                 continue
             if line[0] == "-":
                 kept[place] = ""
             at = place = place + 1
+            slot = place if line[0] == " " else slot
     return "".join(new + old for new, old in zip(added, [*kept, ""], strict=True))
 
 
 def _place(chunk: _Chunk, lines: list[str], first: int) -> tuple[int, list[str]]:
     """Where the chunk starts, and those of its lines that count."""
-    marked = list(chunk.lines)
-    old = [index for index, line in enumerate(marked) if line[0] != "+"]
-    if not old:
-        return len(lines), marked
-    wanted = [marked[index][1:] for index in old]
+    wanted = [line[1:] for line in chunk.lines if line[0] != "+"]
+    if not wanted:
+        return len(lines), chunk.lines
     try:
-        return _find(wanted, lines, first, at_end=chunk.at_end), marked
+        return _find(wanted, lines, first, at_end=chunk.at_end), chunk.lines
     except MismatchError:
-        if wanted[-1]:
+        if chunk.lines[-1] != " " or len(wanted) == 1:
             raise
-    # A last empty line, before and after, may stand for the end of the file.
-    new = [index for index, line in enumerate(marked) if line[0] != "-"]
-    dropped = {old[-1], *(index for index in new[-1:] if len(marked[index]) == 1)}
-    marked = [line for index, line in enumerate(marked) if index not in dropped]
-    start = _find(wanted[:-1], lines, first, at_end=chunk.at_end) if len(old) > 1 else first
-    return start, marked
+    # A last empty line may stand for the end of the file.
+    return _find(wanted[:-1], lines, first, at_end=chunk.at_end), chunk.lines[:-1]
 
 
 def _find(wanted: list[str], lines: list[str], first: int, *, at_end: bool = False) -> int:
