@@ -38,6 +38,11 @@ def hunks_of(diff: str) -> str:
     return diff[start:].removesuffix("\n") if start >= 0 else ""
 
 
+def line_ends(text: str) -> Literal["", "LF", "CRLF", "mixed"]:
+    feeds, pairs = text.count("\n"), text.count("\r\n")
+    return "" if not feeds else "LF" if not pairs else "CRLF" if pairs == feeds else "mixed"
+
+
 def line_kind(line: str) -> LineKind:
     return _KINDS.get(line[:1], "same")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
-from agent_board.board.core.diffs import patch_between
+from agent_board.board.core.diffs import line_ends, patch_between
 from agent_board.board.core.errors import reason_of
 from agent_board.board.core.invisible import visible_line
 from agent_board.board.language import Words
@@ -74,7 +74,7 @@ class PendingEdits:
 
     def _compare(self, old: str, new: str, notes: list[str]) -> str:
         """Where a whole file has CRLF, a mark on each of its lines would bury the change."""
-        ends = _line_ends(old), _line_ends(new)
+        ends = line_ends(old), line_ends(new)
         if "mixed" in ends:
             notes += [self._words["edit.mixedEnds"]] * (ends[0] == "mixed")
             return patch_between(old, new)
@@ -145,8 +145,3 @@ def _stamp(path: str) -> object:
     except OSError:
         return None
     return found.st_ino, found.st_size, found.st_mtime_ns
-
-
-def _line_ends(text: str) -> str:
-    feeds, pairs = text.count("\n"), text.count("\r\n")
-    return "" if not feeds else "LF" if not pairs else "CRLF" if pairs == feeds else "mixed"

@@ -8,15 +8,19 @@ from agent_board.board.replies.routes import Dialog
 from agent_board.hooks.agents.shared.edits import Replacement, replaced, written
 from agent_board.hooks.agents.shared.patches import patch_edits
 
+_EDITING = {"patchText", "content", "oldString"}
+
 
 def describe(call: ToolCall, dialog: Dialog) -> None:
     patterns = call.context.pop("applies to", "")
-    if call.tool == "edit":
+    # `tool` is the kind of permission. Leaving the project is one, whatever tool does so.
+    leaves = call.tool == "external_directory"
+    if (leaves or call.tool == "edit") and call.arguments.keys() & _EDITING:
         call.edits = _edits(call)
-    elif call.tool in ("bash", "shell") and "command" in call.arguments:
+    elif (leaves or call.tool in ("bash", "shell")) and "command" in call.arguments:
         call.command, call.reason = call.take("command", str), call.take("description", str, "")
-    elif patterns:
-        call.context["patterns"] = patterns
+    if leaves or (patterns and not (call.edits or call.command)):
+        call.context[call.tool if leaves else "patterns"] = patterns
     offers = dialog.detail.get("offers", {})
     # Both versions take the same reply. Version 1 keeps its rules in memory, and 2 stores them.
     for key, name, label, lasting in (
@@ -38,4 +42,4 @@ def _edits(call: ToolCall) -> list[Edit]:
         return [written(resolved or path, call.take("content", str))]
     old, new = call.take("oldString", str), call.take("newString", str)
     edit = replaced(resolved or path, [Replacement(old, new, call.take("replaceAll", bool, False))])
-    return [replace(edit, asked=hunks_of(diff or files[0]["patch"]))]
+    return [replace(edit, asked=hunks_of(files[0]["patch"] if files else diff) or edit.asked)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from agent_board.board.core.diffs import hunks_of
+from agent_board.board.core.diffs import hunks_of, line_ends
 from agent_board.board.replies.calls import Edit, MismatchError
 
 _HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? .*\n", re.MULTILINE)
@@ -26,7 +26,7 @@ def replaced(
     """With `takes_line_end`, text that is replaced by nothing takes its line's end along."""
 
     def apply(text: str) -> str:
-        has_crlf = 0 < text.count("\r\n") == text.count("\n")
+        has_crlf = line_ends(text) == "CRLF"
         for old, new, everywhere in replacements:
             if has_crlf:
                 old, new = (re.sub(r"\r?\n", "\r\n", each) for each in (old, new))
@@ -52,10 +52,12 @@ def diffed(path: str, diff: str) -> Edit:
     def apply(text: str) -> str:
         lines, result, done = re.findall(r".*\n|.+", text), [], 0
         pieces = _HUNK.split(hunks)
+        # An agent may make its diff from a copy of the file with plain line ends.
+        end = "\r\n" if line_ends(text) == "CRLF" and "\r" not in hunks else "\n"
         for first, count, body in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
             start = int(first) - (count != "0")
             marked = [
-                (sign, line if no_end else f"{line}\n")
+                (sign, line if no_end else line + end)
                 for sign, line, no_end in re.findall(r"^([ +-])(.*)(\n\\)?", body, re.MULTILINE)
             ]
             old = [line for sign, line in marked if sign != "+"]

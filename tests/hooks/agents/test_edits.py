@@ -90,6 +90,8 @@ def test_geminis_edit_is_checked_against_the_file(home, person):
     home.call("--agent-status", "--agent", "gemini", stdin=payload)
     (card,) = person.listed()
     assert person.answer(card).endswith("Change a.txt\n  @@ -1,2 +1,2 @@\n   one\n  -two\n  +2")
+    file.write_bytes(b"one\r\ntwo\r\n")
+    assert "   one\n  -two\n  +2" in person.answer(card)
     file.write_text("one\n")
     assert "does not have exactly the text" in person.answer(card)
 
