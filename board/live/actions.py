@@ -52,9 +52,9 @@ class LiveBoard(UpdatingBoard):
             card_id, lambda card: self._services.replies.send(card, reply, token)
         )
 
-    async def say_yes(self, card_id: str, via: Via = "command") -> Outcome:
-        say_yes = self._services.replies.say_yes
-        return await self._answer(card_id, lambda card: say_yes(card, Reply(via=via)))
+    async def say_yes(self, card_id: str, via: Via = "command", reply_id: str = "") -> Outcome:
+        say_yes, reply = self._services.replies.say_yes, Reply(via=via, id=reply_id or Reply().id)
+        return await self._answer(card_id, lambda card: say_yes(card, reply))
 
     async def controls(self, name: str) -> Controls:
         return await self._in_thread(lambda: self._directing.controls(name))

@@ -20,7 +20,7 @@ from agent_board.board.views.page.access import LOOPBACK, Access, last_port
 from agent_board.board.views.page.server import serve_page
 from agent_board.cli.live_board import live_board
 
-CATALOGUES = ("page",)
+CATALOGUES = ("sessions", "page")
 DEFAULT_PORT = 7627
 
 

@@ -42,6 +42,10 @@ def frame_of(state: LiveState, view: View, words: Words) -> dict[str, Any]:
         if view.unread and name != "needs":
             matching = [row for row in matching if row["unread"] or row["key"] in view.kept]
         shown = matching[: _FIRST_SHOWN[name] + view.more.get(name, 0)]
+        if name == "needs" and view.session:  # The pane has its cards, whatever the filters.
+            shown += [
+                card for card in listed if card["session"] == view.session and card not in shown
+            ]
         lists[name] = {
             "total": len(listed),
             "matching": len(matching),
@@ -50,6 +54,11 @@ def frame_of(state: LiveState, view: View, words: Words) -> dict[str, Any]:
     rows: list[Any] = [row for shelf in state["shelves"].values() for row in shelf]
     return {
         "lists": lists,
+        "pane": {
+            "session": view.session,
+            "row": _row_of(view.session, state),
+            "othersUnread": len(set(_unread(state, view)) - {view.session}),
+        },
         "open": [[card["host"], card["id"]] for card in state["needs"]],
         "questions": [row["question"]["id"] for row in rows if row.get("question")],
         "dismissed": [each for rows in whole.values() for row in rows for each in row["dismissed"]],
@@ -60,6 +69,26 @@ def frame_of(state: LiveState, view: View, words: Words) -> dict[str, Any]:
         "notices": state["notices"],
         "error": state["error"],
     }
+
+
+def next_unread(state: LiveState, view: View) -> str:
+    """The session after the open one, so that one left unread does not hide the rest."""
+    names = _unread(state, view)
+    after = names.index(view.session) + 1 if view.session in names else 0
+    return next((name for name in names[after:] + names[:after] if name != view.session), "")
+
+
+def _unread(state: LiveState, view: View) -> list[str]:
+    rows = [row for shelf in state["shelves"].values() for row in shelf if row["unread"]]
+    return list(dict.fromkeys(row["session"] for row in view.narrow(rows) if row["session"]))
+
+
+def _row_of(session: str, state: LiveState) -> object:
+    """Open tasks are listed before finished ones, so this is its current task."""
+    if not session:
+        return None
+    everything: list[Any] = [state["needs"], *state["shelves"].values()]
+    return next((each for rows in everything for each in rows if each["session"] == session), None)
 
 
 def days_of(tasks: list[FinishedTask], view: View, days: int, now: float) -> list[dict[str, Any]]:

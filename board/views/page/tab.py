@@ -19,7 +19,8 @@ from agent_board.board.document import MAX_DAYS
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.replies.deliveries import Outcome, Reply
 from agent_board.board.views.page.access import HANDSHAKE_SECONDS, Access
-from agent_board.board.views.page.frames import View, days_of, frame_of
+from agent_board.board.views.page.frames import View, days_of, frame_of, next_unread
+from agent_board.board.views.page.texts import Texts
 
 _HEARTBEAT_SECONDS = 15  # Silence tells a tab that its tunnel has died.
 _POLICY_VIOLATION = 1008
@@ -103,10 +104,12 @@ class Tab:
         await self._send({"id": call.id, **answer})
 
     def _action(self, name: str) -> Callable[..., Awaitable[object]]:
-        board = self._board
+        board, texts = self._board, Texts(self._board)
         actions: tuple[Callable[..., Awaitable[object]], ...] = (
             *(self.look, self.reply, self.history),
-            *(board.whole_request, board.outcome, board.answered_by),
+            *(texts.whole_request, texts.session, texts.diff, self.next_unread),
+            *(board.controls, self.send, self.say_yes, board.take_back, board.stop, board.resume),
+            *(board.outcome, board.answered_by),
             *(board.dismiss, board.restore, board.mark_read),
             *(board.add, board.tick, board.archive, board.resume_command, board.jump),
         )
@@ -120,10 +123,25 @@ class Tab:
         await self._push()
 
     async def reply(
-        self, card_id: str, choices: tuple[int, ...], text: str, token: str, reply_id: str = ""
+        self,
+        card_id: str,
+        choices: tuple[int, ...],
+        text: str,
+        token: str,
+        reply_id: str = "",
+        scope: str = "",
     ) -> Outcome:
-        reply = Reply(choices, text, "page", reply_id or secrets.token_hex(8))
+        reply = Reply(choices, text, "page", reply_id or secrets.token_hex(8), scope=scope)
         return await self._board.reply(card_id, reply, token)
+
+    async def say_yes(self, card_id: str, reply_id: str = "") -> Outcome:
+        return await self._board.say_yes(card_id, via="page", reply_id=reply_id)
+
+    async def send(self, name: str, text: str, mode: str, message_id: str) -> Outcome:
+        return await self._board.send(name, text, mode, "page", message_id)
+
+    async def next_unread(self) -> str:
+        return next_unread(self._board.state, self._view or View())
 
     async def history(self, days: Annotated[int, Field(ge=1, le=MAX_DAYS)]) -> list[dict[str, Any]]:
         return days_of(await self._board.history(days), self._view or View(), days, time.time())

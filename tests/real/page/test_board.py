@@ -39,6 +39,8 @@ def test_a_finished_turn_is_ready_to_review_until_it_is_opened(home, page):
     expect(task).to_contain_text("ready to review")
     task.get_by_text("Mend the login").first.click()
     expect(task).not_to_contain_text("ready to review")
+    page.keyboard.press("Escape")
+    page.keyboard.press("o")
     button(task, "Mark unread").click()
     expect(task).to_contain_text("ready to review")
     button(task, "Copy resume command").click()

@@ -76,7 +76,7 @@ def test_a_permission_shows_its_folder_and_whole_request_and_is_allowed(demo, vi
     page = visit(demo.link)
     permission = card(page, MIGRATION)
     expect(permission.locator(".folder")).to_contain_text("/storefront")
-    expect(permission.locator("pre")).to_contain_text("&& npm run seed:orders")
+    expect(permission.locator(".command")).to_contain_text("&& npm run seed:orders")
     button(permission, "Allow").click()
     expect(outcome(permission)).to_have_text("Delivered.")
     expect(row(page, "Add partial refunds")).to_be_visible()
@@ -101,10 +101,27 @@ def test_a_long_request_is_unfolded_before_it_can_be_allowed(home, demo, visit):
     button(permission, "Allow").click()
     expect(page.locator("#toast")).to_contain_text("Read it, then answer")
     expect(outcome(permission)).to_be_empty()
-    assert permission.locator("pre").evaluate("text => text.scrollHeight == text.clientHeight")
+    assert permission.locator(".parts").evaluate("all => all.scrollHeight == all.clientHeight")
     expect(permission.locator("pre")).to_contain_text("rm -rf ⟨U+202E⟩build")
     button(permission, "Allow").click()
     expect(outcome(permission)).to_have_text("Delivered.")
+
+
+def test_a_request_that_a_narrower_window_cuts_off_says_so_and_no_toast_covers_allow(
+    home, demo, visit
+):
+    page = visit(demo.link)
+    command = "echo harmless; " * 45 + "rm -rf build"
+    Session(home, env={"AGENT_BOARD_HOME": str(demo.opener.parents[1])}).prompt().ask(command)
+    permission = card(page, "echo harmless")
+    expect(permission.locator(".command")).to_be_visible()
+    expect(button(permission, "Show the whole request")).to_be_hidden()
+    page.set_viewport_size({"width": 320, "height": 600})
+    expect(button(permission, "Show the whole request")).to_be_visible()
+    button(permission, "Allow").click()
+    toast = page.get_by_text("Read it, then answer").bounding_box()
+    bar = page.get_by_role("heading", name="agent-board").bounding_box()
+    assert toast["y"] + toast["height"] <= bar["y"] + bar["height"]
 
 
 def test_a_plan_is_shown_whole_and_sent_back_with_a_reason(home, demo, visit):
@@ -112,7 +129,7 @@ def test_a_plan_is_shown_whole_and_sent_back_with_a_reason(home, demo, visit):
     session = Session(home, env={"AGENT_BOARD_HOME": str(demo.opener.parents[1])}).prompt()
     session.fire("PermissionRequest", tool_name="ExitPlanMode", tool_input=plan)
     shown = card(visit(demo.link), "Approve the plan?")
-    expect(shown.locator("pre")).to_contain_text("2. Migrate")
+    expect(shown.get_by_role("listitem")).to_have_text(["Draw the tables", "Migrate"])
     shown.get_by_label("Send back with a reason").press_sequentially("Back up first\n")
     expect(outcome(shown)).to_have_text("Delivered.")
     expect(button(shown, "Send back")).to_contain_class("chosen")

@@ -11,6 +11,10 @@ def row(page, title, shelf=""):
     return page.locator(f"{shelf and '#'}{shelf} .row").filter(has_text=title)
 
 
+def pane(page):
+    return page.get_by_role("complementary")
+
+
 def button(scope, name):
     return scope.get_by_role("button", name=name, exact=True)
 
@@ -35,5 +39,5 @@ def permission_card(page, agent, terminal, command):
     terminal.wait_for(agent.permission_dialog)
     shown = page.get_by_role("article", name=command)
     expect(shown.locator(".folder")).to_have_text(str(agent.home.project))
-    expect(shown.locator("pre")).to_contain_text(command)
+    expect(shown.locator(".command")).to_contain_text(command)
     return shown

@@ -21,7 +21,7 @@ from websockets.sync.server import serve as serve_websockets
 
 from tests.support.sandbox import PROGRAM, need
 
-TIMEOUT_MS = 60_000
+TIMEOUT_MS = 15_000
 
 
 class Server:

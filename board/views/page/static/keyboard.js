@@ -1,19 +1,28 @@
 // Keys. The selection is the focus, and a key presses the button that is marked with it there.
 
+import { address, go } from "./common/address.js";
 import { byId, h, handleOf, isPlainEnter } from "./common/dom.js";
-import { clearFilters, sendView } from "./common/filters.js";
+import { clearFilters, sendView, view } from "./common/filters.js";
 import { say } from "./common/words.js";
+import { listedItem, openNextUnread } from "./session/opening.js";
 
 const HELP = {
   "j k": "keyMove",
   n: "keyNextCard",
+  N: "keyNextUnread",
+  Enter: "keyOpen",
+  "[ ]": "keyTurns",
+  D: "keyChanges",
+  i: "keyInstruct",
+  y: "keyYes",
+  S: "keyStop",
+  R: "resume",
   "1–9": "keyChoose",
   r: "keyReply",
   s: "keySend",
   o: "keyContext",
   x: "dismiss",
   u: "keyUndo",
-  Enter: "keyOpen",
   t: "keyTick",
   A: "archive",
   m: "keyRead",
@@ -26,7 +35,7 @@ const HELP = {
   "?": "keys",
 };
 
-const items = () => [...document.querySelectorAll("[data-item]")];
+const items = () => [...document.querySelectorAll("#pane [data-item]"), ...document.querySelectorAll("main [data-item]")];
 let lastIndex = 0;
 
 export function setUpKeyboard() {
@@ -44,21 +53,28 @@ export function setUpKeyboard() {
 
 function press(event) {
   const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  const isShortcut = (event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph");
+  if (isShortcut || event.metaKey || event.isComposing) return;
   if (document.querySelector("dialog[open]")) return;
   const item = target.closest("[data-item]");
   if (key === "Escape") return escape(target, item);
   if (target === byId("query") && isPlainEnter(event)) return leaveSearch();
   if (target.matches("textarea, select, [type=search]")) return;
+  if (key === "Enter" && target !== item) return; // It belongs to the focused control.
   if (key === "j" || key === "k") move(item, key === "j" ? 1 : -1);
   else if (key === "n") nextCard(item);
   else if (key === "h") byId("history").querySelector("input:checked")?.focus();
-  else if (event.repeat || !use(key, item)) return;
+  else if (event.repeat) return;
+  else if (key === "N") openNextUnread();
+  else if (!use(key, item) && !useInPane(key, item) && !useAnywhere(key)) return;
   event.preventDefault();
 }
 
 function escape(target, item) {
-  if (item && target.matches("textarea")) return item.focus();
+  if (target.matches("textarea")) {
+    return (item ? handleOf(item) : byId("pane").querySelector(".scroller:not([hidden])")).focus();
+  }
+  if (view.session && !target.closest("#filters")) return go("");
   clearFilters();
   target.blur();
 }
@@ -72,7 +88,8 @@ async function leaveSearch() {
 
 /** When the selected item has gone, nothing else is selected until the person moves. */
 function move(item, step) {
-  const index = item ? items().indexOf(item) + step : lastIndex;
+  const from = item ?? (view.session && listedItem());
+  const index = from ? items().indexOf(from) + step : lastIndex;
   select(items()[Math.max(0, Math.min(index, items().length - 1))]);
 }
 
@@ -88,12 +105,31 @@ function select(item) {
   item.scrollIntoView({ block: "nearest" });
 }
 
+const marked = (key) => `[data-key="${CSS.escape(key)}"]:not([hidden])`;
+
 function use(key, item) {
-  const name = CSS.escape(key);
-  const control =
-    item?.querySelector(`[data-key="${name}"]:not([hidden])`) ??
-    document.querySelector(`[data-shortcut="${name}"]`);
-  if (control?.matches("button, summary")) control.click();
+  return operate(item?.querySelector(marked(key)));
+}
+
+/** A key never acts on the open session while an item of another is selected. */
+function useInPane(key, item) {
+  const session = item ? item.dataset.session : view.session;
+  if (!session || (session !== view.session && !"Di".includes(key))) return false;
+  if (key === "D") {
+    const isShown = session === view.session && address().tab === "changes";
+    go(session, isShown ? "" : "changes");
+    return true;
+  }
+  if (session !== view.session) go(session);
+  if ("[]".includes(key) && address().tab) go(session);
+  const isOwn = (control) => key === "y" || !control.closest(".card");
+  return operate([...byId("pane").querySelectorAll(marked(key))].find(isOwn));
+}
+
+const useAnywhere = (key) => operate(document.querySelector(`[data-shortcut="${CSS.escape(key)}"]`));
+
+function operate(control) {
+  if (control?.matches("a, button, summary")) control.click();
   else control?.focus();
   return Boolean(control);
 }

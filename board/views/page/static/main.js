@@ -7,6 +7,7 @@ import { drawFilters, sendView, setUpFilters } from "./common/filters.js";
 import { drawHistory } from "./tasks/history.js";
 import { setUpKeyboard } from "./keyboard.js";
 import { drawNeeds } from "./cards/needs.js";
+import { drawPane, setUpPane } from "./session/opening.js";
 import { drawShelves } from "./tasks/shelves.js";
 import { watchPlaces } from "./common/steadiness.js";
 import { setUpTheme } from "./theme.js";
@@ -17,7 +18,7 @@ const NAME = document.title;
 function onFrame(frame) {
   show(document.querySelector("main"), true);
   keepingFocus(() => {
-    const parts = [drawNotices, drawNeeds, drawShelves, drawFilters, offerProjects, drawHistory];
+    const parts = [drawNotices, drawNeeds, drawShelves, drawFilters, offerProjects, drawHistory, drawPane];
     for (const draw of parts) draw(frame);
   });
   drawCount(frame.lists.needs.total, frame.error);
@@ -50,4 +51,5 @@ setUpFilters();
 setUpAdding();
 setUpKeyboard();
 watchPlaces();
+setUpPane();
 connect({ onFrame, onLink });

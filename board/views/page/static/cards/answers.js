@@ -1,13 +1,14 @@
 // A card's options and its text box. They are built once, so that no update can disturb them.
 
 import { attempt, copy, toast } from "../common/actions.js";
-import { h, isPlainEnter, setText, show } from "../common/dom.js";
+import { fill, h, isPlainEnter, setText, show } from "../common/dom.js";
 import { dropDraft, loadDraft, saveDraft } from "../common/drafts.js";
 import { identity } from "../common/labels.js";
-import { cameTooSoon } from "../common/steadiness.js";
+import { cameTooSoon, unsettle } from "../common/steadiness.js";
 import { say } from "../common/words.js";
 
-const REFUSE = 1;
+const [ALLOW, REFUSE] = [0, 1];
+const APPROVALS = ["permission", "plan", "gate"];
 
 export class Answers {
   isLate = false; // the request has gone, and an answer must be told so
@@ -16,16 +17,14 @@ export class Answers {
   #send;
   #name;
   #recalled = "";
+  #scopes = h("div.options.described.scopes");
 
-  /** `send(choices, text)` takes every answer that is not merely copied. */
+  /** `send(choices, text, how)` takes every answer that is not merely copied. */
   constructor(card, send) {
     this.#send = send;
     this.#name = identity(card.host, card.id);
     this.options = card.options.map((label, index) => {
-      const number = index < 9 ? `${index + 1}` : null;
-      const attributes = { "data-key": number, "aria-keyshortcuts": number };
-      const button = this.#button(attributes, () => this.#choose(index));
-      button.append(h("kbd", { "aria-hidden": "true" }, number), h("span", {}, label));
+      const button = this.#option(index, label, card.descriptions?.[index], () => this.#choose(index));
       if (card.multiple) button.ariaPressed = false;
       return button;
     });
@@ -38,15 +37,32 @@ export class Answers {
     this.text.value = loadDraft(this.#name)?.text ?? "";
     this.submit = this.#button({ "data-key": "s" }, () => this.#submit());
     this.choices = h("div.options", {}, this.options);
-    this.element = h("div.answers", {}, this.choices, this.text, this.submit);
+    this.choices.classList.toggle("described", Boolean(card.descriptions?.some(Boolean)));
+    this.yes = this.#button({ "data-key": "y" }, () => send([], "", { isYes: true }));
+    this.yes.append(h("kbd", { "aria-hidden": "true" }, "y"), say("yes"));
+    this.element = h("div.answers", {}, this.choices, this.yes, this.text, this.submit, this.#scopes);
+  }
+
+  /** The wider ways to allow, for a request that has just been drawn anew. */
+  offer(scopes) {
+    const button = ({ id, label, detail }, index) => {
+      const allow = () => this.#send([ALLOW], this.draft, { scope: id });
+      const option = this.#option(this.options.length + index, label, detail, allow);
+      option.dataset.scope = id;
+      return option;
+    };
+    fill(this.#scopes, scopes.map(button));
+    // The second half of a double click must not allow what has taken the old request's place.
+    this.options.forEach(unsettle);
   }
 
   get draft() {
     return this.text.value.trim();
   }
 
-  markChosen(choices) {
-    this.options.forEach((each, i) => each.classList.toggle("chosen", choices.includes(i)));
+  markChosen(choices, scope = "") {
+    this.options.forEach((each, i) => each.classList.toggle("chosen", !scope && choices.includes(i)));
+    for (const each of this.#scopes.children) each.classList.toggle("chosen", each.dataset.scope === scope);
   }
 
   /** How a kept answer now stands on screen, if the person has changed it and not sent it. */
@@ -96,13 +112,15 @@ export class Answers {
     const copies = this.#copies();
     // Once they are there they stay, so that a late click is refused rather than lost.
     this.#wasOpen ||= open;
-    const hasWords = !mustRead && card.kind !== "stuck" && card.source !== "dialog";
+    const hasWords = !APPROVALS.includes(card.source) && card.kind !== "stuck" && card.source !== "dialog";
     const hasText = this.#wasOpen || this.draft || (hasWords && copies && !card.host);
     this.element.classList.toggle("approval", mustRead);
     this.element.classList.toggle("closed", state === "sent" || (mustRead && !open));
+    this.element.classList.toggle("elsewhere", mustRead && !open && state !== "sent");
     this.element.classList.toggle("copies", copies);
     show(this.element, hasText || (hasWords && this.options.length));
     show(this.choices, this.options.length);
+    show(this.yes, open && card.actions.includes("yes"));
     show(this.text, hasText);
     show(this.submit, hasText && !mustRead);
     this.text.ariaLabel = this.text.placeholder = this.#prompt();
@@ -132,6 +150,14 @@ export class Answers {
   #button(attributes, act) {
     const click = (event) => (cameTooSoon(event) ? toast(say("justMoved")) : act());
     return h("button.choice", { ...attributes, click });
+  }
+
+  #option(index, label, description, act) {
+    const number = index < 9 ? `${index + 1}` : null;
+    const named = { "aria-label": label, "aria-description": description || null };
+    const button = this.#button({ "data-key": number, "aria-keyshortcuts": number, ...named }, act);
+    const words = h("span", {}, label, description && h("small", {}, description));
+    return fill(button, h("kbd", { "aria-hidden": "true" }, number), words);
   }
 
   #choose(index) {

@@ -3,6 +3,7 @@
 import { actionLinks, attempt, link, once, restore, toast } from "../common/actions.js";
 import { Answers } from "./answers.js";
 import { newChallenge } from "../common/access.js";
+import { opening } from "../common/address.js";
 import { CutOff, call, whenOutdated } from "../common/connection.js";
 import { h, redraw, setText, show } from "../common/dom.js";
 import { exchange, tags } from "../common/labels.js";
@@ -35,7 +36,7 @@ export class Card {
   #winner = ""; // who answered, if this tab did not
   #changed;
   #run = [];
-  #request = new WholeRequest();
+  #request = new WholeRequest((scopes) => this.#answers.offer(scopes));
   #origin = h("span.origin");
   #age = h("span.age");
   #banner = h("p.banner", { hidden: "" });
@@ -43,6 +44,7 @@ export class Card {
   #status = h("span.outcome", { role: "status" });
   #links = h("span.links");
   element = h("article.card", { "data-item": "", tabindex: 0 });
+  standIn = h("p.stand-in");
 
   constructor(changed) {
     this.#changed = changed;
@@ -52,6 +54,10 @@ export class Card {
   get group() {
     const { source, note, group } = this.#listed;
     return source === "error" ? note : group;
+  }
+
+  get session() {
+    return this.#listed.session;
   }
 
   get wasAnswered() {
@@ -76,6 +82,11 @@ export class Card {
     const { age, reply, ...lasting } = listed;
     setText(this.#age, age);
     redraw(this.#origin, lasting, () => origin(listed));
+    redraw(this.standIn, lasting, () => [
+      h("span.origin", {}, origin(listed)),
+      h("span", {}, say("inPane")),
+      h("span.task", {}, listed.task),
+    ]);
     redraw(this.#words, lasting, () => words(listed));
     redraw(this.#links, [listed.actions, listed.dismissed], () => this.#linksFor(listed));
     this.#answers.isLate = false;
@@ -124,7 +135,7 @@ export class Card {
 
   #build() {
     const listed = this.#listed;
-    this.#answers = new Answers(listed, (choices, text) => this.#send(choices, text));
+    this.#answers = new Answers(listed, (...answer) => this.#send(...answer));
     const close = h(
       "button.quiet.close",
       { "aria-label": say("dismiss"), title: say("dismiss"), "data-key": "x" },
@@ -132,7 +143,9 @@ export class Card {
     );
     close.addEventListener("click", once(() => attempt(Card.#dismiss([this]))));
     this.element.classList.add(listed.kind, `from-${listed.source}`);
-    this.element.ariaLabel = `${listed.project}: ${listed.text}`;
+    this.element.dataset.session = listed.session ?? "";
+    this.standIn.classList.add(listed.kind);
+    this.element.ariaLabel = `${listed.place ?? listed.project}: ${listed.text}`;
     this.element.append(
       this.#banner,
       h("header", {}, this.#origin, this.#age, listed.actions.includes("dismiss") && close),
@@ -146,7 +159,12 @@ export class Card {
   #linksFor(listed) {
     const isMasked = !listed.host && listed.options.some((option) => option.includes(MASK));
     const unmask = () => attempt(this.#request.load(listed.id));
-    return [isMasked && link("showOptions", null, unmask), ...actionLinks(listed)];
+    const opens = listed.actions.includes("open");
+    return [
+      isMasked && h("button.link", { click: unmask, "data-own": "" }, say("showOptions")),
+      ...actionLinks(listed),
+      opens && h("a.link", { ...opening(listed.session), "data-key": "Enter" }, say("openSession")),
+    ];
   }
 
   /** If it fails, the next update asks again, and an Allow meanwhile says why. */
@@ -170,7 +188,7 @@ export class Card {
     if (dismissed.length) toast(say("dismissed"), { undo: () => restore(dismissed) });
   }
 
-  async #send(choices, text) {
+  async #send(choices, text, { scope = "", isYes = false } = {}) {
     if (this.#isSending) return;
     const { id, reply } = this.#listed;
     if (TAKEN.includes(this.#outcome?.state)) return toast(say("alreadyReplied"), { failed: true });
@@ -192,7 +210,8 @@ export class Card {
         if (change) await call("reply", { card_id: card.#listed.id, ...change, token: "" });
       }
       const { token } = this.#request;
-      outcome = await call("reply", { card_id: id, choices, text, token, reply_id: replyId });
+      const [action, answer] = isYes ? ["say_yes", {}] : ["reply", { choices, text, token, scope }];
+      outcome = await call(action, { card_id: id, reply_id: replyId, ...answer });
     } catch (error) {
       const isUnknown = error instanceof CutOff;
       outcome = { state: isUnknown ? "unknown" : "stale", message: error.message };
@@ -202,7 +221,7 @@ export class Card {
       });
     }
     this.#isSending = false;
-    if (TAKEN.includes(outcome.state)) this.#answers.markChosen(choices);
+    if (TAKEN.includes(outcome.state)) this.#answers.markChosen(choices, scope);
     if (outcome.state === "kept") this.#answers.forgetDraft();
     if (outcome.state === "stale" && allows) {
       this.#request.forget();

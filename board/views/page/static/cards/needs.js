@@ -4,7 +4,7 @@ import { link } from "../common/actions.js";
 import { Card } from "./card.js";
 import { arrange, byId, h, setText, show } from "../common/dom.js";
 import { allDrafts } from "../common/drafts.js";
-import { clearFilters } from "../common/filters.js";
+import { clearFilters, view } from "../common/filters.js";
 import { Frame, identity } from "../common/labels.js";
 import { pointerOn } from "../common/steadiness.js";
 import { say } from "../common/words.js";
@@ -49,18 +49,21 @@ export function drawNeeds({ lists: { needs }, open, questions, dismissed, error,
   for (const [id, card] of cards) {
     if (!stillOpen.has(id) && (!error || card.wasAnswered)) card.leave(putAway.has(id));
   }
-  layOut();
+  layOutCards();
 }
 
 function cardFor(listed) {
   const id = identity(listed.host, listed.id);
-  if (!cards.has(id)) cards.set(id, new Card(layOut));
+  if (!cards.has(id)) cards.set(id, new Card(layOutCards));
   cards.get(id).update(listed);
   return cards.get(id);
 }
 
-function layOut() {
-  const pointer = pointerOn(list);
+/** The open session's cards are in its pane, and each leaves a stand-in in the list. */
+export function layOutCards() {
+  const pane = byId("pane-cards");
+  const isInPane = (card) => Boolean(pane) && card.session === view.session;
+  const pointer = pointerOn(list) ?? (pane && pointerOn(pane));
   const isHeld = ({ element }) =>
     pointer !== null && element.isConnected && element.getBoundingClientRect().top <= pointer;
   const stays = (card) =>
@@ -69,17 +72,19 @@ function layOut() {
   const gone = [...cards.values()].filter((card) => card.isGone);
   const kept = [...new Set([...placed, ...gone])].filter(stays);
   const settled = inOrder(kept);
-  const isBusy = pointer !== null || list.querySelector("textarea:focus");
+  const isBusy = pointer !== null || document.querySelector(".cards textarea:focus");
   placed = isBusy ? [...new Set([...kept, ...settled])] : settled;
 
   for (const [id, card] of cards) if (card.isGone && !placed.includes(card)) cards.delete(id);
-  arrange(list, placed.map((card) => card.element));
-  joinRepeats();
+  if (pane) arrange(pane, placed.filter(isInPane).map((card) => card.element));
+  arrange(list, placed.map((card) => (isInPane(card) ? card.standIn : card.element)));
+  joinRepeats(placed.filter(isInPane));
+  joinRepeats(placed.filter((card) => !isInPane(card)));
   show(calm, isCalm && !placed.length);
 
   clearTimeout(recheck);
   if (placed.some((card, index) => card.isGone || card !== settled[index])) {
-    recheck = setTimeout(layOut, RECHECK_MS);
+    recheck = setTimeout(layOutCards, RECHECK_MS);
   }
 }
 
@@ -94,9 +99,9 @@ function inOrder(kept) {
   return ordered;
 }
 
-function joinRepeats() {
+function joinRepeats(neighbours) {
   const runs = [];
-  for (const card of placed) {
+  for (const card of neighbours) {
     if (card.group && card.group === runs.at(-1)?.[0].group) runs.at(-1).push(card);
     else runs.push([card]);
   }

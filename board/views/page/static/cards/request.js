@@ -1,13 +1,41 @@
-// The folder and the whole text of a request, which must be on show before it can be allowed.
+// The folder and every part of a request, which must be on show before it can be allowed.
 
 import { call } from "../common/connection.js";
 import { fill, h, show } from "../common/dom.js";
 import { say } from "../common/words.js";
+import { diff } from "../text/diff.js";
+import { markdown } from "../text/markdown.js";
+
+const DRAW = {
+  text: ({ text }) => h("pre", {}, text),
+  command: ({ text }) => h("pre.command", {}, text),
+  markdown: ({ text }) => markdown(text),
+  diff: ({ text }) => text.length && diff(text),
+};
 
 export class WholeRequest {
-  element = h("div.request", { hidden: "" });
+  #folder = h("p.folder");
+  #content = h("div");
+  #parts = h("div.parts", {}, this.#content);
+  element = h(
+    "div.request",
+    { hidden: "" },
+    this.#folder,
+    this.#parts,
+    h("button.link.unfold", { click: () => this.unfold() }, say("showWhole")),
+  );
   token = "";
+  #drawnToken = "";
   #loading = null;
+  #drawn;
+
+  /** `drawn(scopes)` is told of each new form of the request. */
+  constructor(drawn) {
+    this.#drawn = drawn;
+    // A narrower window can push the end of a request out of sight.
+    const sizes = new ResizeObserver(() => this.#drawCue());
+    for (const each of [this.#parts, this.#content]) sizes.observe(each);
+  }
 
   /** Throws if the server cannot give it; asking again later is fine. */
   async load(cardId) {
@@ -30,23 +58,28 @@ export class WholeRequest {
   /** Unfolds a long request. Returns whether any of it had been out of sight. */
   unfold() {
     const wasFolded = this.#overflows();
-    this.element.classList.remove("folded");
-    this.element.querySelector("button")?.remove();
+    this.element.classList.remove("folded", "cut");
     return wasFolded;
   }
 
   #overflows() {
-    const text = this.element.querySelector("pre");
-    return Boolean(text) && text.scrollHeight > text.clientHeight;
+    return this.#parts.scrollHeight > this.#parts.clientHeight;
   }
 
-  #draw({ folder, text, token }) {
+  #drawCue() {
+    this.element.classList.toggle("cut", this.#overflows());
+  }
+
+  #draw({ folder, parts, scopes, token }) {
     this.token = token;
-    fill(this.element, folder && h("p.folder", {}, folder), h("pre", {}, text));
+    if (token === this.#drawnToken) return;
+    this.#drawnToken = token;
+    show(fill(this.#folder, folder), folder);
+    const drawn = (part) => h(`div.of-${part.kind}`, {}, part.label && h("p.label", {}, part.label), DRAW[part.kind](part));
+    fill(this.#content, parts.map(drawn));
     this.element.classList.add("folded");
     show(this.element, true);
-    if (this.#overflows()) {
-      this.element.append(h("button.link", { click: () => this.unfold() }, say("showWhole")));
-    }
+    this.#drawCue();
+    this.#drawn(scopes);
   }
 }

@@ -1,12 +1,15 @@
 // The page's key: taken from the link, kept for this origin alone, and never sent anywhere.
 
+import { address, addressOf } from "./address.js";
+
 let offered = null;
 
 export function takeKeyFromAddress() {
   const key = new URLSearchParams(location.hash.slice(1)).get("key");
   if (!key) return;
   offered = key;
-  history.replaceState(null, "", location.pathname);
+  const { session, tab } = address();
+  history.replaceState(null, "", addressOf(session, tab));
 }
 
 export function newChallenge() {

@@ -55,6 +55,7 @@ export function actionLinks(listed) {
   const archive = () => attempt(call("archive", { key }), say("archived", listed));
   const links = {
     undo: ["bringBack", "u", () => restore(listed.dismissed)],
+    resume: ["resume", "R", () => attempt(resume(listed.session))],
     copy: ["copyResume", "c", () => attempt(copy(call("resume_command", { key })))],
     jump: ["jump", "p", () => attempt(call("jump", { key }), say("jumped"))],
     mark: [unread ? "markRead" : "markUnread", "m", () => markRead(listed, unread)],
@@ -62,6 +63,13 @@ export function actionLinks(listed) {
   };
   const allowed = Object.keys(links).filter((name) => listed.actions.includes(name));
   return allowed.map((name) => link(...links[name]));
+}
+
+/** Where the server cannot reopen the session, it gives the command that does. */
+async function resume(name) {
+  const { command, message } = await call("resume", { name });
+  if (command) await copy(command);
+  else toast(message);
 }
 
 export function markRead({ reviewId }, read) {

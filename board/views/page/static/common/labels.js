@@ -7,12 +7,28 @@ import { say } from "./words.js";
 /** Two machines may use the same id. */
 export const identity = (host, id) => `${host} ${id}`;
 
-export function tags({ host, branch, remarks }) {
+/** They stand beside the project's name, so of the place they give only what follows that. */
+export function tags(listed) {
+  const { host, project, place = "" } = listed; // A stored draft's card may have no place.
+  const worktree = place.startsWith(`${project} (`) && place.slice(project.length + 2, -1);
   return [
     host && h("span.tag.host", { title: say("readOnly", { host }) }, host),
-    branch && h("span.branch", { title: branch }, branch),
-    ...remarks.map(([text, colour]) => h(`span.tag.${colour}`, { title: text }, text)),
+    worktree && h("span.branch", { title: place }, worktree),
+    ...remarks(listed.remarks),
   ];
+}
+
+export function remarks(cells) {
+  return cells.map(([text, colour]) => h(`span.tag.${colour}`, { title: text }, text));
+}
+
+/** `boxFor(status, text, index)` may give a tick box to stand in place of a step's mark. */
+export function steps(listed, boxFor = () => null) {
+  const step = ([status, text], index) => {
+    const mark = h("span.status", { role: "img", "aria-label": say(`step_${status}`) });
+    return h(`li.${status}`, {}, boxFor(status, text, index) || mark, h("span", {}, text));
+  };
+  return h("ol.steps", {}, listed.map(step));
 }
 
 export function progress({ done, total }) {

@@ -27,7 +27,7 @@ export function watchPlaces() {
   addEventListener("pointerdown", follow);
   document.documentElement.addEventListener("pointerleave", () => (pointer = null));
   // The person's own scrolling surprises nobody.
-  addEventListener("scroll", () => survey(() => {}));
+  addEventListener("scroll", () => survey(() => {}), { capture: true });
   const changes = { subtree: true, childList: true, attributeFilter: ["hidden", "class", "open"] };
   new MutationObserver(() => survey(unsettle)).observe(document.body, changes);
 }
@@ -42,7 +42,8 @@ function survey(moved) {
   });
 }
 
-function unsettle(button) {
+/** Also for a button that has stayed put while its meaning changed. */
+export function unsettle(button) {
   clearTimeout(timers.get(button));
   button.ariaDisabled = "true";
   const settle = () => {

@@ -1,11 +1,12 @@
-// One task: a summary line that opens into its steps, its last exchange and its actions.
+// One task: a summary line that leads to its session, and unfolds into its steps and actions.
 
-import { actionLinks, attempt, markRead, once } from "../common/actions.js";
+import { actionLinks, attempt, once } from "../common/actions.js";
+import { opening } from "../common/address.js";
 import { Card } from "../cards/card.js";
 import { call } from "../common/connection.js";
-import { h, redraw, setText, show } from "../common/dom.js";
+import { fill, h, redraw, setText, show } from "../common/dom.js";
 import { keepListed } from "../common/filters.js";
-import { exchange, progress, tags } from "../common/labels.js";
+import { exchange, progress, steps, tags } from "../common/labels.js";
 import { say } from "../common/words.js";
 
 const CLOSED = ["done", "cancelled"];
@@ -13,11 +14,22 @@ const CLOSED = ["done", "cancelled"];
 export class Row {
   #mark = h("span.mark");
   #age = h("span.age");
-  #summary = h("button.summary", { "aria-expanded": "false", click: () => this.#toggle() });
+  #summary;
+  #toggler;
   #details = h("div.details", { hidden: "" });
-  element = h("li.row", { "data-item": "" }, this.#mark, this.#summary, this.#details);
+  element = h("li.row", { "data-item": "" });
   #question = null;
   #row;
+
+  /** With a session, the summary leads to its pane, and a button of its own unfolds the row. */
+  constructor({ session }) {
+    const toggling = { "aria-expanded": "false", click: () => this.#toggle() };
+    const unfolding = { ...toggling, "data-key": "o", "aria-label": say("unfoldRow"), title: say("unfoldRow") };
+    this.#toggler = session ? h("button.quiet.unfolder", unfolding) : h("button.summary", toggling);
+    this.#summary = session ? h("a.summary", opening(session)) : this.#toggler;
+    this.element.dataset.session = session;
+    fill(this.element, this.#mark, this.#summary, session && this.#toggler, this.#details);
+  }
 
   update(row) {
     this.#row = row;
@@ -48,11 +60,11 @@ export class Row {
   }
 
   #toggle() {
-    const opening = this.#details.hidden;
-    show(this.#details, opening);
-    this.#summary.ariaExpanded = opening;
+    const unfolds = this.#details.hidden;
+    show(this.#details, unfolds);
+    this.#toggler.ariaExpanded = unfolds;
+    this.element.classList.toggle("unfolded", unfolds);
     keepListed(this.#row.key);
-    if (opening && this.#row.unread && !this.#row.host) markRead(this.#row, true);
   }
 }
 
@@ -65,13 +77,10 @@ function summary(row, age) {
 }
 
 function details(row, canTick) {
-  const steps = row.steps.map(([status, text], index) => {
-    const box = canTick && !CLOSED.includes(status) && tickBox(text, row.key, [index, text]);
-    const mark = box || h("span.status", { role: "img", "aria-label": say(`step_${status}`) });
-    return h(`li.${status}`, {}, mark, h("span", {}, text));
-  });
+  const boxFor = (status, text, index) =>
+    canTick && !CLOSED.includes(status) && tickBox(text, row.key, [index, text]);
   return [
-    steps.length && h("ol.steps", {}, steps),
+    row.steps.length && steps(row.steps, boxFor),
     exchange(row),
     h("p.links", {}, row.host ? say("readOnly", row) : actionLinks(row)),
   ];

@@ -1,7 +1,7 @@
 // Working, waiting, stopped and done, each by project. Rows keep their order while they stay.
 
 import { arrange, byId, h, setText, show } from "../common/dom.js";
-import { isNarrowed } from "../common/filters.js";
+import { isNarrowed, view } from "../common/filters.js";
 import { Frame, identity } from "../common/labels.js";
 import { Row } from "./row.js";
 import { lang, say } from "../common/words.js";
@@ -64,8 +64,8 @@ export function drawShelves({ lists, error, onlyProject }) {
   const former = rows;
   rows = new Map();
   const rowFor = (listed) => {
-    const id = identity(listed.host, listed.key);
-    const row = former.get(id) ?? new Row();
+    const id = `${identity(listed.host, listed.key)} ${listed.session}`;
+    const row = former.get(id) ?? new Row(listed);
     rows.set(id, row);
     row.update(listed);
     return row;
@@ -75,4 +75,11 @@ export function drawShelves({ lists, error, onlyProject }) {
   setText(empty.firstChild, say(onlyProject ? "emptyProject" : "empty", { project: onlyProject }));
   show(empty, isEmpty && !error);
   show(noMatch, !isEmpty && !rows.size && isNarrowed());
+  markOpenRows();
+}
+
+export function markOpenRows() {
+  for (const { element } of rows.values()) {
+    element.classList.toggle("open", Boolean(view.session) && element.dataset.session === view.session);
+  }
 }

@@ -27,6 +27,10 @@ export function diff(marked) {
   return element;
 }
 
+export function lineCounts(added, removed) {
+  return h("span.counts", {}, h("span.added", {}, `+${added}`), " ", h("span.removed", {}, `−${removed}`));
+}
+
 function fillSome() {
   while (unfilled.length && spent < SLICE_MS) {
     const began = performance.now();
@@ -40,12 +44,13 @@ function fillSome() {
 }
 
 function numbered(marked) {
-  let [old, now] = [1, 1];
+  let old, now;
   return marked.map(([first, ...rest]) => {
     const sign = first[0];
-    if (sign === "@") [old, now] = first.match(/-(\d+).*?\+(\d+)/)?.slice(1).map(Number) ?? [1, 1];
+    // A hunk that an agent only asked for has no line numbers.
+    if (sign === "@") [old, now] = first.match(/^@@ -(\d+)\S* \+(\d+)/)?.slice(1).map(Number) ?? [];
     if (!"+- ".includes(sign ?? " ")) return { tag: "div.hunk", pieces: [first] };
-    const numbers = { old: sign === "+" ? null : old++, now: sign === "-" ? null : now++ };
+    const numbers = { old: (sign !== "+" && old++) || null, now: (sign !== "-" && now++) || null };
     return { tag: TAGS[sign] ?? "div", pieces: [first.slice(1), ...rest], ...numbers };
   });
 }

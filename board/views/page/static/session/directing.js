@@ -1,0 +1,171 @@
+// The foot of the pane: what the session is doing, Stop, the next instruction and its delivery.
+
+import { newChallenge } from "../common/access.js";
+import { attempt, once } from "../common/actions.js";
+import { call, showError } from "../common/connection.js";
+import { h, isPlainEnter, redraw, setText, show } from "../common/dom.js";
+import { dropDraft, loadDraft, saveDraft } from "../common/drafts.js";
+import { say } from "../common/words.js";
+
+const CONFIRM_MS = 5000;
+const TAKEN = ["sent", "delivered"];
+const SETTLED = ["delivered", "taken-back"];
+
+export class Directing {
+  #name;
+  #draftName;
+  #acted;
+  #modes = [];
+  #question = null;
+  #isSending = false;
+  #asking = null;
+  #stopping = {};
+  #messageId; // The same words, sent again after a dropped connection, go out once.
+  #doing = h("span.doing");
+  #stop = h("button.stop", { "data-key": "S", click: once(() => this.#stopTurn()), hidden: "" }, say("stopTurn"));
+  #yes = h("button", { "data-key": "y", click: once(() => this.#sayYes()), hidden: "" }, say("yes"));
+  #outbox = h("ul.outbox");
+  #buttons = h("span.modes");
+  #hint = h("p.hint");
+  #status = h("p.outcome", { role: "status" });
+  #text = h("textarea", {
+    rows: 1,
+    "data-key": "i",
+    "aria-label": say("nextInstruction"),
+    placeholder: say("nextInstruction"),
+    input: () => this.#typed(),
+    keydown: (event) => this.#sendOnEnter(event),
+  });
+  #box = h("div.box", {}, this.#text, this.#buttons);
+  element = h(
+    "footer.directing",
+    {},
+    // Lines that come and go are above the controls, which therefore never move.
+    this.#outbox,
+    this.#status,
+    this.#hint,
+    h("div.now", {}, this.#doing, this.#yes, this.#stop),
+    this.#box,
+  );
+
+  /** `acted(isSent)` follows everything that may have changed the session. */
+  constructor(name, acted) {
+    this.#name = name;
+    this.#draftName = `instruction ${name}`;
+    this.#acted = acted;
+    const draft = loadDraft(this.#draftName);
+    [this.#text.value, this.#messageId] = [draft?.text ?? "", draft?.id];
+  }
+
+  update({ activity, why, actions }, { send, stop, outbox }, question) {
+    this.#modes = send.modes;
+    if (stop.turn !== this.#stopping.turn) {
+      this.#ask(false); // The question was about another turn, and so was any good news.
+      if (["", ...TAKEN].includes(this.#status.dataset.state)) this.#status.replaceChildren();
+    }
+    this.#stopping = stop;
+    this.#question = question?.actions.includes("yes") ? question : null;
+    setText(this.#doing, activity || why);
+    this.#doing.title = this.#doing.textContent;
+    show(this.#yes, this.#question);
+    this.#yes.title = this.#question?.text ?? "";
+    show(this.#stop, actions.includes("stop"));
+    show(this.#box, send.can || this.#text.value || document.activeElement === this.#text);
+    setText(this.#hint, send.hint);
+    this.#hint.classList.toggle("on-modes", send.can);
+    const button = ({ id, label }, index) =>
+      h(index ? "button" : "button.primary", { click: once(() => this.#send(id)) }, label);
+    redraw(this.#buttons, send, () => send.can && send.modes.map(button));
+    // Of those that are settled, only the last is news: the turns show the rest.
+    const shown = outbox.filter(({ state }, index) => !SETTLED.includes(state) || index === outbox.length - 1);
+    redraw(this.#outbox, shown, () => shown.map((message) => this.#line(message)));
+  }
+
+  #line({ id, text, state, message, canTakeBack }) {
+    const takeBack = async () => {
+      this.#putBack(await call("take_back", { message_id: id }));
+      this.#acted(false);
+    };
+    return h(
+      "li",
+      {},
+      h("q", { title: text }, text),
+      h("span.outcome", { "data-state": state }, message),
+      canTakeBack && h("button.link", { click: once(() => attempt(takeBack())) }, say("takeBack")),
+    );
+  }
+
+  /** After whatever is in the box already. */
+  #putBack(text) {
+    const texts = new Set([this.#text.value.trim(), text]);
+    this.#text.value = [...texts].filter(Boolean).join("\n\n");
+    this.#typed();
+    show(this.#box, true);
+    this.#text.focus();
+  }
+
+  #typed() {
+    const draft = { text: this.#text.value, id: (this.#messageId = newChallenge().slice(0, 16)) };
+    if (draft.text.trim()) saveDraft(this.#draftName, draft);
+    else dropDraft(this.#draftName);
+  }
+
+  #sendOnEnter(event) {
+    if (!isPlainEnter(event)) return;
+    event.preventDefault();
+    this.#send(this.#modes[0]?.id ?? "");
+  }
+
+  async #send(mode) {
+    const text = this.#text.value;
+    if (!text.trim()) return this.#text.focus();
+    const instruction = { name: this.#name, text, mode, message_id: this.#messageId };
+    if (!(await this.#act("send", instruction))) return;
+    this.#status.replaceChildren(); // The outbox follows it from here.
+    // What was typed while it went out stays.
+    if (this.#text.value.startsWith(text)) this.#text.value = this.#text.value.slice(text.length);
+    this.#typed();
+  }
+
+  #sayYes() {
+    return this.#act("say_yes", { card_id: this.#question.id });
+  }
+
+  #stopTurn() {
+    const [{ can, hint, turn }, isConfirmed] = [this.#stopping, this.#asking];
+    this.#ask(can && !isConfirmed);
+    if (isConfirmed) this.#act("stop", { name: this.#name, turn });
+    else this.#report({ state: can ? "" : "closed", message: hint });
+  }
+
+  #ask(isAsking) {
+    clearTimeout(this.#asking);
+    this.#asking = isAsking ? setTimeout(() => this.#ask(false), CONFIRM_MS) : null;
+    this.#stop.classList.toggle("asking", isAsking);
+    setText(this.#stop, say(isAsking ? "reallyStop" : "stopTurn"));
+  }
+
+  /** Returns whether the agent was given it. */
+  async #act(action, parameters) {
+    if (this.#isSending) return false;
+    this.#isSending = true;
+    this.#report({ state: "sent", message: say("sending") });
+    let isTaken = false;
+    try {
+      const outcome = await call(action, parameters);
+      this.#report(outcome);
+      isTaken = TAKEN.includes(outcome.state);
+    } catch (error) {
+      this.#status.dataset.state = "stale";
+      showError(this.#status, error);
+    }
+    this.#isSending = false;
+    this.#acted(isTaken && action !== "stop");
+    return isTaken;
+  }
+
+  #report({ state, message }) {
+    this.#status.dataset.state = state;
+    setText(this.#status, message);
+  }
+}

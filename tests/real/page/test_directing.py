@@ -1,0 +1,73 @@
+"""The real Claude Code and Codex, read, answered and directed from the page alone."""
+
+from playwright.sync_api import expect
+
+from tests.support.harness.steps import Call, Hold, Say, Shell
+from tests.support.page.looking import button, card, outcome, pane, row
+from tests.support.page.talking import LONG_RESULT, commit_files
+
+KEPT, DROPPED = "def total():\n    return 1\n", "def refund():\n    return 2\n"
+COUNT = "git tag -f reviewed"
+
+
+def overwriting(agent, path):
+    if agent.name == "claude":
+        place = {"file_path": str(path)}
+        return Call("Read", place), Call("Write", {**place, "content": KEPT})
+    added = "".join(f"+{line}\n" for line in KEPT.splitlines())
+    patch = f"*** Begin Patch\n*** Add File: {path}\n{added}*** End Patch"
+    return (Shell(f"apply_patch <<'END'\n{patch}\nEND"),)
+
+
+def test_a_session_is_read_answered_and_directed_without_its_terminal(
+    browser, home, agent, serve, visit
+):
+    shop = home.project / "shop.py"
+    commit_files(home, {shop.name: KEPT + DROPPED})
+    agent.daemon = True
+    agent.connect()
+    page = visit(serve().link)
+    agent.model.play(Say(LONG_RESULT))
+    # Codex asks about an edit only where its sandbox would refuse it.
+    agent.tui(*(["--sandbox", "read-only"] * (agent.name == "codex"))).send("Review the shop")
+
+    task, shown = row(page, "Review the shop"), pane(page)
+    expect(task).to_contain_text("ready to review")
+    page.keyboard.press("N")
+    expect(shown.get_by_role("heading", name="Summary")).to_be_visible()
+    shown.get_by_text("3 tests still fail, do not deploy.").scroll_into_view_if_needed()
+    page.keyboard.press("End")
+    expect(task).not_to_contain_text("ready to review")
+
+    counting, thinking = Shell(COUNT, escalate=True), Hold(Shell("ls"))
+    agent.model.play(*overwriting(agent, shop), counting, counting, thinking, Say("Never said."))
+    page.keyboard.type("iDrop the refunds\n")
+    agent.model.wait_for("Drop the refunds")
+    expect(shown.get_by_label("Next instruction")).to_have_value("")
+
+    edit = card(shown, "shop.py")
+    expect(edit.locator("del")).to_have_text(DROPPED.splitlines())
+    shop.write_text(f"{KEPT}{DROPPED}# Keep this\n")
+    button(edit, "Allow").click()
+    expect(edit.locator("del")).to_have_text([*DROPPED.splitlines(), "# Keep this"])
+    shop.write_text(KEPT + DROPPED)
+    button(edit, "Allow").click()
+    expect(edit.locator("del")).to_have_text(DROPPED.splitlines())
+    button(edit, "Allow").click()
+
+    command = card(shown, COUNT)
+    expect(command.locator(".command")).to_have_text(COUNT)
+    button(command, "Allow for this session").click()
+    thinking.wait()  # So its repeat was not asked.
+    assert shop.read_text() == KEPT
+
+    button(shown, "Stop").click()
+    button(shown, "Stop this turn?").click()
+    expect(outcome(shown.locator(".directing"))).not_to_have_text("Sending…")
+    thinking.release()
+    expect(task).to_contain_text("interrupted")
+
+    shown.get_by_role("tab", name="Changes").click()
+    changed = shown.locator(".file").filter(has_text="shop.py")
+    expect(changed.locator("del")).to_have_text(DROPPED.splitlines())
+    expect(shown).not_to_contain_text("Never said.")

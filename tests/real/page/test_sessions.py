@@ -1,0 +1,162 @@
+"""A session's pane in Chromium."""
+
+from playwright.sync_api import expect
+
+from tests.support.drive import Session
+from tests.support.page.looking import button, card, expect_copied, outcome, pane, row
+from tests.support.page.talking import LONG_RESULT, commit_files, take_turn
+
+PHONE = {"width": 390, "height": 700}
+
+
+def open_session(page, title):
+    row(page, title).get_by_role("link").click()
+    return pane(page)
+
+
+def test_a_result_is_read_only_once_its_end_has_been_shown_and_its_row_stays(home, page):
+    take_turn(Session(home, session_id="long"), "Mend the login", LONG_RESULT)
+    take_turn(Session(home, session_id="short"), "Write the manual", "It is written.")
+    button(page, "2 to review").click()
+    shown, task = open_session(page, "Mend the login"), row(page, "Mend the login")
+    expect(shown.get_by_role("heading", name="Summary")).to_be_in_viewport()
+    expect(button(shown, "Next unread (1)")).to_be_visible()
+
+    page.keyboard.press("N")
+    expect(shown).to_contain_text("It is written.")
+    expect(button(page, "1 to review")).to_be_visible()
+    expect(row(page, "Write the manual")).not_to_contain_text("ready to review")
+    expect(task).to_contain_text("ready to review")
+
+    page.keyboard.press("N")
+    expect(shown).to_contain_text("do not deploy")
+    page.keyboard.press("End")
+    expect(task).not_to_contain_text("ready to review")
+    button(shown, "Mark unread").click()
+    expect(button(shown, "Mark read")).to_be_visible()
+    expect(task).to_contain_text("ready to review")
+
+
+def test_a_reload_back_and_a_second_tab_find_the_session_and_its_draft(home, server, page, visit):
+    take_turn(Session(home), "Mend the login", "All fixed.")
+    page.keyboard.type("/login\n")
+    expect(row(page, "Mend the login").get_by_role("link")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(pane(page)).to_contain_text("All fixed.")
+    assert page.url == f"{server.address}#session=claude.session-one"
+    expect(pane(visit(page.url))).to_contain_text("All fixed.")
+    page.reload()
+    expect(pane(page)).to_contain_text("All fixed.")
+    expect(page.get_by_label("Search")).to_have_value("login")
+    page.go_back()
+    expect(pane(page)).to_be_hidden()
+    page.goto(f"{server.address}#session=nobody")
+    expect(pane(page).get_by_role("alert")).to_contain_text("session")
+
+
+def test_earlier_turns_are_a_key_away_and_a_new_one_moves_nothing(home, page):
+    session = Session(home)
+    take_turn(session, "Mend the login", "The cookie was wrong.")
+    take_turn(session, "Now all the rest", LONG_RESULT)
+    shown = open_session(page, "Mend the login")
+    reading = shown.get_by_text("Part 30 is")
+    reading.select_text()
+    place = reading.bounding_box()
+    take_turn(session, "And the manual", "It is written.")
+    expect(shown).to_contain_text("It is written.")
+    assert reading.bounding_box() == place
+    assert page.evaluate("getSelection().toString()") == "Part 30 is done."
+    expect(row(page, "Mend the login")).to_contain_text("ready to review")
+
+    page.keyboard.press("]")
+    expect(shown.get_by_text("It is written.")).to_be_in_viewport()
+    expect(row(page, "Mend the login")).not_to_contain_text("ready to review")
+    page.keyboard.type("[[")
+    expect(shown.get_by_text("The cookie was wrong.")).to_be_in_viewport()
+    expect(shown.locator(".prompt")).to_have_text(
+        ["Mend the login", "Now all the rest", "And the manual"]
+    )
+
+
+def test_markdown_is_drawn_and_can_neither_run_nor_fetch_anything(home, page):
+    message = "| File | Tests |\n|---|---|\n| `a.py` | 3 |\n\n<img src=x onerror=alert(1)>\n\n"
+    message += "![chart](/chart.png) [run](javascript:alert(1)) [the guide](https://docs.example/a)"
+    take_turn(Session(home), "Report", message)
+    shown = open_session(page, "Report").locator(".markdown")
+    expect(shown.get_by_role("cell")).to_have_text(["a.py", "3"])
+    expect(shown).to_contain_text("<img src=x onerror=alert(1)>")
+    expect(shown.locator("img")).to_have_count(0)
+    expect(shown.get_by_role("link")).to_have_text(["https://docs.example/a"])
+
+
+def test_the_changes_mark_characters_and_a_long_diff_is_there_to_its_end(home, page):
+    commit_files(home, {"limits.py": "RETRIES = 30  # for each host\n"})
+    session = take_turn(Session(home), "Raise the limits", "I will.")
+    (home.project / "limits.py").write_text("RETRIES = 50  # for each host\n")
+    (home.project / "table.txt").write_text("".join(f"entry {n}\n" for n in range(5000)))
+    take_turn(session, "Go on", "Raised.")
+    shown = open_session(page, "Raise the limits")
+    page.keyboard.press("D")
+    expect(shown.locator("mark")).to_have_text(["30", "50"])
+    expect(shown.locator("ins")).to_have_count(5001)
+    page.reload()
+    expect(shown.locator("summary").filter(has_text="table.txt")).to_contain_text("+5000")
+
+
+def test_on_a_phone_the_pane_is_the_screen_and_its_card_is_answered_there(demo, visit):
+    page = visit(demo.link)
+    page.set_viewport_size(PHONE)
+    page.get_by_label("Search").fill("db:migrate")
+    card(page, "npm run db:migrate").get_by_role("link", name="Open session").click()
+    assert pane(page).bounding_box() == {"x": 0, "y": 0, **PHONE}
+    permission = card(pane(page), "npm run db:migrate")
+    button(permission, "Allow").click()
+    expect(outcome(permission)).to_have_text("Delivered.")
+
+
+def test_a_draft_outlives_a_reload_and_a_queued_instruction_is_taken_back(demo, visit):
+    page = visit(demo.link)
+    shown = open_session(page, "Retry failed webhooks")
+    box = shown.get_by_label("Next instruction")
+    box.fill("Log each retry")
+    page.reload()
+    expect(box).to_have_value("Log each retry")
+    button(shown, "Queue").click()
+    expect(shown.locator(".outbox")).to_contain_text("Queued.")
+    expect(box).to_have_value("")
+    box.fill("First:")
+    button(shown, "Take back").click()
+    expect(box).to_have_value("First:\n\nLog each retry")
+    expect(shown.locator(".outbox")).to_contain_text("Taken back.")
+
+
+def test_keys_never_stop_the_open_session_while_another_is_selected(demo, visit):
+    page = visit(demo.link)
+    shown = open_session(page, "Retry failed webhooks")
+    expect(button(shown, "Stop")).to_be_visible()
+    page.keyboard.type("jS")
+    expect(button(shown, "Stop")).to_be_visible()
+    page.keyboard.type("kSS")
+    expect(row(page, "Retry failed webhooks")).to_contain_text("interrupted")
+
+
+def test_a_closed_session_takes_no_instruction_and_gives_its_resume_command(home, page):
+    take_turn(Session(home), "Mend the login", "All fixed.").end()
+    shown = open_session(page, "Mend the login")
+    expect(shown).to_contain_text("Resume it first.")
+    expect(shown.get_by_label("Next instruction")).to_be_hidden()
+    page.keyboard.press("R")
+    expect_copied(page, f"cd {home.project} && claude --resume session-one")
+
+
+def test_one_key_says_yes(home, demo, visit):
+    page = visit(demo.link)
+    session = Session(home, env={"AGENT_BOARD_HOME": str(demo.opener.parents[1])})
+    take_turn(
+        session, "Mend the roof", "It is mended, and all tests pass. Want me to also open a PR?"
+    )
+    shown = open_session(page, "Mend the roof")
+    expect(button(shown, "Yes")).to_be_visible()
+    page.keyboard.press("y")
+    expect(button(shown, "Yes")).to_be_hidden()
+    expect(shown.locator(".turn")).to_have_count(2)
