@@ -102,6 +102,11 @@ def run_for_bytes(
         raise TimedOutError(f"{command[0]} took over {seconds} s") from None
 
 
+def run_in_terminal(line: str) -> int:
+    """Hand the terminal to a shell's line. Its exit status; a Ctrl-C meanwhile is not for us."""
+    return os.waitstatus_to_exitcode(os.system(line))
+
+
 def output_of(command: Sequence[str], seconds: float, env: Mapping[str, str] | None = None) -> str:
     """What it prints; nothing if it cannot be run, or takes too long."""
     try:

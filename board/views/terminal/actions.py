@@ -1,54 +1,72 @@
-"""The keys that answer cards and change tasks."""
+"""The keys that answer cards, change tasks and open sessions."""
 
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
 
-from agent_board.board.core.errors import BoardError
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.markdown.steps import CLOSED
 from agent_board.board.replies.deliveries import Reply
+from agent_board.board.views.terminal.acting import TAKEN
+from agent_board.board.views.terminal.cards import choices
 from agent_board.board.views.terminal.dialogs import AddTask, Pick
-from agent_board.board.views.terminal.entries import ListEntry
-from agent_board.board.views.terminal.keys import BY_ACTION, DIGITS
+from agent_board.board.views.terminal.entries import ListEntry, next_unread
+from agent_board.board.views.terminal.keys import DIGITS, ON_BOARD
 from agent_board.board.views.terminal.screen import BoardView
+from agent_board.board.views.terminal.session.actions import SessionScreen
 from agent_board.board.views.terminal.summary import STATE_STYLES
 
 if TYPE_CHECKING:
     from agent_board.board.live.state import LiveCard
 
-_TAKEN = ("kept", "sent", "delivered")
 _RECEIPT_PAUSES = (0.2,) * 10 + (1,) * 10 + (5,) * 24
 
 
 class BoardScreen(BoardView):
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(key.names, key.action) for key in BY_ACTION.values() if key.action != "pick"),
-        *(Binding(digit, f"pick({index})") for index, digit in enumerate(DIGITS)),
+        *(
+            Binding(key.names, key.action, priority=True)
+            for key in ON_BOARD
+            if key.action != "pick"
+        ),
+        *(Binding(digit, f"pick({index})", priority=True) for index, digit in enumerate(DIGITS)),
     ]
 
     def __init__(self, board: LiveBoard) -> None:
-        super().__init__(board)
+        super().__init__(board, {})
+        self.session_screen = SessionScreen(board, self.drafts, self._left_session)
         self._sending: set[str] = set()
         self._last_dismissed: list[str] = []
+        self._visited = ""  # the card to which the person came from its session's screen
 
     def action_pick(self, index: int) -> None:
         card = self._answerable()
-        if not card or index >= len(card["options"]):
+        offered = choices(card, self.whole) if card else []
+        if not card or index >= len(offered):
             return
-        if card["multiple"]:
+        wider = index - len(card["options"])
+        allows = card["reply"]["mustRead"] and (index == 0 or wider >= 0)
+        if not self.is_steady:
+            self.say(self.words["justArrived"], "yellow")
+        elif allows and not self.whole:
+            self.reload_whole()
+            self.say(self.words["readFirst"], "yellow")
+        elif (allows and not self.has_read_whole()) or (
+            offered[index][1] and not self.has_read_meanings()
+        ):
+            # It may all be in view from now on, but a second key must not come before the eyes.
+            self.note_arrival()
+            self.add_class("zoomed")
+            self.say(self.words["readFirst"], "yellow")
+        elif card["multiple"]:
             self.picks ^= {index}
             self.redraw()
-        elif index == 0 and card["reply"]["mustRead"] and not self.has_read_whole():
-            if self.whole:
-                self.add_class("zoomed")
-            else:
-                self.reload_whole()
-            self.say(self.words["readFirst"], "yellow")
+        elif self.whole and wider >= 0:
+            self._send(card, (0,), "", self.whole.scopes[wider]["id"])
         else:
             self._send(card, (index,), "")
 
@@ -56,11 +74,21 @@ class BoardScreen(BoardView):
         card = self._answerable()
 
         def pick(index: int | None) -> None:
-            if index is not None:
+            if index is not None and card and self.card and self.card["id"] == card["id"]:
                 self.action_pick(index)
+            elif index is not None:
+                self.say(self.words["cardGone"], "red")
 
-        if card and card["options"]:
-            self.app.push_screen(Pick(self.words, card["text"], card["options"]), pick)
+        if card and (offered := choices(card, self.whole)):
+            listed = ["\n  ".join(filter(None, choice)) for choice in offered]
+            self.app.push_screen(Pick(self.words, card["text"], listed), pick)
+
+    def action_yes(self) -> None:
+        card = self._answerable()
+        if card and "yes" in card["actions"]:
+            self.say_yes(card["id"])
+        elif card:
+            self.say(self.words["noYes"], "yellow")
 
     def action_write(self) -> None:
         if card := self._answerable():
@@ -77,18 +105,47 @@ class BoardScreen(BoardView):
         else:
             self._send(card, tuple(self.picks), text)
 
-    def action_open(self) -> None:
+    async def action_open(self) -> None:
         entry = self.entries.selected
         if entry and entry.is_group and not entry.gone:
             self.entries.ungroup(entry)
         elif self.picks:
             if card := self._answerable():
                 self._send(card, tuple(self.picks), "")
+        elif entry and entry.opens_session(zoomed=self.has_class("zoomed") or entry.gone):
+            await self._open(entry.listed["session"])
         elif entry:
             self.toggle_class("zoomed")
-            if entry.row and entry.row["unread"] and not (entry.gone or entry.row["host"]):
-                self._do(lambda: self.board.mark_read(entry.listed["reviewId"]), "")
-        self.redraw()
+        self.redraw(follow=True)
+
+    async def action_next_unread(self) -> None:
+        entry = self.entries.selected
+        if name := next_unread(
+            self.board.state, entry.listed["session"] if entry else "", skip=False
+        ):
+            await self._open(name)
+        else:
+            self.say(self.words["noUnread"], "yellow")
+
+    async def action_diff(self) -> None:
+        if await self._open_selected():
+            self.session_screen.action_diff()
+
+    async def action_instruct(self) -> None:
+        if await self._open_selected():
+            self.session_screen.action_instruct()
+
+    def action_back(self) -> None:
+        if self.is_typing or not self._return_to_session():
+            super().action_back()
+
+    async def action_stop(self) -> None:
+        if entry := self._allowing("open"):
+            await self.ask_to_stop(entry.listed["session"], entry.title, entry.listed["place"])
+
+    def action_resume(self) -> None:
+        if entry := self._allowing("resume"):
+            self.resume(entry.listed["session"])
 
     def action_dismiss_card(self) -> None:
         async def dismiss(entry: ListEntry) -> None:
@@ -97,7 +154,7 @@ class BoardScreen(BoardView):
             self._last_dismissed = [card["id"] for card in entry.cards]
 
         if entry := self._allowing("dismiss"):
-            self._do(lambda: dismiss(entry), self.words["dismissed"])
+            self.attempt(lambda: dismiss(entry), self.words["dismissed"])
 
     def action_undo(self) -> None:
         """Bring back the selected task's dismissed cards, or else the last ones dismissed here."""
@@ -110,28 +167,22 @@ class BoardScreen(BoardView):
         entry = self.entries.selected
         own = entry.listed["dismissed"] if entry and not entry.gone else []
         if card_ids := own or self._last_dismissed:
-            self._do(lambda: restore(card_ids), self.words["restored"])
+            self.attempt(lambda: restore(card_ids), self.words["restored"])
         else:
             self.say(self.words["notHere"], "yellow")
 
     def action_mark(self) -> None:
         if entry := self._allowing("mark"):
             review_id, read = entry.listed["reviewId"], entry.listed["unread"]
-            self._do(lambda: self.board.mark_read(review_id, read=read), "")
+            self.attempt(lambda: self.board.mark_read(review_id, read=read))
 
     def action_copy(self) -> None:
-        async def copy(key: str) -> None:
-            command = await self.board.resume_command(key)
-            self.app.copy_to_clipboard(command)
-            # Some terminals ignore the request to copy, so the command is shown too.
-            self.say(self.words.say("copied", command="".join(filter(str.isprintable, command))))
-
         if entry := self._allowing("copy"):
-            self._do(lambda: copy(entry.listed["key"]), "")
+            self.copy_resume(entry.listed["key"])
 
     def action_jump(self) -> None:
         if entry := self._allowing("jump"):
-            self._do(lambda: self.board.jump(entry.listed["key"]), self.words["jumped"])
+            self.jump(entry.listed["key"])
 
     def action_add(self) -> None:
         def report(message: str | None) -> None:
@@ -153,7 +204,7 @@ class BoardScreen(BoardView):
             if choice is not None:
                 step = steps[choice] if choice < len(steps) else None
                 done = self.words.say("ticked", text=step[1] if step else title)
-                self._do(lambda: self.board.tick(key, step), done)
+                self.attempt(lambda: self.board.tick(key, step), done)
 
         if len(steps) > 1:
             choices = [*(text for _, text in steps), self.words["allSteps"]]
@@ -163,7 +214,44 @@ class BoardScreen(BoardView):
 
     def action_archive(self) -> None:
         if entry := self._allowing("archive"):
-            self._do(lambda: self.board.archive(entry.listed["key"]), self.words["archived"])
+            self.attempt(lambda: self.board.archive(entry.listed["key"]), self.words["archived"])
+
+    async def _open_selected(self) -> bool:
+        """A session outlives the card or the row that was selected."""
+        entry = self.entries.selected
+        if not (entry and entry.gone and entry.listed["session"] and not entry.is_group):
+            entry = self._allowing("open")
+        if entry:
+            await self._open(entry.listed["session"])
+        return entry is not None
+
+    async def _open(self, name: str) -> None:
+        self._visited = ""
+        self.remove_class("zoomed")
+        self.message = "", ""
+        await self.app.push_screen(self.session_screen)
+        self.session_screen.open(name)
+
+    def _left_session(self, name: str, card_id: str) -> None:
+        def has_card(entry: ListEntry) -> bool:
+            return any(card["id"] == card_id for card in (*entry.cards, entry.card) if card)
+
+        selected = self.entries.selected
+        if card_id and self.entries.select_where(has_card):
+            is_its_own = self.card and self.card["session"] == name
+            self._visited = card_id if is_its_own else ""
+            self.add_class("zoomed")
+        elif not selected or selected.gone or selected.listed["session"] != name:
+            self.entries.select_where(lambda entry: entry.listed["session"] == name, anywhere=False)
+        self.select(self.entries.index)
+
+    def _return_to_session(self) -> bool:
+        is_visit = self.card is not None and self.card["id"] == self._visited
+        self._visited = ""
+        if is_visit and self.is_active:
+            self.remove_class("zoomed")
+            self.app.push_screen(self.session_screen)
+        return is_visit
 
     def _allowing(self, action: str) -> ListEntry | None:
         """Of a group of cards, only all can be dismissed."""
@@ -192,37 +280,28 @@ class BoardScreen(BoardView):
             return None
         return card
 
-    def _do(self, action: Callable[[], Awaitable[None]], done: str) -> None:
-        async def run() -> None:
-            try:
-                await action()
-            except BoardError as error:
-                self.say(str(error), "red")
-            else:
-                if done:
-                    self.say(done, "green")
-
-        self.run_worker(run())
-
-    def _send(self, card: LiveCard, choices: tuple[int, ...], text: str) -> None:
-        reply = Reply(choices, text, "terminal")
+    def _send(self, card: LiveCard, chosen: tuple[int, ...], text: str, scope: str = "") -> None:
+        reply = Reply(chosen, text, "terminal", scope=scope)
         if card["id"] not in self._sending:
             self._sending.add(card["id"])
             token = self.whole.token if self.whole else ""
-            self._do(lambda: self._deliver(card, reply, token), "")
+            self.attempt(lambda: self._deliver(card, reply, token))
 
     async def _deliver(self, card: LiveCard, reply: Reply, token: str) -> None:
         try:
             outcome = await self.board.reply(card["id"], reply, token)
         finally:
             self._sending.remove(card["id"])
-        if outcome.state in _TAKEN:  # Otherwise what was typed stays.
+        if outcome.state in TAKEN:  # Otherwise what was typed stays.
             if self.writing_to and self.writing_to["id"] == card["id"]:
                 self.input.clear()
                 self.end_typing()
             self.remove_class("zoomed")
+            if card["id"] == self._visited and not self.is_typing and self._return_to_session():
+                self.session_screen.session.await_turn()
+                self.session_screen.say(outcome.message, STATE_STYLES[outcome.state])
         elif outcome.state == "stale" and not self.is_typing:
-            self.reload_whole()
+            self.reload_whole(token)
         self.say(outcome.message, STATE_STYLES[outcome.state])
         if outcome.state == "sent":
             await self._await_arrival(card, reply)
@@ -235,5 +314,5 @@ class BoardScreen(BoardView):
                 if outcome.state != "delivered":
                     self.drafts[card["id"]] = self.drafts.get(card["id"]) or reply.text
                 said = self.words.get(f"receipt.{outcome.state}", outcome.message)
-                return self.say(f"{card['project']}: {said}", STATE_STYLES[outcome.state])
+                return self.say(f"{card['place']}: {said}", STATE_STYLES[outcome.state])
         return None

@@ -16,6 +16,9 @@ from agent_board.board.views.terminal.actions import BoardScreen
 # In order: background, panel, foreground; black, red, green, yellow, blue, magenta, cyan, muted.
 _DARK = "#14171c #1e232b #dde2ea #363d49 #ff7b72 #6fd08c #f2c14e #79b0ff #c9a2f7 #5ccfdc #8d97a7"
 _LIGHT = "#fcfcfa #eceef1 #20252d #cfd4dc #c0272d #1a7336 #8a5a00 #1559c0 #7a3fc0 #0a6e7c #5f6875"
+# Behind a removed line, an added one, and the changed words of each.
+_DARK_DIFF = "#35202a #17301f #7a2b32 #1f6135"
+_LIGHT_DIFF = "#fdebe9 #e3f7e6 #f9b9b4 #a3e5b0"
 
 
 class BoardApp(App[None]):
@@ -28,8 +31,8 @@ class BoardApp(App[None]):
         self._board = board
         self._set_title = set_title
         self._shown_title = ""
-        self.ansi_theme_dark = self._add_theme("board-dark", _DARK, dark=True)
-        self.ansi_theme_light = self._add_theme("board-light", _LIGHT, dark=False)
+        self.ansi_theme_dark = self._add_theme("board-dark", _DARK, _DARK_DIFF, dark=True)
+        self.ansi_theme_light = self._add_theme("board-light", _LIGHT, _LIGHT_DIFF, dark=False)
         self.theme = "board-dark" if dark else "board-light"
 
     def get_default_screen(self) -> BoardScreen:
@@ -39,17 +42,21 @@ class BoardApp(App[None]):
         await self._board.refresh()  # Or the first frame would say that nothing needs the person.
 
     def on_mount(self) -> None:
+        self.install_screen(self.view.session_screen, "session")
         self.run_worker(self._follow_board())
 
-    def on_key(self, event: events.Key) -> None:
-        """Keys typed right behind the one that opened the input were sent before it had focus."""
-        if self.view.is_typing and self.screen is self.view and event.is_printable:
-            self.view.input.insert_text_at_cursor(event.character or "")
+    async def on_event(self, event: events.Event) -> None:
+        is_person = isinstance(event, events.Key | events.MouseScrollDown | events.MouseDown)
+        if is_person and self.screen is self.view.session_screen:
+            self.view.session_screen.attend()
+        await super().on_event(event)
 
     async def _follow_board(self) -> None:
         async with self._board:
             async for state in self._board.changes():
                 self.view.show(state)
+                if self.view.session_screen in self.screen_stack:
+                    self.view.session_screen.outdate()
                 count = f"({len(state['needs'])}) " if state["needs"] else ""
                 title = f"{'⚠ ' if state['error'] else count}agent-board"
                 if title != self._shown_title:
@@ -60,7 +67,7 @@ class BoardApp(App[None]):
         """An alert channel."""
         self.bell()
 
-    def _add_theme(self, name: str, palette: str, *, dark: bool) -> TerminalTheme:
+    def _add_theme(self, name: str, palette: str, diff: str, *, dark: bool) -> TerminalTheme:
         background, panel, foreground, *colours = palette.split()
         rule, red, green, yellow, blue, *_ = colours
         self.register_theme(
@@ -80,4 +87,6 @@ class BoardApp(App[None]):
         )
         *normal, muted = (Color.parse(colour).rgb for colour in colours)
         back, fore = Color.parse(background).rgb, Color.parse(foreground).rgb
-        return TerminalTheme(back, fore, [*normal, fore], [muted, *normal[1:], fore])
+        removed, added, *marks = (Color.parse(colour).rgb for colour in diff.split())
+        bright = [muted, removed, added, *normal[3:5], *marks, fore]
+        return TerminalTheme(back, fore, [*normal, fore], bright)

@@ -1,14 +1,12 @@
-"""The lines that describe the selected entry, its answers, and the history."""
+"""The lines that describe the selected entry, and the history."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from agent_board.board.core.times import date_before
 from agent_board.board.language import Words
-from agent_board.board.replies.whole_request import WholeRequest
 from agent_board.board.schema import FinishedTask
 from agent_board.board.views.terminal.entries import ListEntry
 from agent_board.board.views.terminal.keys import BY_ACTION, DIGITS
@@ -16,15 +14,12 @@ from agent_board.board.views.terminal.lines import (
     MUTED,
     Line,
     fit,
-    flowed,
     joined,
     key_cap,
-    one_line_of,
-    verbatim,
-    width_of,
+    key_line,
     wrapped,
 )
-from agent_board.board.views.terminal.summary import STATE_STYLES
+from agent_board.board.views.terminal.summary import place_cells
 
 if TYPE_CHECKING:
     from agent_board.board.listing import ListedRow
@@ -43,19 +38,19 @@ _BARS = " ▁▂▃▄▅▆▇█"
 _CHART_HEIGHT = 4
 
 
-def subject(entry: ListEntry, whole: WholeRequest | None, width: int) -> list[Line]:
+def subject(entry: ListEntry, request: list[Line] | None, width: int) -> list[Line]:
     """What the entry is, or asks. An Allow waits until all of this has been on screen."""
     listed, card = entry.listed, entry.card
     if entry.is_group:
-        members = [[*_origin(each), (f"  {each['task']}", "")] for each in entry.cards]
+        members = [[*_origin(each, width), (f"  {each['task']}", "")] for each in entry.cards]
         error = wrapped(entry.cards[0]["note"] or "", "bold red", width)
         return [*error, [], *(fit(member, width) for member in members)]
     lines = wrapped(entry.title, "bold", width) if entry.title else []
-    lines.append(fit(_origin(listed), width))
+    lines.append(fit(_origin(listed, width), width))
     for text, style in listed["remarks"]:
         lines += wrapped(text, style, width)
-    if card and whole:
-        lines += [[], *verbatim(whole.text, width)]
+    if card and request is not None:
+        lines += [[], *request]
     elif card and card["kind"] == "stuck":
         lines += [[], *wrapped(card["note"] or "", "bold red", width)]
     elif card:
@@ -68,54 +63,38 @@ def subject(entry: ListEntry, whole: WholeRequest | None, width: int) -> list[Li
 def background(entry: ListEntry, words: Words, width: int) -> list[Line]:
     if entry.is_group:
         return []
-    listed, lines = entry.listed, list[Line]()
-    if listed["steps"]:
-        lines += [[], [(words["steps"], f"bold {MUTED}")]]
-    for status, text in listed["steps"]:
-        mark, style = _STEP_MARKS.get(status, _STEP_MARKS["todo"])
-        look = MUTED if status in ("done", "cancelled") else ""
-        lines += wrapped(text, look, width, [(f"{mark} ", style)])
+    listed = entry.listed
+    lines = step_lines(listed["steps"], words, width)
     for action in listed["denied"][-1:] if entry.card else ():
         lines += wrapped(words.say("denied", action=action), "red", width)
     for key, text in (("latestPrompt", listed["prompt"]), ("lastMessage", listed["message"])):
         if text:
-            lines += [[], [(words[key], f"bold {MUTED}")], *wrapped(text, "", width)]
+            lines += [[], heading(words[key]), *wrapped(text, "", width)]
     return lines
 
 
-def answers(
-    card: LiveCard, whole: WholeRequest | None, picks: Collection[int], words: Words, width: int
-) -> list[Line]:
-    status, lines = card["reply"], list[Line]()
-    if whole and whole.folder:
-        lines += wrapped(whole.folder, "", width, [(f"{words['folder']} ", MUTED)])
-    options: list[Line] = []
-    for index, option in enumerate(card["options"]):
-        cap = f" {DIGITS[index]} " if index < len(DIGITS) else "   "
-        lead = [(cap, "bold reverse blue" if status["open"] else MUTED), (" ", "")]
-        if card["multiple"]:
-            lead.append(("[x] ", "bold green") if index in picks else ("[ ] ", MUTED))
-        elif status["state"] == "kept" and index in status["choices"]:
-            lead.append(("✓ ", "bold green"))
-        options += wrapped(option, "bold" if status["open"] else MUTED, width, lead)
-    one_line = flowed(options, width)
-    lines += one_line if len(one_line) == 1 else options
-    if status["text"]:
-        lines.append(fit([("✎ ", "green"), (one_line_of(status["text"]), "")], width))
-    if status["hint"]:
-        lines += wrapped(status["hint"], STATE_STYLES[status["state"]], width)
+def heading(text: str) -> Line:
+    return [(text, f"bold {MUTED}")]
+
+
+def step_lines(steps: list[tuple[str, str]], words: Words, width: int) -> list[Line]:
+    lines = [[], heading(words["steps"])] if steps else []
+    for status, text in steps:
+        mark, style = _STEP_MARKS.get(status, _STEP_MARKS["todo"])
+        look = MUTED if status in ("done", "cancelled") else ""
+        lines += wrapped(text, look, width, [(f"{mark} ", style)])
     return lines
 
 
-def hints(entry: ListEntry | None, words: Words, width: int, *, zoomed: bool) -> Line:
+def hints(entry: ListEntry | None, digits: int, words: Words, width: int, *, zoomed: bool) -> Line:
     """The keys that apply to the entry, as many as fit."""
-    reading = ["back", "read_on"] if zoomed else []
+    names = ["back", "read_on"] * zoomed + _actions(entry, zoomed=zoomed)
+    keys = {"pick": f"1-{min(len(DIGITS), digits)}".removesuffix("-1")}
     caps = [
-        key_cap(_key_of(name.partition(".")[0], entry), words[f"hint.{name}"])
-        for name in ("help", *reading, *_actions(entry), "search", "add", "history", "quit")
+        key_cap(keys.get(name) or BY_ACTION[name.partition(".")[0]].cap, words[f"hint.{name}"])
+        for name in (*names, "search", "add", "history", "quit")
     ]
-    last = [("  ", ""), *caps.pop(0)]
-    return flowed(caps, width - width_of(last), "  ")[0] + last
+    return key_line(caps, key_cap("?", words["hint.help"]), width)
 
 
 def empty_board(project: str | None, words: Words, width: int) -> list[Line]:
@@ -171,38 +150,36 @@ def _chart(counts: list[int], dates: list[str], width: int) -> list[Line]:
     return [*lines, [(labels, MUTED)]]
 
 
-def _origin(listed: LiveCard | ListedRow) -> Line:
-    return joined(
-        [
-            (listed["place"], "blue"),
-            (listed["agent"], MUTED),
-            (listed["age"], MUTED),
-        ]
-    )
+def _origin(listed: LiveCard | ListedRow, width: int) -> Line:
+    rest = joined([(listed["agent"], MUTED), (listed["age"], MUTED)])
+    return [*place_cells(listed["place"], width), *[(" · ", MUTED)] * bool(rest), *rest]
 
 
-def _key_of(action: str, entry: ListEntry | None) -> str:
-    if action == "pick" and entry and entry.card:
-        return f"1-{min(len(DIGITS), len(entry.card['options']))}".removesuffix("-1")
-    return BY_ACTION[action].shown.split()[0]
-
-
-def _actions(entry: ListEntry | None) -> list[str]:
+def _actions(entry: ListEntry | None, *, zoomed: bool) -> list[str]:
     if not entry or entry.gone or entry.listed["host"]:
         return ["next_card"] if entry else []
     if entry.is_group:
         return ["open.group", "dismiss_card", "next_card"]
     listed, card = entry.listed, entry.card
-    is_open = bool(card and card["reply"]["open"])
+    is_open, allowed = bool(card and card["reply"]["open"]), listed["actions"]
+    to_session = entry.opens_session(zoomed=zoomed)
     applies = {
         "pick": is_open and card and card["options"],
         "options": is_open and card and len(card["options"]) > len(DIGITS),
         "open.send": is_open and card and card["multiple"],
+        "yes": is_open and card and "yes" in card["actions"],
         "write": is_open and card and not card["reply"]["mustRead"],
         "write.reason": is_open and card and card["reply"]["mustRead"],
-        "next_card": card,
-        "open": not (card and card["multiple"]),
+        "next_card": entry.cards,
+        "open.session" if to_session else "open": not (card and card["multiple"]),
+        "dismiss_card": "dismiss" in allowed,
+        "undo": "undo" in allowed,
+        "instruct": "send" in allowed and not card,
+        "stop": "stop" in allowed and not card,
+        "resume": "resume" in allowed,
+        "diff": "open" in allowed,
+        "next_unread": "open" in allowed,
+        "mark" if listed["unread"] else "mark.unread": "mark" in allowed,
+        **{name: name in allowed for name in ("tick", "archive", "jump", "copy")},
     }
-    hints = {"dismiss": "dismiss_card", "mark": "mark" if listed["unread"] else "mark.unread"}
-    allowed = [hints.get(name, name) for name in listed["actions"] if name != "open"]
-    return [name for name, wanted in applies.items() if wanted] + allowed
+    return [name for name, wanted in applies.items() if wanted]

@@ -109,6 +109,24 @@ class Pick(_Dialog[int]):
         self.dismiss(event.option_index)
 
 
+class Confirm(_Dialog[bool]):
+    """Only Enter says yes, so a key that is pressed twice does not."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "dismiss(True)")]
+
+    def __init__(self, words: Words, question: str, about: list[str], action: str) -> None:
+        super().__init__(words)
+        self._question = question
+        self._about = about
+        self._action = action
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="box"):
+            yield Label(Text(self.words[self._question]), classes="title")
+            yield Label(Text("\n".join(filter(None, self._about))), classes="about")
+            yield self.footer(("Enter", self._action))
+
+
 class AddTask(_Dialog[str]):
     """Returns the message to show. It stays open, with what was typed, if the task is refused."""
 

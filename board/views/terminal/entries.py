@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, cast
 
@@ -38,6 +39,11 @@ class ListEntry:
     def is_group(self) -> bool:
         return len(self.cards) > 1
 
+    def opens_session(self, *, zoomed: bool) -> bool:
+        """Whether Enter does. A card with options is first given the whole screen itself."""
+        has_options = bool(self.cards and self.cards[0]["options"])
+        return "open" in self.listed["actions"] and (zoomed or not has_options)
+
 
 class ListEntries:
     def __init__(self) -> None:
@@ -54,7 +60,7 @@ class ListEntries:
     def update(self, state: LiveState) -> None:
         self._state = state
         was, place = self.selected, self.index
-        self.all = self._listed(state, was.id if was else "")
+        self.all = self._listed(state, was.id if was else "", keep=True)
         if was and not self._find(was.id):
             inside = [n for n, entry in enumerate(self.all) if entry.section == was.section]
             order = ["needs", *state["shelves"]]
@@ -77,6 +83,17 @@ class ListEntries:
         later = [n for n in cards if n > self.index]
         for index in (*self.successors(), *later, *cards)[:1]:
             self.select(index)
+
+    def select_where(self, wanted: Callable[[ListEntry], bool], *, anywhere: bool = True) -> bool:
+        """Whether there is such an entry. To look `anywhere`, the search may be cleared."""
+        for index, entry in enumerate(self.all):
+            if not entry.gone and wanted(entry):
+                self.select(index)
+                return True
+        if not (self.query and anywhere):
+            return False
+        self.search("")
+        return self.select_where(wanted)
 
     def successors(self) -> list[int]:
         """Where the selected entry has gone: the cards that its task has now."""
@@ -109,10 +126,15 @@ class ListEntries:
                 return True
         return False
 
-    def _listed(self, state: LiveState, selected: str) -> list[ListEntry]:
+    def _listed(self, state: LiveState, selected: str, *, keep: bool = False) -> list[ListEntry]:
+        """With `keep`, the selected entry stays though the search no longer finds it."""
+
+        def is_found(entry_id: str, listed: LiveCard | ListedRow) -> bool:
+            return not self.query or (keep and entry_id == selected) or matches(self.query, listed)
+
         self._ungrouped &= set(map(_group_of, state["needs"]))
         groups: dict[str, list[LiveCard]] = {}
-        for card in filter(self._matches, state["needs"]):
+        for card in (card for card in state["needs"] if is_found(card["id"], card)):
             group = _group_of(card)
             alone = card["id"] == selected or group in self._ungrouped
             groups.setdefault(card["id"] if alone else group, []).append(card)
@@ -121,13 +143,35 @@ class ListEntries:
             for group, cards in groups.items()
         ]
         return entries + [
-            ListEntry(f"row {row['host']} {row['key']}", shelf, row, row=row)
+            ListEntry(entry_id, shelf, row, row=row)
             for shelf, rows in state["shelves"].items()
-            for row in filter(self._matches, rows)
+            for row in rows
+            if is_found(entry_id := f"row {row['host']} {row['key']}", row)
         ]
 
-    def _matches(self, listed: LiveCard | ListedRow) -> bool:
-        return not self.query or matches(self.query, listed)
+
+def listed_for(state: LiveState, session: str) -> list[LiveCard | ListedRow]:
+    """A session's cards, and then its rows, the open one first."""
+    return [each for each in _everything(state) if each["session"] == session]
+
+
+def cards_of(state: LiveState, session: str) -> list[LiveCard]:
+    """With the question that its row may have."""
+    rows = (row for rows in state["shelves"].values() for row in rows if row["session"] == session)
+    asked = [cast("LiveCard", row["question"]) for row in rows if row["question"]]
+    return [card for card in state["needs"] if card["session"] == session] + asked
+
+
+def next_unread(state: LiveState, start: str, *, skip: bool) -> str:
+    """The first session with an unread result, from `start` on and then from the top."""
+    listed = [each for each in _everything(state) if each["session"]]
+    at = next((n for n, each in enumerate(listed) if each["session"] == start), 0)
+    unread = (each["session"] for each in listed[at:] + listed[:at] if each["unread"])
+    return next((name for name in unread if not (skip and name == start)), "")
+
+
+def _everything(state: LiveState) -> list[LiveCard | ListedRow]:
+    return [*state["needs"], *(row for rows in state["shelves"].values() for row in rows)]
 
 
 def _group_of(card: LiveCard) -> str:

@@ -9,6 +9,10 @@ class Key(NamedTuple):
     names: str  # as Textual calls them
     shown: str
 
+    @property
+    def cap(self) -> str:
+        return self.shown.split()[0]
+
 
 DIGITS = "123456789"
 KEYS = {
@@ -20,6 +24,7 @@ KEYS = {
         Key("first", "home,g", "Home g"),
         Key("last", "end,G", "End G"),
         Key("next_card", "tab,n", "Tab n"),
+        Key("next_unread", "N", "N"),
         Key("open", "enter", "Enter"),
         Key("read_on", "space", "Space"),
         Key("read_back", "b", "b"),
@@ -29,16 +34,31 @@ KEYS = {
         Key("pick", ",".join(DIGITS), "1-9"),
         Key("options", "o", "o"),
         Key("write", "r", "r"),
+        Key("yes", "y", "y"),
         Key("dismiss_card", "x", "x"),
         Key("undo", "u", "u"),
     ),
     "keys.task": (
+        Key("diff", "D", "D"),
+        Key("instruct", "i", "i"),
+        Key("stop", "S", "S"),
         Key("mark", "m", "m"),
+        Key("resume", "R", "R"),
         Key("copy", "c", "c"),
         Key("jump", "p", "p"),
         Key("add", "a", "a"),
         Key("tick", "t", "t"),
         Key("archive", "A", "A"),
+    ),
+    "keys.session": (
+        Key("earlier", "left_square_bracket", "["),
+        Key("later", "right_square_bracket", "]"),
+        Key("take_back", "u", "u"),
+    ),
+    "keys.writing": (
+        Key("submit", "enter", "Enter"),
+        Key("new_line", "ctrl+j,shift+enter", "Ctrl+J"),
+        Key("mode", "tab", "Tab"),
     ),
     "keys.board": (
         Key("search", "slash", "/"),
@@ -49,6 +69,15 @@ KEYS = {
     ),
 }
 BY_ACTION = {key.action: key for keys in KEYS.values() for key in keys}
+_OF_A_SESSION = (*KEYS["keys.session"], *KEYS["keys.writing"])
+_OF_THE_LIST = {
+    *("open", "pick", "options", "dismiss_card", "undo"),
+    *("add", "tick", "archive", "search", "history"),
+}
+ON_BOARD = [key for key in BY_ACTION.values() if key not in _OF_A_SESSION]
+IN_SESSION = [
+    key for key in BY_ACTION.values() if key.action not in {*_OF_THE_LIST, "submit", "new_line"}
+]
 
 
 def key_list(words: Mapping[str, str]) -> list[list[tuple[str, str]]]:

@@ -1,7 +1,7 @@
 """Lines of styled text. No text is ever parsed, so none can be taken for markup."""
 
 import re
-from functools import lru_cache
+from collections.abc import Iterator
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.console import Console
@@ -11,6 +11,9 @@ Cell = tuple[str, str]  # text and style
 Line = list[Cell]
 
 MUTED = "bright_black"
+# The theme gives these of the terminal's colours the shades of backgrounds.
+REMOVED, REMOVED_MARK = "on bright_red", "bold on bright_magenta"
+ADDED, ADDED_MARK = "on bright_green", "bold on bright_cyan"
 LINE_BREAK = "⏎"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _CONSOLE = Console()
@@ -37,6 +40,27 @@ def fit(line: Line, width: int) -> Line:
 def one_line_of(text: str) -> str:
     """The person's own text, with a sign for each line break."""
     return _CONTROL.sub("", LINE_BREAK.join(text.splitlines()).expandtabs(4))
+
+
+def with_plain_breaks(text: str) -> str:
+    """Pasted text, whose line breaks are carriage returns, less any other control character."""
+    lines = (
+        line.split("\t") for line in text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    )
+    return "\n".join("\t".join(_CONTROL.sub("", part) for part in line) for line in lines)
+
+
+def harmless(text: str) -> str:
+    """Whatever a caller forgot, nothing that is drawn can act on the terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def shortened(text: str, width: int) -> str:
+    """Cut in the middle, since branches and paths differ at their ends."""
+    if cell_len(text) <= width:
+        return text
+    end = set_cell_size(text[::-1], width * 2 // 3)[::-1].lstrip()
+    return f"{set_cell_size(text, max(0, width - cell_len(end) - 1))}…{end}"
 
 
 def spread(left: Line, right: Line, width: int) -> Line:
@@ -71,14 +95,33 @@ def flowed(items: list[Line], width: int, gap: str = "   ") -> list[Line]:
     return lines
 
 
-@lru_cache(maxsize=1)  # A request can be megabytes long, and is drawn again on every change.
-def verbatim(text: str, width: int) -> list[Line]:
+def verbatim(text: str, width: int, style: str = "") -> Iterator[Line]:
     """Every character, spaces included. A mark in the margin tells a wrap from a new line."""
-    return [
-        [("↪ " if number else "│ ", MUTED), (part, "")]
-        for line in text.expandtabs(4).split("\n")
-        for number, part in enumerate(_broken_before_spaces(line, max(2, width - 2)))
-    ]
+    for line in text.expandtabs(4).split("\n"):
+        yield from with_margin([(line, style)], width)
+
+
+def with_margin(line: Line, width: int) -> Iterator[Line]:
+    for number, part in enumerate(broken(line, width - 2)):
+        yield [("↪ " if number else "│ ", MUTED), *part]
+
+
+def broken(line: Line, width: int) -> Iterator[Line]:
+    """In parts that fit, with every character and its style."""
+    if width_of(line) <= width:
+        yield line
+        return
+    index = start = 0
+    for part in _broken_before_spaces("".join(text for text, _ in line), max(2, width)):
+        cells: Line = []
+        wanted = len(part)
+        while wanted:
+            text, style = line[index]
+            cells.append((taken := text[start : start + wanted], style))
+            wanted, start = wanted - len(taken), start + len(taken)
+            if start == len(text):
+                index, start = index + 1, 0
+        yield cells
 
 
 def _broken_before_spaces(line: str, width: int) -> list[str]:
@@ -97,3 +140,8 @@ def _broken_before_spaces(line: str, width: int) -> list[str]:
 
 def key_cap(key: str, label: str) -> Line:
     return [(key, "bold blue"), (f" {label}", MUTED)]
+
+
+def key_line(caps: list[Line], last: Line, width: int) -> Line:
+    """As many of `caps` as fit, and then `last`."""
+    return [*flowed(caps, width - width_of(last) - 2, "  ")[0], ("  ", ""), *last]

@@ -2,58 +2,54 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
-from textual.screen import Screen
 from textual.widgets import Input
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.live.state import LiveState
 from agent_board.board.replies.whole_request import WholeRequest
-from agent_board.board.views.terminal import details
-from agent_board.board.views.terminal.dialogs import History, Reader
+from agent_board.board.views.terminal import cards, details
+from agent_board.board.views.terminal.acting import ActingScreen
+from agent_board.board.views.terminal.dialogs import History
 from agent_board.board.views.terminal.entries import ListEntries
-from agent_board.board.views.terminal.keys import key_list
 from agent_board.board.views.terminal.lines import MUTED, Line, fit, key_cap, one_line_of, wrapped
-from agent_board.board.views.terminal.summary import top_bar
+from agent_board.board.views.terminal.summary import notice_lines, top_bar
+from agent_board.board.views.terminal.typesetting import Typesetter
 from agent_board.board.views.terminal.widgets import EntryList, Lines, SnugLines, WholeInput
 
 if TYPE_CHECKING:
     from agent_board.board.live.state import LiveCard
 
-_SIDE_BY_SIDE_FROM = 120
 _WHILE_TYPING = ("back", "quit")
 
 
-class BoardView(Screen[None]):
-    AUTO_FOCUS = ""
-    HORIZONTAL_BREAKPOINTS = [(0, "stacked"), (_SIDE_BY_SIDE_FROM, "side-by-side")]  # noqa: RUF012
-
-    def __init__(self, board: LiveBoard) -> None:
-        super().__init__()
-        self.board = board
-        self.words = words = board.words
+class BoardView(ActingScreen):
+    def __init__(self, board: LiveBoard, drafts: dict[str, str]) -> None:
+        super().__init__(board, drafts)
+        words = board.words
         self.entries = ListEntries()
         self.whole: WholeRequest | None = None  # of the selected card
         self.picks: set[int] = set()  # among its options
         self.writing_to: LiveCard | None = None
-        self.drafts: dict[str, str] = {}  # by card id; printed at the exit if never sent
         self.searching = False
         self._state = board.state
         self._shown_id = ""
-        self._to_read = ""  # the selected card's id, if its whole request is to be shown
+        self._to_read: tuple[str, bool] | None = None  # a card's id, and whether it can be answered
+        self._request = Typesetter(self, self.redraw)
         self._subject_lines = 0
+        self._explained_lines = 0
         self._whole_is_drawn = False
-        self._message = ("", "")
 
         self.list = EntryList(self.entries, words, self._draw_empty)
         self.details = SnugLines(self._draw_details, "details")
         self.input = WholeInput(compact=True, select_on_focus=False, disabled=True)
         self._top = Lines(lambda width: [top_bar(self._state, board.project, words, width)], "top")
-        self._notices = Lines(self._draw_notices, "notices")
+        self._notices = Lines(lambda width: notice_lines(self._state, width), "notices")
         self._answers = Lines(self._draw_answers, "answers")
         self._status = Lines(self._draw_status, "status")
         self._hints = Lines(self._draw_hints, "footer")
@@ -73,24 +69,30 @@ class BoardView(Screen[None]):
     def is_typing(self) -> bool:
         return self.searching or self.writing_to is not None
 
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.redraw)
+
+    @property
+    def card(self) -> LiveCard | None:
+        return self.entries.selected.card if self.entries.selected else None
+
     def show(self, state: LiveState) -> None:
-        in_view = self.list.shows_selection()
+        in_view, is_news, was = self.list.shows_selection(), state is not self._state, self.card
         self._state = state
         self.entries.update(state)
+        if is_news and self.card and self.card["id"] != (was["id"] if was else ""):
+            self.note_arrival()
         self.redraw(follow=in_view)
 
-    def say(self, text: str, style: str = "") -> None:
-        self._message = text, style
-        self.redraw(follow=False)
-
-    def redraw(self, *, follow: bool = True) -> None:
-        entry = self.entries.selected
-        card = entry.card if entry else None
+    def redraw(self, *, follow: bool = False) -> None:
+        entry, card = self.entries.selected, self.card
         if (entry.id if entry else "") != self._shown_id:
             self._shown_id = entry.id if entry else ""
             self.picks = set(card["reply"]["choices"] if card and card["multiple"] else ())
             self.details.scroll_home(animate=False, immediate=True)
-        to_read = card["id"] if card and card["reply"]["mustRead"] and card["reply"]["open"] else ""
+        to_read = None
+        if card and card["reply"]["mustRead"] and not card["host"]:
+            to_read = card["id"], card["reply"]["open"] or card["reply"]["state"] == "sent"
         if to_read != self._to_read:
             self._to_read = to_read
             self.reload_whole()
@@ -101,22 +103,35 @@ class BoardView(Screen[None]):
         if follow:
             self.list.follow_selection()
 
-    def reload_whole(self) -> None:
+    def reload_whole(self, refused: str = "") -> None:
+        """`refused` is the token with which an approval was too late."""
         self.whole, self._whole_is_drawn = None, False
         if self._to_read:
-            self.run_worker(self._load_whole(self._to_read))
+            self.run_worker(self._load_whole(self._to_read, refused))
 
     def has_read_whole(self) -> bool:
-        seen = self.details.scroll_offset.y + self.details.size.height
-        folder_fits = not self._answers.max_scroll_y
-        return self._whole_is_drawn and folder_fits and seen >= self._subject_lines
+        is_drawn = self._whole_is_drawn and self._request.is_done
+        return is_drawn and self._has_reached(self._subject_lines) and self._answers_fit
+
+    def has_read_meanings(self) -> bool:
+        """Of the options and the wider scopes, wherever they are shown."""
+        if self.card and self._is_crowded(self.card):
+            return self._has_reached(self._explained_lines)
+        return self._answers_fit
+
+    @property
+    def _answers_fit(self) -> bool:
+        return not self._answers.max_scroll_y
+
+    def _has_reached(self, line: int) -> bool:
+        return self.details.scroll_offset.y + self.details.size.height >= line
 
     def begin_typing(self, text: str, placeholder: str) -> None:
-        self._message = "", ""
+        self.message = "", ""
         self.input.placeholder, self.input.disabled = placeholder, False
         self.input.value = one_line_of(text)
         self.input.cursor_position = len(self.input.value)
-        self.redraw()
+        self.redraw(follow=True)
         self.set_focus(self.input)
 
     def end_typing(self) -> None:
@@ -124,7 +139,7 @@ class BoardView(Screen[None]):
             self.drafts[self.writing_to["id"]] = self.input.text
         self.writing_to, self.searching, self.input.disabled = None, False, True
         self.set_focus(None)
-        self.redraw()
+        self.redraw(follow=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         moves = self.searching and action in ("up", "down")
@@ -134,13 +149,13 @@ class BoardView(Screen[None]):
         for index, entry in enumerate(self.entries.all):
             if entry.id == event.entry_id:
                 self.end_typing()
-                return self._select(index)
+                return self.select(index)
         return None
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if self.searching:
             self.entries.search(event.value)
-            self.redraw()
+            self.redraw(follow=True)
 
     def action_down(self) -> None:
         self._move(1, 1)
@@ -162,7 +177,7 @@ class BoardView(Screen[None]):
 
     def action_next_card(self) -> None:
         self.entries.select_next_card()
-        self._select(self.entries.index)
+        self.select(self.entries.index)
 
     def action_read_on(self) -> None:
         self.details.scroll_page_down(animate=False)
@@ -175,7 +190,7 @@ class BoardView(Screen[None]):
             self.entries.search("")
         if not self.is_typing:
             self.remove_class("zoomed")
-        self._message = "", ""
+        self.message = "", ""
         self.end_typing()
 
     def action_search(self) -> None:
@@ -186,13 +201,6 @@ class BoardView(Screen[None]):
     def action_history(self) -> None:
         self.app.push_screen(History(self.board))
 
-    def action_help(self) -> None:
-        lines = key_list(self.words)
-        self.app.push_screen(Reader(self.words, lambda width: [fit(line, width) for line in lines]))
-
-    def action_theme(self) -> None:
-        self.app.theme = "board-light" if self.app.current_theme.dark else "board-dark"
-
     def action_quit(self) -> None:
         self.end_typing()
         self.app.exit()
@@ -202,23 +210,28 @@ class BoardView(Screen[None]):
         if self.has_class("zoomed"):
             self.details.scroll_relative(y=lines, animate=False, immediate=True)
         else:
-            self._select(self.entries.index + entries)
+            self.select(self.entries.index + entries)
 
-    def _select(self, index: int) -> None:
+    def select(self, index: int) -> None:
         self.entries.select(index)
-        self._message = "", ""
-        self.redraw()
+        self.message = "", ""
+        self.redraw(follow=True)
 
-    async def _load_whole(self, card_id: str) -> None:
+    async def _load_whole(self, wanted: tuple[str, bool], refused: str) -> None:
+        card_id, is_open = wanted
         try:
             whole = await self.board.whole_request(card_id)
         except BoardError as error:
-            if card_id == self._to_read:
+            if wanted == self._to_read and is_open and not self.message[0]:
                 self.say(str(error), "red")
             return
-        if card_id == self._to_read:
+        if wanted == self._to_read:
             self.whole = whole
-            self.redraw(follow=False)
+            if refused and refused != whole.token:
+                self.note_arrival()
+                self.details.scroll_home(animate=False, immediate=True)
+                self.message = self.words["changedSince"], "yellow"
+            self.redraw()
             self.call_after_refresh(self._note_drawn, whole)
 
     def _note_drawn(self, whole: WholeRequest) -> None:
@@ -231,23 +244,20 @@ class BoardView(Screen[None]):
             return []
         return details.empty_board(self.board.project, self.words, width)
 
-    def _draw_notices(self, width: int) -> list[Line]:
-        notices = [(self._state["error"], "bold red")]
-        notices += [(notice, "yellow") for notice in self._state["notices"]]
-        return [
-            line
-            for text, style in notices
-            if text
-            for line in wrapped(text, style, width, [("⚠ ", style)])
-        ]
-
     def _draw_details(self, width: int) -> list[Line]:
-        entry = self.entries.selected
+        entry, whole = self.entries.selected, self.whole
         if not entry:
             return []
-        subject = details.subject(entry, self.whole, width)
-        self._subject_lines = len(subject)
-        lines = subject + details.background(entry, self.words, width)
+        request = None
+        if whole:
+            make = partial(cards.request_lines, whole)
+            request = self._request.lines(whole.token, len(whole.text), width, make)
+        lines = details.subject(entry, request, width)
+        self._subject_lines = len(lines)
+        if entry.card and not entry.gone and self._is_crowded(entry.card):
+            lines += [[], *cards.choice_lines(entry.card, whole, self.picks, width, brief=False)]
+        self._explained_lines = len(lines)
+        lines += details.background(entry, self.words, width)
         return [[(text, MUTED) for text, _ in line] for line in lines] if entry.gone else lines
 
     def _draw_answers(self, width: int) -> list[Line]:
@@ -256,17 +266,28 @@ class BoardView(Screen[None]):
             key, style = ("asksNow", "yellow") if self.entries.successors() else ("left", MUTED)
             return wrapped(self.words[key], style, width)
         if entry and entry.card:
-            return details.answers(entry.card, self.whole, self.picks, self.words, width)
+            return self._answer_lines(entry.card, width, brief=self._is_crowded(entry.card))
         return []
 
+    def _answer_lines(self, card: LiveCard, width: int, *, brief: bool) -> list[Line]:
+        offered = cards.choice_lines(card, self.whole, self.picks, width, brief=brief)
+        return cards.answers(card, self.whole, offered, self.words, width)
+
+    def _is_crowded(self, card: LiveCard) -> bool:
+        """Then what the choices mean follows the request, where it can be scrolled through."""
+        if not any(meaning for _, meaning in cards.choices(card, self.whole)):
+            return False
+        is_tall = self.has_class("zoomed") or self.has_class("side-by-side")
+        room = self.size.height // 2 - 3 if is_tall else self.size.height // 4 - 1
+        return len(self._answer_lines(card, self._answers.room, brief=False)) > room
+
     def _draw_status(self, width: int) -> list[Line]:
-        text, style = self._message
-        lines = wrapped(text, style, width) if text else []
+        lines = self.message_lines(width)
         if card := self.writing_to:
             about = self.words["replyTo"]
             if card["reply"]["mustRead"]:
                 about = self.words.say("reasonFor", option=card["options"][1])
-            asked = f"  {card['project']}: {card['text']}"
+            asked = f"  {card['place']}: {card['text']}"
             lines.append(fit([(about, "bold"), (asked, MUTED)], width))
         elif self.entries.query and not self.searching:
             query = self.words.say("filtered", query=self.entries.query)
@@ -278,4 +299,6 @@ class BoardView(Screen[None]):
         if self.is_typing:
             enter = key_cap("Enter", words["hint.open.send" if self.writing_to else "hint.keep"])
             return [[*enter, ("  ", ""), *key_cap("Esc", words["hint.back"])]]
-        return [details.hints(self.entries.selected, words, width, zoomed=self.has_class("zoomed"))]
+        entry = self.entries.selected
+        digits = len(cards.choices(entry.card, self.whole)) if entry and entry.card else 0
+        return [details.hints(entry, digits, words, width, zoomed=self.has_class("zoomed"))]

@@ -8,7 +8,16 @@ from agent_board.board.language import Words
 from agent_board.board.listing import calm_line, gist_of
 from agent_board.board.live.state import LiveState
 from agent_board.board.views.terminal.entries import ListEntry
-from agent_board.board.views.terminal.lines import MUTED, Line, fit, joined, spread, width_of
+from agent_board.board.views.terminal.lines import (
+    MUTED,
+    Line,
+    fit,
+    joined,
+    shortened,
+    spread,
+    width_of,
+    wrapped,
+)
 
 if TYPE_CHECKING:
     from agent_board.board.listing import ListedRow
@@ -28,6 +37,7 @@ STATE_STYLES = {
     "unknown": "yellow",
     "not-delivered": "red",
     "stale": "red",
+    "taken-back": MUTED,
 }
 _METER = 5
 
@@ -56,8 +66,23 @@ def heading(section: str, count: int, words: Words, width: int) -> Line:
     return [*title, ("─" * (width - width_of(title) - 1), "black")]
 
 
-def entry_lines(entry: ListEntry, words: Words, width: int, *, roomy: bool) -> list[Line]:
-    """Two lines if `roomy`, else one."""
+def notice_lines(state: LiveState, width: int) -> list[Line]:
+    notices = [(state["error"], "bold red"), *((each, "yellow") for each in state["notices"])]
+    return [
+        line
+        for text, style in notices
+        if text
+        for line in wrapped(text, style, width, [("⚠ ", style)])
+    ]
+
+
+def place_cells(place: str, width: int) -> Line:
+    project, colon, branch = shortened(place, width).rpartition(":")
+    return [(project + colon, "blue"), (branch, "magenta" if colon else "blue")]
+
+
+def entry_lines(entry: ListEntry, words: Words, width: int, place_column: int) -> list[Line]:
+    """Two lines, or one if the place is given a column."""
     _, mark, style = SECTIONS[entry.section]
     if entry.row:
         main, second, flags = _row(entry.row, entry.section)
@@ -65,17 +90,29 @@ def entry_lines(entry: ListEntry, words: Words, width: int, *, roomy: bool) -> l
         main, second, flags = _cards(entry, words)
         mark, style = ("!", "red") if entry.cards[0]["kind"] == "stuck" else (mark, style)
     listed = entry.listed
-    where = words.say("sessions", n=len(entry.cards)) if entry.is_group else listed["place"]
     lead: Line = [(f"{mark} ", f"bold {style}")]
-    age = _right_aligned(listed["age"], 12)
-    if roomy:
-        agent = "" if entry.is_group else listed["agent"]
-        origin = joined([(where, "blue"), (agent, MUTED), *flags, *second])
-        lines = [spread(lead + main, _meter(entry) + age, width), fit([("  ", ""), *origin], width)]
+    if not place_column:
+        if entry.is_group:
+            facts = [(words.say("sessions", n=len(entry.cards)), "blue"), *second]
+        else:
+            task, more = (second, []) if entry.cards else ([], second)
+            facts = [*task, (listed["agent"], MUTED), *flags, *more]
+        place = (
+            [] if entry.is_group else [*place_cells(listed["place"], width // 2), (" · ", MUTED)]
+        )
+        age = _right_aligned(listed["age"], 12)
+        origin = [("  ", ""), *place, *joined(facts)]
+        lines = [spread(lead + main, _meter(entry) + age, width), fit(origin, width)]
     else:
-        lead += [*fit([(where, "blue")], min(18, width // 6)), (" ", "")]
-        flag = [("  ", ""), *fit(flags[:1], min(24, width_of(flags[:1])))] if flags else []
-        lines = [spread(lead + main, flag + _meter(entry) + age, width)]
+        column = min(place_column, width // 3)
+        lead += [*fit(place_cells(listed["place"], column), column), (" ", "")]
+        end, age = _meter(entry)[-1:], _right_aligned(listed["age"], 12)
+        spare = width - width_of(lead + main + end)
+        if flags:  # A remark matters more than the age, and than the end of a long title.
+            end += [(" ", ""), *fit(flags[:1], min(max(18, spare - 2), width_of(flags[:1])))]
+        if not flags or width_of(lead + main + end + age) < width:
+            end += age
+        lines = [spread(lead + main, end, width)]
     if entry.gone:
         faded = f"{MUTED} strike" if entry.cards else MUTED
         return [[(text, faded if text.strip() else "") for text, _ in line] for line in lines]
@@ -104,7 +141,7 @@ def _cards(entry: ListEntry, words: Words) -> tuple[Line, Line, Line]:
         flags.insert(0, (words[f"receipt.{state}"], STATE_STYLES[state]))
     return (
         [(f"{card['part']}  " if card["part"] else "", "yellow"), (text, "bold")],
-        [(card["task"], MUTED)],
+        [(card["task"], "")],
         flags,
     )
 

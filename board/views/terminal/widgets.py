@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
@@ -11,14 +12,21 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
-from textual.widgets import Input
+from textual.widgets import Input, TextArea
 
 from agent_board.board.language import Words
 from agent_board.board.views.terminal.entries import ListEntries
-from agent_board.board.views.terminal.lines import LINE_BREAK, Line, one_line_of
+from agent_board.board.views.terminal.keys import BY_ACTION
+from agent_board.board.views.terminal.lines import (
+    LINE_BREAK,
+    Line,
+    harmless,
+    one_line_of,
+    with_plain_breaks,
+)
 from agent_board.board.views.terminal.summary import entry_lines, heading
 
-_ROOMY_FROM = 22  # A list of this many lines gives each entry two.
+_ROOMY_FROM = 22  # A list of this many lines gives each row two, as every card has.
 
 
 class Lines(ScrollView, can_focus=False):
@@ -47,7 +55,9 @@ class Lines(ScrollView, can_focus=False):
         return self.strip(self.lines[index] if index < len(self.lines) else [], self.rich_style)
 
     def strip(self, line: Line, base: Style) -> Strip:
-        segments = [Segment(text, base + Style.parse(style or "none")) for text, style in line]
+        segments = [
+            Segment(harmless(text), base + Style.parse(style or "none")) for text, style in line
+        ]
         return Strip(segments).adjust_cell_length(self.room, base)
 
 
@@ -62,6 +72,37 @@ class WholeInput(Input):
         event.prevent_default()
         event.stop()
         self.replace(one_line_of(event.text), *self.selection)
+
+
+class Composer(TextArea):
+    """A box of several lines, in which Enter sends."""
+
+    class Submitted(Message):
+        pass
+
+    def __init__(self, placeholder: str) -> None:
+        super().__init__(
+            compact=True, highlight_cursor_line=False, disabled=True, placeholder=placeholder
+        )
+
+    def paste(self, text: str) -> None:
+        lines = with_plain_breaks(text)
+        self.replace(lines, *self.selection, maintain_selection_offset=False)
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.prevent_default()
+        event.stop()
+        self.paste(event.text)
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == BY_ACTION["submit"].names:
+            self.post_message(self.Submitted())
+        elif event.key in BY_ACTION["new_line"].names.split(","):
+            self.paste("\n")
+        else:
+            return
+        event.prevent_default()
+        event.stop()
 
 
 class SnugLines(Lines):
@@ -88,6 +129,7 @@ class EntryList(Lines):
         self._entries = entries
         self._words = words
         self._height = 1
+        self._place_width = 0
         self._slots: list[tuple[int, int] | str] = []  # an entry and its line, or a heading
         self._tops: list[int] = []
         self._counts: Counter[str] = Counter()
@@ -105,7 +147,9 @@ class EntryList(Lines):
                 self._slots += [*gap, entry.section]
             self._counts[entry.section] += 0 if entry.gone else max(1, len(entry.cards))
             self._tops.append(len(self._slots))
-            self._slots += [(index, part) for part in range(self._height)]
+            self._slots += [(index, part) for part in range(2 if entry.cards else self._height)]
+        places = {entry.listed["place"] for entry in self._entries.all if entry.row}
+        self._place_width = max(map(cell_len, places), default=0)
         if self._slots:
             self.lines, self.virtual_size = [], Size(0, len(self._slots))
         else:
@@ -116,7 +160,7 @@ class EntryList(Lines):
         if self._tops:
             # With the lines around it, so that a heading above it comes into view too.
             top = max(0, self._tops[self._entries.index] - self._height)
-            around = Region(0, top, 1, 2 * self._height + 1)
+            around = Region(0, top, 1, self._height + 3)
             self.scroll_to_region(around, animate=False, force=True, immediate=True)
 
     def shows_selection(self) -> bool:
@@ -140,7 +184,8 @@ class EntryList(Lines):
             return self.strip(line, self.rich_style)
         index, part = slot
         entry, selected = self._entries.all[index], index == self._entries.index
-        line = entry_lines(entry, self._words, self.room - 3, roomy=self._height > 1)[part]
+        column = 0 if entry.cards or self._height > 1 else self._place_width
+        line = entry_lines(entry, self._words, self.room - 3, column)[part]
         base = (
             self.get_component_rich_style("entry-list--selected") if selected else self.rich_style
         )

@@ -1,12 +1,15 @@
-"""The real Claude Code, answered from the terminal board."""
+"""Real agents, read, answered and directed from the terminal board."""
 
 import asyncio
+import subprocess
 
 import pytest
 
 from tests.support.board.live import until
 from tests.support.board.watcher import watch
-from tests.support.harness.steps import Say, Shell
+from tests.support.harness.agents.claude import Claude
+from tests.support.harness.agents.codex import Codex
+from tests.support.harness.steps import Call, Hold, Say, Shell
 
 pytestmark = pytest.mark.anyio
 
@@ -25,7 +28,7 @@ async def test_real_claude_code_is_allowed_denied_and_answered(claude, home):
         await person.sees("Allow Bash? touch ~/denied")
         assert (home.path / "allowed").exists()
         await person.press("tab")
-        await person.sees("$ touch ~/denied")
+        await person.sees("│ touch ~/denied")
         await person.press("r", *"not that one", "enter")
         await until(lambda: claude.model.received("not that one"))
         await person.sees("Which colour should it be?")
@@ -34,3 +37,68 @@ async def test_real_claude_code_is_allowed_denied_and_answered(claude, home):
         await person.press("r", *"teal", "enter")
         await until(lambda: claude.model.received("teal"))
     assert not (home.path / "denied").exists()
+
+
+@pytest.fixture(params=[Claude, Codex])
+def agent(request, drive):
+    return drive(request.param)
+
+
+def overwriting(agent, file, old, new):
+    if agent.name == "claude":
+        path = {"file_path": str(file)}
+        return Call("Read", path), Call("Write", {**path, "content": f"{new}\n"})
+    patch = f"*** Begin Patch\n*** Update File: {file}\n@@\n-{old}\n+{new}\n*** End Patch"
+    return (Shell(f"apply_patch <<'END'\n{patch}\nEND"),)
+
+
+async def test_a_session_is_read_decided_and_directed_without_its_terminal(begin, agent, home):
+    file, old, new = home.project / "cart.py", "LIMIT = 10", "LIMIT = 25"
+    file.write_text(f"{old}\n")
+    git = ["git", "-c", "user.name=T", "-c", "user.email=t@example.com"]
+    for arguments in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+        subprocess.run([*git, *arguments], cwd=home.project, env=home.env, check=True)
+    if agent.name == "codex":  # So that it asks before an edit.
+        config = agent.folder / "config.toml"
+        config.write_text(config.read_text().replace('"workspace-write"', '"read-only"'))
+    report = "".join(f"- Checked part {n}\n" for n in range(60))
+    runaway = Hold(Shell("ls"))
+    await asyncio.to_thread(
+        begin,
+        Say(f"## Report\n\n{report}\n**3 tests still fail, do not deploy.**"),
+        *overwriting(agent, file, old, new),
+        Say("The limit is raised."),
+        runaway,
+    )
+    async with watch(home) as person:
+        await person.sees("ready to review")
+        await person.press("N")
+        await person.sees("• Checked part 0")
+        assert person.unread()
+        await person.press("G")
+        await person.sees("3 tests still fail, do not deploy.")
+        await until(lambda: not person.unread())
+
+        await person.instruct("Raise the limit")
+        await person.sees("cart.py", "Tab answer")
+        await until(lambda: person.board.state["needs"][0]["reply"]["open"])
+        await person.press("tab")
+        await person.sees(f"- {old}", f"+ {new}")
+        await person.allow()
+        await person.sees("The limit is raised.")
+        assert agent.model.received("Raise the limit")
+        assert file.read_text() == f"{new}\n"
+
+        await person.instruct("Rewrite everything")
+        await asyncio.to_thread(runaway.wait)
+        await person.sees("S stop")
+        await person.press("S")
+        await person.sees("Stop this turn?")
+        await person.press("enter")
+        if agent.name == "claude":
+            await person.sees("stops at its next tool call")
+            runaway.release()
+        await person.sees("Interrupted")
+
+        await person.press("D")
+        await person.sees("cart.py  +1 -1", f"1 - {old}", f"1 + {new}")

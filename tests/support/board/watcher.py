@@ -2,7 +2,10 @@
 
 from contextlib import asynccontextmanager
 
+from textual.events import Paste
+
 from agent_board.board.views.terminal.app import BoardApp
+from agent_board.board.views.terminal.lines import ADDED_MARK, REMOVED_MARK
 from tests.support.board.live import board_on, until
 
 
@@ -13,7 +16,7 @@ class Watcher:
     def lines(self):
         """What each widget has drawn in view, from the top of the screen."""
         drawn = []
-        for widget in self.app.screen.query("Lines, Input, Label, OptionList"):
+        for widget in self.app.screen.query("Lines, Input, Label, OptionList, TextArea"):
             if widget.region:
                 visible = self.app.screen.find_widget(widget).visible_region
                 strips = widget.render_lines(visible.translate(-widget.region.offset))
@@ -26,6 +29,12 @@ class Watcher:
     def selected(self):
         return next((line for line in self.lines() if line.startswith("▌")), "")
 
+    def marked(self):
+        """The changed words of the diffs on the screen."""
+        panes = self.app.screen.query("Lines")
+        cells = (cell for pane in panes for line in pane.lines for cell in line)
+        return [text for text, style in cells if style in (ADDED_MARK, REMOVED_MARK)]
+
     async def sees(self, *texts):
         await until(lambda: all(text in self.screen() for text in texts))
         await self.pilot.pause()
@@ -34,7 +43,24 @@ class Watcher:
         await until(lambda: text not in self.screen())
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
+        """Like a person, who takes a moment to see what has just arrived."""
+        for key in keys:
+            await until(lambda: getattr(self.app.screen, "is_steady", True))
+            await self.pilot.press(key)
+
+    def unread(self):
+        rows = (row for rows in self.board.state["shelves"].values() for row in rows)
+        return [row["title"] for row in rows if row["unread"]]
+
+    async def instruct(self, text):
+        """On a session's screen, once the session can take it."""
+        session = self.app.screen.session
+        await until(lambda: session.controls and session.controls["send"]["can"])
+        await self.press("i")
+        self.app.post_message(Paste(text))
+        await self.sees(text.splitlines()[-1])
+        await self.press("enter")
+        await self.sees_no("Next instruction")
 
     async def allow(self):
         await until(self.app.view.has_read_whole)

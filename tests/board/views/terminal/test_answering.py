@@ -2,73 +2,22 @@
 
 import json
 import os
-import subprocess
 
 import pytest
 from textual.events import Paste
 
 from agent_board.board.store.items import read_answer
 from tests.support.board import items
+from tests.support.board.attended import Attended, decision, printed
 from tests.support.board.live import Recorded, until
 from tests.support.board.watcher import watch
-from tests.support.drive import MODES, Session
-from tests.support.sandbox import PROGRAM, wait_until
 
 pytestmark = pytest.mark.anyio
-
-
-class Attended(Session):
-    """This process stands in for Claude Code; its hooks are the real ones."""
-
-    def __init__(self, home, session_id):
-        env = {"CLAUDE_CODE_SESSION_ATTENDED": "1", "CLAUDE_PID": str(os.getpid())}
-        super().__init__(home, session_id=session_id, env=env)
-        config = home.path / session_id
-        self.transcript = config / "projects/p/transcript.jsonl"
-        (config / "sessions").mkdir(parents=True)
-        status = {"sessionId": session_id, "kind": "interactive", "status": "busy"}
-        (config / f"sessions/{os.getpid()}.json").write_text(
-            json.dumps(status | {"statusUpdatedAt": 0})
-        )
-        self.prompt()
-
-    def start_hook(self, name, *args, **fields):
-        origin = {"session_id": self.id, "cwd": self.cwd, "transcript_path": str(self.transcript)}
-        hook = subprocess.Popen(
-            [PROGRAM, *MODES["claude"], *args],
-            env=self.home.env | self.env,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        with hook.stdin:
-            json.dump({"hook_event_name": name, **origin, **fields}, hook.stdin)
-        return hook
-
-    def asks(self, tool, **given):
-        hook = self.start_hook("PermissionRequest", tool_name=tool, tool_input=given)
-        wait_until(lambda: json.loads(self.sidecar.read_text())["requests"])
-        return hook
-
-    def asks_which(self, *options, multiple=False):
-        labels = [{"label": option} for option in options]
-        question = {"question": "Which?", "options": labels, "multiSelect": multiple}
-        return self.asks("AskUserQuestion", questions=[question])
 
 
 @pytest.fixture
 def session(home, processes):
     return Attended(home, "one")
-
-
-async def printed(hook):
-    await until(lambda: hook.poll() is not None)
-    with hook.stdout:
-        return hook.stdout.read()
-
-
-async def decision(hook):
-    return json.loads(await printed(hook))["hookSpecificOutput"]["decision"]
 
 
 async def answer_to_which(hook):
@@ -90,7 +39,7 @@ async def test_one_key_allows_with_the_folder_and_the_unmasked_request_on_screen
 async def test_a_request_longer_than_the_screen_is_allowed_only_after_its_end(home, session, size):
     hook = session.asks("Bash", command="echo harmless\n" * 60 + "rm -rf build")
     async with watch(home, size) as person:
-        await person.sees("│     echo harmless", "1  Allow")
+        await person.sees("│ echo harmless", "1  Allow")
         await person.press("1", "1", "space", "1")
         await person.sees("Nothing was sent. Read to the end")
         assert "rm -rf build" not in person.screen()
@@ -116,7 +65,7 @@ async def test_a_denial_takes_one_key_or_a_reason(home, session, reason):
 async def test_a_plan_is_sent_back_with_a_reason(home, session):
     hook = session.asks("ExitPlanMode", plan="# Plan\n1. Drop the table")
     async with watch(home) as person:
-        await person.sees("1. Drop the table", "2  Send back")
+        await person.sees("1 Drop the table", "2  Send back")
         await person.press("r", *"keep it", "enter")
         assert (await decision(hook))["message"].endswith("keep it")
 
@@ -155,12 +104,12 @@ async def test_a_closing_question_gets_a_reply_whose_delivery_is_shown(home, ses
 async def test_a_late_key_is_refused_visibly_and_never_lands_on_the_next_card(home, session):
     other = Attended(home, "two").asks("Bash", command="make other")
     async with watch(home) as person:
-        await person.sees("$ make other")
+        await person.sees("│ make other")
         hook = session.asks("Bash", command="make first")
         await person.sees("make first")
         assert "make other" in person.selected()
         await person.press("up")
-        await person.sees("$ make first")
+        await person.sees("│ make first")
         session.fire("PostToolBatch")  # It was answered in its own terminal.
         await person.sees("This is no longer here.")
         await person.press("1")
@@ -284,3 +233,73 @@ async def test_an_open_question_is_answered_on_its_row(home, session):
         await person.sees("Nothing needs you", "update the docs?", "r reply")
         await person.press("r", "y", "e", "s", "enter")
         assert (await printed(waiter)).endswith("update the docs?”:\nyes")
+
+
+async def test_an_overwrite_is_a_diff_and_a_late_approval_shows_the_new_one(home, session):
+    file = home.project / "cart.py"
+    file.write_text("def total():\n    return 10\n\ndef tax():\n    return 2\n")
+    hook = session.asks("Write", file_path=str(file), content="def total():\n    return 11\n")
+    async with watch(home, (130, 30)) as person:
+        await person.sees("2 -     return 10", "2 +     return 11", "4 - def tax():", "+1 -4")
+        assert person.marked() == ["10", "11"]
+        file.write_text("def refund():\n    pass\n")
+        await person.allow()
+        await person.sees("- def refund():", "This is how it is now.")
+        assert hook.poll() is None
+        await person.allow()
+        assert await decision(hook) == {"behavior": "allow"}
+
+
+async def test_a_wider_scope_waits_until_its_rule_has_been_shown(home, session):
+    rules = [{"toolName": "Bash", "ruleContent": f"make part-{n}:*"} for n in range(30)]
+    offer = {
+        "type": "addRules",
+        "rules": rules,
+        "behavior": "allow",
+        "destination": "localSettings",
+    }
+    hook = session.asks("Bash", suggestions=[offer], command="make")
+    async with watch(home) as person:
+        await person.sees("1  Allow", "4  Always allow")
+        await person.press("4", "4")
+        await person.sees("Nothing was sent. Read to the end")
+        assert hook.poll() is None
+        await person.press("G")
+        await person.sees("Bash(make part-29:*)", "settings.local.json")
+        await person.press("4")
+        assert (await decision(hook))["updatedPermissions"] == [offer]
+
+
+@pytest.mark.parametrize("size", [(80, 24), (130, 40)])
+async def test_an_option_is_not_chosen_before_what_it_means_was_shown(home, session, size):
+    options = [{"label": name, "description": "It is safe. " * 12} for name in "ABC"]
+    options.append({"label": "D", "description": "Production data is lost."})
+    hook = session.asks("AskUserQuestion", questions=[{"question": "Which?", "options": options}])
+    async with watch(home, size) as person:
+        await person.sees("4  D")
+        assert ("data is lost" in person.screen()) == (size != (80, 24))
+        if size == (80, 24):
+            await person.press("4")
+            await person.sees("Nothing was sent.", "Production data is lost.")
+        await person.press("4")
+        assert await answer_to_which(hook) == "D"
+
+
+async def test_a_card_that_cannot_be_answered_here_shows_its_request_and_no_options(home):
+    Recorded(home, "Deploy").ask("make deploy")
+    async with watch(home) as person:
+        await person.sees("│ make deploy", "Answer in its terminal.")
+        assert "Deny" not in person.screen()
+
+
+async def test_a_key_does_not_land_on_a_card_that_has_only_just_appeared(
+    home, processes, monkeypatch
+):
+    monkeypatch.setattr("agent_board.board.views.terminal.acting._REACTION_SECONDS", 3600)
+    async with watch(home) as person:
+        hook = Attended(home, "one").asks_which("A", "B")
+        await person.sees("Which?")
+        await person.pilot.press("tab", "2")
+        await person.sees("only just appeared")
+        assert hook.poll() is None
+    hook.stdout.close()

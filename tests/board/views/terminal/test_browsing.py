@@ -20,7 +20,7 @@ pytestmark = pytest.mark.anyio
 async def test_an_empty_board_says_how_to_begin_and_no_key_breaks_it(home):
     async with watch(home) as person:
         await person.sees("The board is empty.", "agent-board setup")
-        await person.press(*"jkgGnb1orxmcptA", "enter", "space", "pagedown", "escape")
+        await person.press(*"jkgGnNb1orxmcptAyiDSR", "enter", "space", "pagedown", "escape")
         Recorded(home, "First task")
         await person.sees("Working 1", "Please: First task")
 
@@ -72,7 +72,7 @@ async def test_a_finished_turn_is_ready_to_review_until_read(home):
     async with watch(home) as person:
         await person.sees("ready to review")
         await person.press("enter")
-        await person.sees_no("ready to review")
+        await until(lambda: not person.board.state["shelves"]["waiting"][0]["unread"])
         await person.press("escape", "m")
         await person.sees("ready to review")
         await person.press("m")
@@ -103,6 +103,29 @@ async def test_search_narrows_the_list_until_escape(home):
         await person.sees("Nothing matches.")
         await person.press("escape")
         await person.sees("Fix the cart", "Quit smoking")
+
+
+async def test_the_selected_task_stays_when_the_search_stops_finding_it(home):
+    session = Recorded(home, "Fix the cart").stop("Changed checkout.py.")
+    async with watch(home) as person:
+        await person.press("/", *"checkout", "enter")
+        session.stop("Changed basket.py.")
+        await person.sees("Changed basket.py.")
+        assert "Fix the cart" in person.selected()
+        assert "no longer here" not in person.screen()
+
+
+async def test_worktrees_are_told_apart_on_the_smallest_screen(home):
+    for number, title in enumerate(("Add refunds", "Add coupons", "Mend tax", "Mend totals")):
+        folder = home.path / f"tree-{number}/a-storefront-with-a-long-name"
+        (folder / ".git").mkdir(parents=True)
+        (folder / ".git/HEAD").write_text(f"ref: refs/heads/feature/checkout-rewrite-part-{number}")
+        session = Recorded(home, title, cwd=str(folder))
+        if number < 2:
+            session.ask("make test")
+    async with watch(home) as person:
+        await person.sees("part-0 · Add refunds", "part-1 · Add coupons")
+        await person.sees("part-2 Mend tax", "part-3 Mend totals")
 
 
 async def test_a_task_is_added_ticked_found_in_the_history_and_archived(home):
@@ -213,8 +236,8 @@ TEXTS = st.text("ab 中文/", max_size=60)
 
 @given(TEXTS, st.integers(4, 30))
 def test_a_whole_request_loses_no_character_to_wrapping(text, width):
-    lines = verbatim(text, width)
-    assert "".join(part for _, (part, _) in lines) == text
+    lines = list(verbatim(text, width))
+    assert "".join(part for line in lines for part, _ in line[1:]) == text
     assert max(map(width_of, lines)) <= width
 
 
