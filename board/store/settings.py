@@ -20,6 +20,7 @@ _KINDS: dict[str, tuple[type, str]] = {
     "alert_urls": (list, "a list of Apprise URLs in quotes"),
     "alert_text": (bool, "true or false"),
     "desktop_alerts": (bool, "true or false"),
+    "page_url": (str, 'an HTTPS address with no path, such as "https://board.example.com"'),
     "ignore": (list, "a list of folders in quotes"),
     "remotes": (list, "a list of ssh hosts in quotes"),
     "callee_provider": (str, "the name of a Callee provider in quotes"),
@@ -46,6 +47,12 @@ def read_settings(path: str) -> dict[str, Any]:
         items = value if isinstance(value, list) else []
         if not isinstance(value, kind) or not all(isinstance(item, str) for item in items):
             raise BoardError(f"{path}: {name} must be {expected}")
+    if "page_url" in settings:
+        from agent_board.board.core.page_links import https_origin
+
+        if not (origin := https_origin(settings["page_url"])):
+            raise BoardError(f"{path}: page_url must be {_KINDS['page_url'][1]}")
+        settings["page_url"] = origin
     return settings
 
 
