@@ -1,0 +1,127 @@
+"""The one protocol for the listing and the actions, as JSON messages over any line.
+
+A client calls: `{"id": 1, "action": "stop", "arguments": {"name": "..."}}`. The board sends:
+
+    {"protocol": 1}                 first of all
+    {"frame": ...}                  what there is to show, whenever that changes
+    {"id": 1, "result": ...}        or "error", with words fit to show, if it did nothing
+    {}                              a heartbeat
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from pydantic import BaseModel, ValidationError, validate_call
+from pydantic_core import to_json
+
+from agent_board.board.core.errors import BoardError
+from agent_board.board.live.actions import LiveBoard
+from agent_board.board.replies.deliveries import Outcome, Reply, Via
+
+VERSION = 1
+HEARTBEAT_SECONDS = 15  # Silence tells a client that its line has died.
+
+Action = Callable[..., Awaitable[object]]
+
+
+class Call(BaseModel):
+    id: int
+    action: str
+    arguments: dict[str, Any] = {}
+
+
+class Service:
+    """The board's side of one line."""
+
+    def __init__(
+        self,
+        board: LiveBoard,
+        receive: Callable[[], Awaitable[str]],
+        send: Callable[[str], Awaitable[None]],
+    ) -> None:
+        self._board = board
+        self._receive = receive
+        self._send_text = send
+        self._sent: object = None
+
+    async def run(self) -> None:
+        """Ends with what `receive` or `send` raises, or ValidationError for what is no call."""
+        await self._send({"protocol": VERSION})
+        try:
+            async with asyncio.TaskGroup() as jobs:
+                jobs.create_task(self._follow_board())
+                jobs.create_task(self._beat())
+                while True:
+                    call = Call.model_validate_json(await self._receive())
+                    jobs.create_task(self._answer(call))
+        except ExceptionGroup as ended:
+            raise ended.exceptions[0] from None
+
+    async def reply(
+        self,
+        card_id: str,
+        choices: tuple[int, ...],
+        text: str,
+        token: str,
+        reply_id: str = "",
+        scope: str = "",
+        via: Via = "page",
+    ) -> Outcome:
+        reply = Reply(choices, text, via, reply_id or Reply().id, scope=scope)
+        return await self._board.reply(card_id, reply, token)
+
+    async def say_yes(self, card_id: str, reply_id: str = "", via: Via = "page") -> Outcome:
+        return await self._board.say_yes(card_id, via, reply_id)
+
+    async def send(
+        self, name: str, text: str, mode: str, message_id: str, via: Via = "page"
+    ) -> Outcome:
+        return await self._board.send(name, text, mode, via, message_id)
+
+    def _frame(self) -> object:
+        """None while there is nothing to show yet."""
+        return self._board.state
+
+    def _actions(self) -> list[Action]:
+        """Each goes by its name. Of two with one name, the first counts."""
+        board = self._board
+        return [
+            *(board.whole_request, self.reply, self.say_yes, board.outcome, board.answered_by),
+            *(board.session, board.diff, board.controls, self.send, board.take_back, board.stop),
+            *(board.resume, board.resume_command, board.jump),
+            *(board.dismiss, board.restore, board.mark_read, board.add, board.tick, board.archive),
+        ]
+
+    async def _follow_board(self) -> None:
+        async for _ in self._board.changes():
+            await self._push()
+
+    async def _beat(self) -> None:
+        while True:
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            await self._send({})
+
+    async def _push(self) -> None:
+        if (frame := self._frame()) != self._sent:
+            self._sent = frame
+            await self._send({"frame": frame})
+
+    async def _answer(self, call: Call) -> None:
+        try:
+            answer = {"result": await validate_call(self._action(call.action))(**call.arguments)}
+        except BoardError as error:
+            answer = {"error": str(error)}
+        except ValidationError as error:
+            problem = error.errors()[0]
+            answer = {"error": f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"}
+        await self._send({"id": call.id, **answer})
+
+    def _action(self, name: str) -> Action:
+        for action in self._actions():
+            if action.__name__ == name:
+                return action
+        raise BoardError("no such action")
+
+    async def _send(self, message: object) -> None:
+        await self._send_text(to_json(message).decode())

@@ -1,0 +1,39 @@
+"""The protocol as a tab gets it: only the part of the board that it shows, ready to draw."""
+
+import time
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from agent_board.board.document import MAX_DAYS
+from agent_board.board.live.protocol import Action, Service
+from agent_board.board.views.page.frames import View, days_of, frame_of, next_unread
+from agent_board.board.views.page.texts import Texts
+
+
+class PageService(Service):
+    _view: View | None = None
+
+    async def look(self, view: View) -> None:
+        self._view = view
+        await self._push()
+
+    async def next_unread(self) -> str:
+        return next_unread(self._board.state, self._view or View())
+
+    async def history(self, days: Annotated[int, Field(ge=1, le=MAX_DAYS)]) -> list[dict[str, Any]]:
+        return days_of(await self._board.history(days), self._view or View(), days, time.time())
+
+    def _frame(self) -> object:
+        if self._view is None:
+            return None
+        frame = frame_of(self._board.state, self._view, self._board.words)
+        return {**frame, "onlyProject": self._board.project}
+
+    def _actions(self) -> list[Action]:
+        texts = Texts(self._board)
+        return [
+            *(self.look, self.next_unread, self.history),
+            *(texts.whole_request, texts.session, texts.diff),
+            *super()._actions(),
+        ]
