@@ -52,6 +52,18 @@ def line_counts(patch: str) -> tuple[int, int]:
     return f"\n{patch}".count("\n+"), f"\n{patch}".count("\n-")
 
 
+def net_lines(patch: str) -> dict[str, int]:
+    """How many more or fewer of each line there are after it, however it is cut into hunks.
+
+    Indentation is left out, since an agent may record a tab as spaces.
+    """
+    net: dict[str, int] = {}
+    for line in patch.split("\n"):
+        if line[:1] in ("+", "-") and (text := "".join(line[1:].split())):
+            net[text] = net.get(text, 0) + (1 if line[0] == "+" else -1)
+    return {text: count for text, count in net.items() if count}
+
+
 def readable(patch: str) -> str:
     """With unseen characters made visible, but for a carriage return that ends every line."""
     from agent_board.board.core.invisible import visible

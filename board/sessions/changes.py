@@ -4,7 +4,7 @@ import os
 import stat
 from typing import Literal, TypedDict
 
-from agent_board.board.core.diffs import line_counts, patch_of_file, readable
+from agent_board.board.core.diffs import line_counts, net_lines, patch_of_file, readable
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.invisible import visible
 from agent_board.board.core.redaction import hide_secrets
@@ -88,7 +88,8 @@ class _Survey:
         titles = []
         for row in self._writer.board.sessions().values():
             other = session_of(row)
-            if other is self._session or not other["cwd"] or other["updated"] < self._began:
+            was_there = row.is_open or other["updated"] >= self._began
+            if other is self._session or not other["cwd"] or not was_there:
                 continue
             if os.path.realpath(worktree_of(other["cwd"])) == self._root:
                 titles.append(row.title)
@@ -167,6 +168,8 @@ class _Survey:
             notes.append(words.say("alsoEditedBy" if is_own else "editedBy", title=title))
         elif not is_own:
             notes.append(words["notOwnEdit"])
+        elif patch and net_lines(patch) != net_lines("\n".join(self._own[path])):
+            notes.append(words["notOnlyOwnEdits"])
         if os.path.lexists(path) and _changed_at(path) > self._ended:
             notes.append(words["changedSince"])
         name = path.removeprefix(f"{self._root}/") if self._root else path

@@ -83,6 +83,12 @@ def test_a_shared_worktree_says_whose_edit_each_file_is(home, repo):
     assert "“Write the guide” edited it;" in shown["notes.md  changed  +1 -1"]
 
 
+def test_lines_that_were_uncommitted_before_it_began_are_not_passed_off_as_its_own(home, repo):
+    (repo.root / "app.py").write_text("old\nmine\n")
+    repo.begin().writes(repo.root / "app.py", "new\nmine\n")
+    assert "do not explain every line" in diff(home)["app.py  changed  +2 -1"]
+
+
 def test_what_a_merge_brought_in_is_left_out(home, repo):
     repo.git("checkout", "-b", "upstream", seconds=-40)
     repo.commit({"notes.md": "upstream\n"}, seconds=-30)

@@ -52,7 +52,7 @@ class Unhooked:
 def test_both_agents_give_the_same_records_for_the_same_turns(agent):
     found = records(agent, TURNS)
     said = [
-        (each["kind"], each.get("text") or each.get("path") or each.get("failed"))
+        (each["kind"], each.get("path") or each.get("text") or each.get("failed"))
         for each in found
         if each["kind"] != "usage"
     ]
