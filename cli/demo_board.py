@@ -1,10 +1,8 @@
-"""A sample board, recorded as hooks would record it, whose agents take answers and carry on."""
+"""A sample board, whose agents take answers and instructions and carry on."""
 
 import json
-import os
 import threading
 import time
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,16 +17,15 @@ from agent_board.board.editing.hand_kept import add_task
 from agent_board.board.language import Words
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.live.updates import Services
-from agent_board.board.reader import Reading
+from agent_board.board.replies.calls import call_of
 from agent_board.board.replies.routes import Dialog, DialogAnswer, Route, Stopping
 from agent_board.board.replies.sending import Replies
-from agent_board.board.store.marks import change_marks
 from agent_board.board.store.receipts import acknowledge
 from agent_board.board.system.paths import Paths
-from agent_board.hooks.agents.shared import past
+from agent_board.cli.demo_sessions import SampleSessions
 from agent_board.hooks.agents.shared.registry import describe_call, resume_command
 from agent_board.hooks.recording.event import Event
-from agent_board.hooks.recording.recorder import record
+from agent_board.hooks.recording.titles import own_words
 from agent_board.templates import read_template
 
 _TURN_SECONDS = 6
@@ -39,8 +36,9 @@ class _SampleAgent(Route):
 
     takes_instructions = True
 
-    def __init__(self, paths: Paths, last_words: str) -> None:
+    def __init__(self, paths: Paths, sessions: SampleSessions, last_words: str) -> None:
         super().__init__(paths)
+        self._sessions = sessions
         self._last_words = last_words
         self._turns: list[threading.Timer] = []
         self._endings: dict[str, threading.Timer] = {}  # by session id
@@ -53,6 +51,11 @@ class _SampleAgent(Route):
         return True
 
     def answer(self, dialog: Dialog, answer: DialogAnswer, label: str) -> bool:
+        for edit in call_of(dialog, describe_call).edits if answer.allow else ():
+            path = Path(dialog.folder, edit.path)
+            if edit.apply:
+                text = edit.apply(path.read_text())
+                self._sessions.edit(dialog.session["id"], path, text, time.time())
         self._carry_on(dialog.session, {"kind": "tool", "refused": not answer.allow})
         return True
 
@@ -68,7 +71,7 @@ class _SampleAgent(Route):
             return
         self._queued.pop(message, None)
         acknowledge(self.paths, name_of(session), message)
-        self._carry_on(session, {"kind": "prompt", "relayed": True})
+        self._carry_on(session, {"kind": "prompt", "text": own_words(message), "relayed": True})
 
     def withdraw(self, session: Session, label: str) -> bool:
         found = [message for message in list(self._queued) if message.startswith(label)]
@@ -82,7 +85,7 @@ class _SampleAgent(Route):
     def stop(self, session: Session) -> bool:
         if ending := self._endings.get(session["id"]):
             ending.cancel()
-        record(self.paths, session["agent"], {"kind": "interrupt", "session": session["id"]})
+        self._record(session, {"kind": "interrupt"})
         return True
 
     def close(self) -> None:
@@ -91,11 +94,14 @@ class _SampleAgent(Route):
             turn.join()
 
     def _carry_on(self, session: Session, event: Event) -> None:
-        record(self.paths, session["agent"], {**event, "session": session["id"]})
-        ending = {"kind": "turn_end", "session": session["id"], "text": self._last_words}
+        self._record(session, event)
         if earlier := self._endings.get(session["id"]):
             earlier.cancel()
-        self._endings[session["id"]] = self._later(record, self.paths, session["agent"], ending)
+        ending = {"kind": "turn_end", "text": self._last_words}
+        self._endings[session["id"]] = self._later(self._record, session, ending)
+
+    def _record(self, session: Session, event: Event) -> None:
+        self._sessions.record(session["agent"], {**event, "session": session["id"]}, time.time)
 
     def _later(self, action: Callable[..., object], *arguments: object) -> threading.Timer:
         turn = threading.Timer(_TURN_SECONDS, action, arguments)
@@ -115,15 +121,16 @@ def demo_board(words: Words) -> Iterator[LiveBoard]:
 
     with TemporaryDirectory(prefix="demo-") as folder:
         paths = Paths(folder, folder, f"{folder}/progress.md")
-        _fill(paths, sample, words, time.time())
-        agent = _SampleAgent(paths, texts["afterAnswer"])
+        sessions = SampleSessions(paths)
+        _fill(paths, sessions, sample, time.time())
+        agent = _SampleAgent(paths, sessions, texts["afterAnswer"])
         routes = {session["agent"]: agent for session in sample["sessions"]}
         services = Services(
             Replies(paths, routes, words, describe=describe_call),
             lambda _: {},
             resume_command,
             no_pane,
-            past,
+            sessions,
         )
         try:
             yield LiveBoard(paths, words, services)
@@ -140,20 +147,9 @@ def _translated(value: Any, words: dict[str, str]) -> Any:
     return words[value[1:]] if isinstance(value, str) and value.startswith("$") else value
 
 
-def _fill(paths: Paths, sample: dict[str, Any], words: Words, now: float) -> None:
+def _fill(paths: Paths, sessions: SampleSessions, sample: dict[str, Any], now: float) -> None:
     for session in reversed(sample["sessions"]):
-        _play(paths, session, now - session["minutesAgo"] * MINUTE)
+        sessions.play(session, now - session["minutesAgo"] * MINUTE)
     for task in sample["tasks"]:
         due = local_date(now + task["dueInDays"] * DAY)
         add_task(paths, task["project"], task["title"], now, steps=task["steps"], due=due)
-    done = Reading(paths, words, lambda _: {}, now).board.shelves["done"]
-    change_marks(paths, add=[row.review_id for row in done[1:]])
-
-
-def _play(paths: Paths, session: dict[str, Any], at: float) -> None:
-    checkout = Path(paths.data, session["branch"], session["project"])
-    (checkout / ".git").mkdir(parents=True, exist_ok=True)
-    (checkout / ".git/HEAD").write_text(f"ref: refs/heads/{session['branch']}\n")
-    origin = {"session": str(uuid.uuid4()), "cwd": str(checkout), "pid": os.getpid()}
-    for event in session["events"]:
-        record(paths, session["agent"], event | origin, clock=lambda: at)

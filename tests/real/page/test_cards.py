@@ -128,7 +128,7 @@ def test_a_plan_is_shown_whole_and_sent_back_with_a_reason(home, demo, visit):
     plan = {"plan": "# Storage\n\n1. Draw the tables\n2. Migrate"}
     session = Session(home, env={"AGENT_BOARD_HOME": str(demo.opener.parents[1])}).prompt()
     session.fire("PermissionRequest", tool_name="ExitPlanMode", tool_input=plan)
-    shown = card(visit(demo.link), "Approve the plan?")
+    shown = card(visit(demo.link), "Draw the tables")
     expect(shown.get_by_role("listitem")).to_have_text(["Draw the tables", "Migrate"])
     shown.get_by_label("Send back with a reason").press_sequentially("Back up first\n")
     expect(outcome(shown)).to_have_text("Delivered.")

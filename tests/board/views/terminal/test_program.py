@@ -56,13 +56,15 @@ async def test_every_card_of_the_demo_can_be_answered_and_its_agent_carries_on(l
     words = Words(lang, "live", "terminal")
     with demo_board(words) as board:
         async with watching(board, size=(140, 40)) as person:
-            assert (len(board.state["needs"]), board.state["notices"]) == (6, [])
+            assert (len(board.state["needs"]), board.state["notices"]) == (8, [])
             assert "$" not in json.dumps(board.state)
             await person.allow()
-            answers = (["3"], ["1", "2", "enter"], ["r", "y", "enter"], ["r", "enter"], ["x"])
-            for left, keys in zip(range(5, 0, -1), answers, strict=True):
+            answers = (["3"], ["1", "2", "enter"], ["r", "y", "enter"], None, None)
+            for left, keys in zip(range(7, 0, -1), (*answers, ["r", "enter"], ["x"]), strict=True):
                 await person.sees(f"{words['needs']} {left}")
                 await person.sees_no(words["example.reply"])
-                await person.press("tab", *(["enter"] if left == 2 else []), *keys)
+                await person.press("tab", *(["enter"] if left == 2 else []), *(keys or ()))
+                if not keys:
+                    await person.allow()
             await person.sees(words["nothingNeedsYou"])
             await person.sees(json.loads(read_template(f"demo/{lang}.json"))["afterAnswer"][:6])
