@@ -12,65 +12,17 @@ from agent_board.board.model.rows import is_dialog
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
-    from typing import Any, Literal, TypedDict
+    from typing import Any
 
     from agent_board.board.document import DocumentWriter
     from agent_board.board.language import Words
     from agent_board.board.model.rows import Card, Row
-    from agent_board.board.schema import NeedsCard, OpenRow
-
-    Cell = tuple[str, str]  # text and style
-    Action = Literal[
-        "dismiss",
-        "undo",
-        "mark",
-        "tick",
-        "archive",
-        "open",
-        "jump",
-        "copy",
-        "send",
-        "stop",
-        "resume",
-        "yes",
-    ]
-
-    class Details(TypedDict):
-        key: str  # of the row, for actions
-        session: str  # its name, for actions on it; "" if there is none
-        host: str  # "" for this machine
-        place: str  # its host, project and branch, and what else tells its worktree from others
-        branch: str
-        prompt: str
-        message: str
-        offer: str
-        denied: list[str]
-        steps: list[tuple[str, str]]  # status and text
-        unread: bool
-        reviewId: str
-        handKept: bool
-        dismissed: list[str]  # the ids of its dismissed cards
-        blocked: bool  # by one of those
-        lines: list[Cell]  # under a row's title, with their kinds; a compact view has the first
-        remarks: list[Cell]  # short facts beside it, with their colours
-        actions: list[Action]
-
-    class ListedRow(OpenRow, Details):
-        question: ListedCard | None  # one that can be answered on the row
-
-    class ListedCard(NeedsCard, Details):
-        id: str
-        source: str
-        descriptions: list[str]  # one for each option, or "" for it
-        multiple: bool
-        group: str  # the same for the questions of one dialog, which are answered together
-        part: str  # "1 of 3", in such a group
-
-    class Listing(TypedDict):
-        needs: list[ListedCard]
-        shelves: dict[str, list[ListedRow]]  # working, waiting, stopped and done
-        notices: list[str]
-
+    from agent_board.board.view_types import Action as Action
+    from agent_board.board.view_types import Cell as Cell
+    from agent_board.board.view_types import Details as Details
+    from agent_board.board.view_types import ListedCard as ListedCard
+    from agent_board.board.view_types import ListedRow as ListedRow
+    from agent_board.board.view_types import Listing as Listing
 
 REMARK_LENGTH = 60
 _STALLED = 15 * MINUTE

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Mapping
-from typing import TypedDict
+
+from typing_extensions import TypedDict
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.digest import digest

@@ -4,7 +4,9 @@ import os
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Literal, TypedDict
+from typing import Literal
+
+from typing_extensions import TypedDict
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError

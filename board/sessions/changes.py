@@ -1,8 +1,10 @@
 """What a session changed: git says what differs, and the transcripts say whose edit it was."""
 
+from __future__ import annotations
+
 import os
 import stat
-from typing import Literal, TypedDict
+from typing import TYPE_CHECKING
 
 from agent_board.board.core.diffs import line_counts, net_lines, patch_of_file, readable
 from agent_board.board.core.errors import BoardError
@@ -16,27 +18,15 @@ from agent_board.board.system.files import read_bytes
 from agent_board.board.system.git import worktree_of
 from agent_board.board.system.worktrees import LARGEST_FILE, Change, Move, Worktree
 
-Status = Literal["added", "changed", "deleted", "renamed"]
+if TYPE_CHECKING:
+    from agent_board.board.view_types import ChangedFile as ChangedFile
+    from agent_board.board.view_types import Changes as Changes
+    from agent_board.board.view_types import Status as Status
 
 MOST_FILES = 500  # besides those that it edited itself
 MOST_LINES = 50_000  # of all patches together
 _STATUSES: dict[str, Status] = {"A": "added", "D": "deleted", "R": "renamed"}
 _OWN_COMMITS = ("commit:", "commit (amend)", "commit (initial)", "cherry-pick", "revert")
-
-
-class ChangedFile(TypedDict):
-    path: str
-    status: Status
-    added: int
-    removed: int
-    patch: str
-    note: str
-
-
-class Changes(TypedDict):
-    summary: str
-    notes: list[str]
-    files: list[ChangedFile]
 
 
 def changes_of(writer: DocumentWriter, row: Row, transcripts: Transcripts) -> Changes:

@@ -14,41 +14,13 @@ from agent_board.board.store.sidecars import Sidecar
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TypedDict
-
     from agent_board.board.core.shapes import PastTurn, Session
     from agent_board.board.document import DocumentWriter
-    from agent_board.board.listing import Action, Cell
     from agent_board.board.model.rows import Row
-    from agent_board.board.sessions.lookup import State
     from agent_board.board.sessions.transcripts import Transcripts
     from agent_board.board.system.paths import Paths
-
-    class ShownTurn(TypedDict):
-        prompt: str
-        message: str  # Markdown
-        time: str
-        note: str
-
-    class SessionDetail(TypedDict):
-        session: str
-        id: str
-        agent: str
-        place: str
-        folder: str
-        title: str
-        state: State
-        why: str
-        key: str
-        reviewId: str
-        unread: bool
-        actions: list[Action]
-        remarks: list[Cell]
-        activity: str
-        usage: str
-        turns: list[ShownTurn]  # newest first
-        earlier: bool  # there are more
-
+    from agent_board.board.view_types import SessionDetail as SessionDetail
+    from agent_board.board.view_types import ShownTurn as ShownTurn
 
 MAX_TURNS = 1000
 _LONGEST_PROMPT = 50_000

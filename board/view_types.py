@@ -1,0 +1,110 @@
+"""The types of what views are given. What another machine sends is checked against them.
+
+Short commands import this only under `TYPE_CHECKING`, since pydantic would slow them.
+"""
+
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from agent_board.board.core.shapes import Shelf
+from agent_board.board.schema import NeedsCard, OpenRow
+
+Status = Literal["added", "changed", "deleted", "renamed"]
+Cell = tuple[str, str]  # text and style
+Action = Literal[
+    "dismiss",
+    "undo",
+    "mark",
+    "tick",
+    "archive",
+    "open",
+    "jump",
+    "copy",
+    "send",
+    "stop",
+    "resume",
+    "yes",
+]
+
+
+class Details(TypedDict):
+    key: str  # of the row, for actions
+    session: str  # its name, for actions on it; "" if there is none
+    host: str  # "" for this machine
+    place: str  # its host, project and branch, and what else tells its worktree from others
+    branch: str
+    prompt: str
+    message: str
+    offer: str
+    denied: list[str]
+    steps: list[tuple[str, str]]  # status and text
+    unread: bool
+    reviewId: str
+    handKept: bool
+    dismissed: list[str]  # the ids of its dismissed cards
+    blocked: bool  # by one of those
+    lines: list[Cell]  # under a row's title, with their kinds; a compact view has the first
+    remarks: list[Cell]  # short facts beside it, with their colours
+    actions: list[Action]
+
+
+class ListedRow(OpenRow, Details):
+    question: "ListedCard | None"  # one that can be answered on the row
+
+
+class ListedCard(NeedsCard, Details):
+    id: str
+    source: str
+    descriptions: list[str]  # one for each option, or "" for it
+    multiple: bool
+    group: str  # the same for the questions of one dialog, which are answered together
+    part: str  # "1 of 3", in such a group
+
+
+class Listing(TypedDict):
+    needs: list[ListedCard]
+    shelves: dict[str, list[ListedRow]]  # working, waiting, stopped and done
+    notices: list[str]
+
+
+class ShownTurn(TypedDict):
+    prompt: str
+    message: str  # Markdown
+    time: str
+    note: str
+
+
+class SessionDetail(TypedDict):
+    session: str
+    id: str
+    agent: str
+    place: str
+    folder: str
+    title: str
+    state: Shelf | Literal["needs"]
+    why: str
+    key: str
+    reviewId: str
+    unread: bool
+    actions: list[Action]
+    remarks: list[Cell]
+    activity: str
+    usage: str
+    turns: list[ShownTurn]  # newest first
+    earlier: bool  # there are more
+
+
+class ChangedFile(TypedDict):
+    path: str
+    status: Status
+    added: int
+    removed: int
+    patch: str
+    note: str
+
+
+class Changes(TypedDict):
+    summary: str
+    notes: list[str]
+    files: list[ChangedFile]
