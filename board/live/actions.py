@@ -28,10 +28,11 @@ from agent_board.board.replies.directing import Controls
 from agent_board.board.replies.resuming import Resumed
 from agent_board.board.replies.whole_request import WholeRequest
 from agent_board.board.schema import FinishedTask
-from agent_board.board.sessions.changes import Changes, changes_of
+from agent_board.board.sessions.changes import changes_of
 from agent_board.board.sessions.detail import session_detail
 from agent_board.board.sessions.lookup import session_named
 from agent_board.board.store.marks import change_marks
+from agent_board.board.view_types import Changes
 
 if TYPE_CHECKING:
     from agent_board.board.sessions.detail import SessionDetail
