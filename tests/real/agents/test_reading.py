@@ -1,4 +1,4 @@
-"""`show` and `diff` on what each real agent records, in a folder where git cannot help."""
+"""`show` and `diff` on what each real agent records, with git and without."""
 
 import pytest
 
@@ -8,6 +8,7 @@ from tests.support.harness.agents.copilot import Copilot
 from tests.support.harness.agents.gemini import Gemini
 from tests.support.harness.agents.opencode import OpenCode1, OpenCode2
 from tests.support.harness.steps import Call, Say, Shell
+from tests.support.repository import Repository
 from tests.support.sandbox import wait_until
 
 LONG = "## Done\n\n" + "".join(f"- Changed part {n}.\n" for n in range(60)) + "\nDo not deploy."
@@ -46,6 +47,8 @@ def test_a_long_message_and_each_edit_are_read_whole(driver, drive, home):
     changes = home.run("diff", title).stdout
     assert "sign.txt  added  +2 -1" in changes
     assert "\n-Open\n+Closed\n" in changes
+    Repository(home)
+    assert home.run("diff", title).stdout.endswith("added  +1 -0\n@@ -0,0 +1,1 @@\n+Closed\n")
 
 
 def test_what_claude_codes_subagent_edits_is_the_sessions(claude, home):
