@@ -20,6 +20,7 @@ from agent_board.board.document import DocumentWriter
 from agent_board.board.editing.hand_kept import add_task, tick_row
 from agent_board.board.editing.tidy import archive_task
 from agent_board.board.language import Words
+from agent_board.board.live.archived import ArchivedTask, archived_tasks
 from agent_board.board.live.updates import UpdatingBoard
 from agent_board.board.model.rows import Card, Row
 from agent_board.board.reader import Reading
@@ -156,6 +157,11 @@ class LiveBoard(UpdatingBoard):
     async def diff(self, name: str) -> Changes:
         return await self._in_thread(
             lambda: changes_of(*self._session_now(name), self._services.transcripts)
+        )
+
+    async def archived(self) -> list[ArchivedTask]:
+        return await self._in_thread(
+            lambda: archived_tasks(self.paths, self._read_now(), self.project)
         )
 
     async def history(self, days: int) -> list[FinishedTask]:

@@ -31,6 +31,7 @@ class Resumed(TypedDict):
 @dataclass(frozen=True)
 class Archived:
     name: str
+    project: str
     title: str
     folder: str  # "" if the archive does not say
 
@@ -107,4 +108,5 @@ def archived(paths: Paths) -> Iterator[Archived]:
         entries = Month(f"{folder}/{name}").archive.every_entry if name.startswith(prefix) else []
         for entry in reversed(entries):
             if entry.marker and "session" in entry.marker:
-                yield Archived(entry.marker["session"], entry.title, block_folder(entry.marker))
+                session, directory = entry.marker["session"], block_folder(entry.marker)
+                yield Archived(session, entry.project, entry.title, directory)

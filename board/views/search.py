@@ -7,7 +7,7 @@ from agent_board.board.core.spelling import folded
 
 _SEARCHED = (
     *("project", "agent", "host", "branch", "title", "task"),
-    *("text", "note", "prompt", "message", "offer"),
+    *("text", "note", "prompt", "message", "offer", "folder"),
 )
 
 
@@ -20,5 +20,5 @@ def matches(query: str, listed: Mapping[str, Any]) -> bool:
 
 def _texts(listed: Mapping[str, Any]) -> Iterator[str]:
     yield from (listed.get(field) or "" for field in _SEARCHED)
-    for step in listed["steps"]:
+    for step in listed.get("steps", ()):
         yield step["text"] if isinstance(step, dict) else step[1]

@@ -7,11 +7,12 @@ from pydantic import BaseModel, NonNegativeInt
 from agent_board.board.core.times import date_before
 from agent_board.board.language import Words
 from agent_board.board.listing import calm_line
+from agent_board.board.live.archived import ArchivedTask
 from agent_board.board.live.state import LiveState
 from agent_board.board.schema import FinishedTask
 from agent_board.board.views.search import matches
 
-_FIRST_SHOWN = {"needs": 50, "working": 50, "waiting": 30, "stopped": 8, "done": 8}
+_FIRST_SHOWN = {"needs": 50, "working": 50, "waiting": 30, "stopped": 8, "done": 8, "archived": 8}
 _SHOWN_OF_A_DAY = 100
 
 
@@ -54,6 +55,8 @@ def frame_of(state: LiveState, view: View, words: Words) -> dict[str, Any]:
     rows: list[Any] = [row for shelf in state["shelves"].values() for row in shelf]
     return {
         "lists": lists,
+        # History and the archive are fetched apart, and must hear of a new filter too.
+        "filters": [view.query, view.project, view.agent, view.unread, view.more],
         "pane": {
             "session": view.session,
             "row": _row_of(view.session, state),
@@ -102,6 +105,12 @@ def days_of(tasks: list[FinishedTask], view: View, days: int, now: float) -> lis
         finished = by_date.get(date, [])
         found.append({"date": date, "count": len(finished), "tasks": finished[:_SHOWN_OF_A_DAY]})
     return found
+
+
+def found_in_archive(tasks: list[ArchivedTask], view: View) -> dict[str, Any]:
+    matching = view.narrow(tasks)
+    shown = matching[: _FIRST_SHOWN["archived"] + view.more.get("archived", 0)]
+    return {"total": len(tasks), "matching": len(matching), "shown": shown}
 
 
 def _values(field: str, lists: dict[str, list[Any]]) -> list[str]:

@@ -7,7 +7,13 @@ from pydantic import Field
 
 from agent_board.board.document import MAX_DAYS
 from agent_board.board.live.protocol import Action, Service
-from agent_board.board.views.page.frames import View, days_of, frame_of, next_unread
+from agent_board.board.views.page.frames import (
+    View,
+    days_of,
+    found_in_archive,
+    frame_of,
+    next_unread,
+)
 from agent_board.board.views.page.texts import Texts
 
 
@@ -24,6 +30,9 @@ class PageService(Service):
     async def history(self, days: Annotated[int, Field(ge=1, le=MAX_DAYS)]) -> list[dict[str, Any]]:
         return days_of(await self._board.history(days), self._view or View(), days, time.time())
 
+    async def archived(self) -> dict[str, Any]:
+        return found_in_archive(await self._board.archived(), self._view or View())
+
     def _frame(self) -> object:
         if self._view is None:
             return None
@@ -33,7 +42,7 @@ class PageService(Service):
     def _actions(self) -> list[Action]:
         texts = Texts(self._board)
         return [
-            *(self.look, self.next_unread, self.history),
+            *(self.look, self.next_unread, self.history, self.archived),
             *(texts.whole_request, texts.session, texts.diff),
             *super()._actions(),
         ]

@@ -114,7 +114,7 @@ def test_search_and_filters_narrow_the_board(home, page):
     button(page, "1 to review").click()
     expect(titles).to_have_text(["Mend the login"])
     page.get_by_label("Agent").select_option("codex")
-    expect(page.get_by_text("No task matches.")).to_be_visible()
+    expect(page.get_by_text("No task on the board matches.")).to_be_visible()
 
 
 def test_a_page_for_one_project_says_so_and_adds_to_it(home, serve, visit):

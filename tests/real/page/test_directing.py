@@ -3,10 +3,11 @@
 from playwright.sync_api import expect
 
 from tests.support.harness.steps import Call, Hold, Say, Shell
-from tests.support.page.looking import button, card, outcome, pane, row
+from tests.support.page.looking import button, card, outcome, pane
 from tests.support.page.talking import LONG_RESULT, commit_files
 
 KEPT, DROPPED = "def total():\n    return 1\n", "def refund():\n    return 2\n"
+OFFER = "The refunds are gone, and all tests pass. Want me to also open a PR?"
 COUNT = "git tag -f reviewed"
 
 
@@ -31,7 +32,7 @@ def test_a_session_is_read_answered_and_directed_without_its_terminal(
     # Codex asks about an edit only where its sandbox would refuse it.
     agent.tui(*(["--sandbox", "read-only"] * (agent.name == "codex"))).send("Review the shop")
 
-    task, shown = row(page, "Review the shop"), pane(page)
+    task, shown = page.locator(".row"), pane(page)  # The agent renames its session midway.
     expect(task).to_contain_text("ready to review")
     page.keyboard.press("N")
     expect(shown.get_by_role("heading", name="Summary")).to_be_visible()
@@ -40,7 +41,7 @@ def test_a_session_is_read_answered_and_directed_without_its_terminal(
     expect(task).not_to_contain_text("ready to review")
 
     counting, thinking = Shell(COUNT, escalate=True), Hold(Shell("ls"))
-    agent.model.play(*overwriting(agent, shop), counting, counting, thinking, Say("Never said."))
+    agent.model.play(*overwriting(agent, shop), counting, counting, thinking, Say(OFFER))
     page.keyboard.type("iDrop the refunds\n")
     agent.model.wait_for("Drop the refunds")
     expect(shown.get_by_label("Next instruction")).to_have_value("")
@@ -70,4 +71,12 @@ def test_a_session_is_read_answered_and_directed_without_its_terminal(
     shown.get_by_role("tab", name="Changes").click()
     changed = shown.locator(".file").filter(has_text="shop.py")
     expect(changed.locator("del")).to_have_text(DROPPED.splitlines())
-    expect(shown).not_to_contain_text("Never said.")
+    expect(shown).not_to_contain_text(OFFER)
+
+    agent.model.play(Say("The PR is open."))
+    shown.get_by_label("Next instruction").fill("Finish up")
+    button(shown, "Send").click()
+    expect(button(shown, "Yes")).to_be_visible()
+    shown.get_by_role("tab", name="Conversation").click()
+    page.keyboard.press("y")
+    expect(shown.locator(".markdown").last).to_have_text("The PR is open.")

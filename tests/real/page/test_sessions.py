@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from agent_board.hooks.recording.recorder import record
 from tests.support.drive import Session
 from tests.support.page.looking import button, card, expect_copied, outcome, pane, row
 from tests.support.page.talking import LONG_RESULT, commit_files, take_turn
@@ -149,14 +150,24 @@ def test_a_closed_session_takes_no_instruction_and_gives_its_resume_command(home
     expect_copied(page, f"cd {home.project} && claude --resume session-one")
 
 
-def test_one_key_says_yes(home, demo, visit):
-    page = visit(demo.link)
-    session = Session(home, env={"AGENT_BOARD_HOME": str(demo.opener.parents[1])})
-    take_turn(
-        session, "Mend the roof", "It is mended, and all tests pass. Want me to also open a PR?"
-    )
-    shown = open_session(page, "Mend the roof")
-    expect(button(shown, "Yes")).to_be_visible()
-    page.keyboard.press("y")
-    expect(button(shown, "Yes")).to_be_hidden()
-    expect(shown.locator(".turn")).to_have_count(2)
+def test_an_archived_session_is_resumed_from_its_pane_and_from_a_search(home, page):
+    take_turn(Session(home), "Mend the login", "All fixed.").end()
+    shown = open_session(page, "Mend the login")
+    button(shown, "Archive").click()
+    expect(shown.get_by_role("alert")).to_have_text("That session is no longer on the board.")
+    expect(shown.locator("nav .links").get_by_role("button")).to_have_text(["Resume"])
+    page.keyboard.type("/LOGIN")
+    found = page.get_by_role("region", name="Archived sessions")
+    button(found.get_by_role("listitem").filter(has_text="Mend the login"), "Resume").click()
+    expect_copied(page, f"cd {home.project} && claude --resume session-one")
+    page.get_by_label("Search").fill("logout")
+    expect(found).to_be_hidden()
+
+
+def test_an_agent_without_a_route_is_read_and_says_why_it_takes_nothing(home, page):
+    for event in ({"kind": "prompt", "text": "Mend the login"}, {"kind": "turn_end", "text": "Ok"}):
+        record(home.paths, "gemini", {**event, "session": "one", "cwd": str(home.project)})
+    shown = open_session(page, "Mend the login")
+    expect(shown.locator(".markdown")).to_have_text("Ok")
+    expect(shown).to_contain_text("gemini has no way to take an instruction or a stop")
+    expect(shown.get_by_label("Next instruction")).to_be_hidden()

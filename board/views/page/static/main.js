@@ -1,6 +1,7 @@
 // Wiring: each frame from the server goes to every part of the page.
 
 import { offerProjects, setUpAdding } from "./tasks/adding.js";
+import { drawArchived } from "./tasks/archived.js";
 import { connect } from "./common/connection.js";
 import { byId, h, keepingFocus, redraw, setText, show } from "./common/dom.js";
 import { drawFilters, sendView, setUpFilters } from "./common/filters.js";
@@ -18,7 +19,7 @@ const NAME = document.title;
 function onFrame(frame) {
   show(document.querySelector("main"), true);
   keepingFocus(() => {
-    const parts = [drawNotices, drawNeeds, drawShelves, drawFilters, offerProjects, drawHistory, drawPane];
+    const parts = [drawNotices, drawNeeds, drawShelves, drawArchived, drawFilters, offerProjects, drawHistory, drawPane];
     for (const draw of parts) draw(frame);
   });
   drawCount(frame.lists.needs.total, frame.error);

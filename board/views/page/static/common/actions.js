@@ -65,6 +65,8 @@ export function actionLinks(listed) {
   return allowed.map((name) => link(...links[name]));
 }
 
+export const resumeLink = (session) => actionLinks({ session, actions: ["resume"] });
+
 /** Where the server cannot reopen the session, it gives the command that does. */
 async function resume(name) {
   const { command, message } = await call("resume", { name });

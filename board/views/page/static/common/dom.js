@@ -28,6 +28,9 @@ export function show(element, isShown) {
   element.toggleAttribute("hidden", !isShown);
 }
 
+/** While it is not, a banner says so, and a failed reading need not. */
+export const isLive = () => document.body.dataset.link === "live";
+
 const drawnFrom = new WeakMap();
 
 /** Refill the element only if `source` differs from what it was last filled from. */

@@ -1,7 +1,7 @@
 // The files that a session changed. Git is asked only when the person looks, or refreshes.
 
-import { call, showError } from "../common/connection.js";
-import { arrange, h, redraw, setText, show } from "../common/dom.js";
+import { call } from "../common/connection.js";
+import { arrange, h, isLive, redraw, setText, show } from "../common/dom.js";
 import { say } from "../common/words.js";
 import { diff, lineCounts } from "../text/diff.js";
 
@@ -10,6 +10,7 @@ export class Changes {
   #files = new Map();
   #news = ""; // what the session was last seen doing
   #loadedAt = null; // and what it was doing when the changes were fetched
+  #isOwed = false; // They were asked for while the server was out of reach.
   #summary = h("strong");
   #outdated = h("span.outdated", { hidden: "" }, say("mayHaveChanged"));
   #problem = h("p.problem", { role: "alert" });
@@ -37,19 +38,22 @@ export class Changes {
 
   notice(news) {
     this.#news = JSON.stringify(news);
+    if (this.#isOwed) this.#load();
     if (this.#loadedAt === "") this.#loadedAt = this.#news; // The pane opened on this tab.
     show(this.#outdated, this.#loadedAt && this.#loadedAt !== this.#news);
   }
 
   async #load() {
     if (!this.#files.size) setText(this.#summary, say("loading"));
-    this.#loadedAt = this.#news;
+    [this.#loadedAt, this.#isOwed] = [this.#news, false];
     show(this.#outdated, false);
     try {
       this.#draw(await call("diff", { name: this.#name }));
     } catch (error) {
+      this.#isOwed = !isLive();
+      if (this.#isOwed) return;
       if (!this.#files.size) this.#summary.replaceChildren();
-      showError(this.#problem, error);
+      setText(this.#problem, error.message);
     }
   }
 

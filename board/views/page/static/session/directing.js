@@ -17,7 +17,8 @@ export class Directing {
   #acted;
   #modes = [];
   #question = null;
-  #isSending = false;
+  #replyState; // of the answer to its closing question
+  #underWay = new Set(); // actions; a slow send must not hold up Stop
   #asking = null;
   #stopping = {};
   #messageId; // The same words, sent again after a dropped connection, go out once.
@@ -64,11 +65,13 @@ export class Directing {
       if (["", ...TAKEN].includes(this.#status.dataset.state)) this.#status.replaceChildren();
     }
     this.#stopping = stop;
-    this.#question = question?.actions.includes("yes") ? question : null;
-    setText(this.#doing, activity || why);
+    this.#question = question?.reply.open && question.actions.includes("yes") ? question : null;
+    const { state, hint } = question?.reply ?? {};
+    if (state && state !== this.#replyState) this.#report({ state, message: hint });
+    this.#replyState = state;
+    setText(this.#doing, this.#question?.text || activity || why);
     this.#doing.title = this.#doing.textContent;
     show(this.#yes, this.#question);
-    this.#yes.title = this.#question?.text ?? "";
     show(this.#stop, actions.includes("stop"));
     show(this.#box, send.can || this.#text.value || document.activeElement === this.#text);
     setText(this.#hint, send.hint);
@@ -147,8 +150,8 @@ export class Directing {
 
   /** Returns whether the agent was given it. */
   async #act(action, parameters) {
-    if (this.#isSending) return false;
-    this.#isSending = true;
+    if (this.#underWay.has(action)) return false;
+    this.#underWay.add(action);
     this.#report({ state: "sent", message: say("sending") });
     let isTaken = false;
     try {
@@ -159,7 +162,7 @@ export class Directing {
       this.#status.dataset.state = "stale";
       showError(this.#status, error);
     }
-    this.#isSending = false;
+    this.#underWay.delete(action);
     this.#acted(isTaken && action !== "stop");
     return isTaken;
   }

@@ -1,9 +1,9 @@
 // One session: who it is, its turns or its changes, its cards, and the box for an instruction.
 
-import { actionLinks, markRead } from "../common/actions.js";
+import { actionLinks, markRead, resumeLink } from "../common/actions.js";
 import { go } from "../common/address.js";
-import { call, showError } from "../common/connection.js";
-import { h, keepingFocus, redraw, setText, show } from "../common/dom.js";
+import { call } from "../common/connection.js";
+import { h, isLive, keepingFocus, redraw, setText, show } from "../common/dom.js";
 import { keepListed } from "../common/filters.js";
 import { remarks, steps } from "../common/labels.js";
 import { say } from "../common/words.js";
@@ -22,7 +22,7 @@ export class Pane {
   #tabs;
   #next;
   #detail = null;
-  #listed = null; // its row, if it has one
+  #listed; // its row; null once it is known to have none
   #marked = new Set(); // Once each, so that "Mark unread" holds.
   #isLoading = false;
   #isOutdated = false;
@@ -102,8 +102,11 @@ export class Pane {
         const controls = await call("controls", { name: this.#name });
         this.#directing.update(this.#detail, controls, this.#listed?.question);
         this.#problem.replaceChildren();
+        this.element.classList.remove("left");
       } catch (error) {
-        showError(this.#problem, error);
+        if (!isLive()) continue;
+        setText(this.#problem, error.message);
+        if (this.#listed === null) this.#drawLeft();
       }
     }
     this.#isLoading = false;
@@ -133,6 +136,12 @@ export class Pane {
     redraw(this.#links, [actions, unread, reviewId, key, dismissed], () => actionLinks({ ...detail, dismissed }));
     this.#changes.notice([state, detail.activity, reviewId]);
     this.#markIfRead();
+  }
+
+  /** It may be in the archive. What was read stays on show. */
+  #drawLeft() {
+    this.element.classList.add("left");
+    redraw(this.#links, "left", () => resumeLink(this.#name));
   }
 
   #markIfRead() {

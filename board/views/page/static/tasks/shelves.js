@@ -56,7 +56,7 @@ const hints = Object.entries(HINTS).flatMap(([command, hint]) => [
 ]);
 const empty = h("div.panel.blank", {}, h("p"), h("dl", {}, hints));
 const noMatch = h("p.panel.blank", {}, say("noMatch"));
-byId("shelves").append(...shelves.map((shelf) => shelf.element), empty, noMatch);
+byId("shelves").prepend(...shelves.map((shelf) => shelf.element), empty, noMatch);
 
 let rows = new Map();
 
