@@ -10,6 +10,7 @@ from agent_board.board.listing import calm_line
 from agent_board.board.live.archived import ArchivedTask
 from agent_board.board.live.state import LiveState
 from agent_board.board.schema import FinishedTask
+from agent_board.board.views.by_session import current_of, everything, unread_after
 from agent_board.board.views.search import matches
 
 _FIRST_SHOWN = {"needs": 50, "working": 50, "waiting": 30, "stopped": 8, "done": 8, "archived": 8}
@@ -59,8 +60,8 @@ def frame_of(state: LiveState, view: View, words: Words) -> dict[str, Any]:
         "filters": [view.query, view.project, view.agent, view.unread, view.more],
         "pane": {
             "session": view.session,
-            "row": _row_of(view.session, state),
-            "othersUnread": len(set(_unread(state, view)) - {view.session}),
+            "row": current_of(state, view.session),
+            "othersUnread": len(_others_unread(state, view)),
         },
         "open": [[card["host"], card["id"]] for card in state["needs"]],
         "questions": [row["question"]["id"] for row in rows if row.get("question")],
@@ -75,23 +76,11 @@ def frame_of(state: LiveState, view: View, words: Words) -> dict[str, Any]:
 
 
 def next_unread(state: LiveState, view: View) -> str:
-    """The session after the open one, so that one left unread does not hide the rest."""
-    names = _unread(state, view)
-    after = names.index(view.session) + 1 if view.session in names else 0
-    return next((name for name in names[after:] + names[:after] if name != view.session), "")
+    return next(iter(_others_unread(state, view)), "")
 
 
-def _unread(state: LiveState, view: View) -> list[str]:
-    rows = [row for shelf in state["shelves"].values() for row in shelf if row["unread"]]
-    return list(dict.fromkeys(row["session"] for row in view.narrow(rows) if row["session"]))
-
-
-def _row_of(session: str, state: LiveState) -> object:
-    """Open tasks are listed before finished ones, so this is its current task."""
-    if not session:
-        return None
-    everything: list[Any] = [state["needs"], *state["shelves"].values()]
-    return next((each for rows in everything for each in rows if each["session"] == session), None)
+def _others_unread(state: LiveState, view: View) -> list[str]:
+    return unread_after(view.narrow(everything(state)), view.session)
 
 
 def days_of(tasks: list[FinishedTask], view: View, days: int, now: float) -> list[dict[str, Any]]:

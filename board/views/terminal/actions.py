@@ -11,10 +11,11 @@ from textual.binding import Binding, BindingType
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.markdown.steps import CLOSED
 from agent_board.board.replies.deliveries import Reply
+from agent_board.board.views.by_session import everything, unread_from
 from agent_board.board.views.terminal.acting import TAKEN
 from agent_board.board.views.terminal.cards import choices
 from agent_board.board.views.terminal.dialogs import AddTask, Pick
-from agent_board.board.views.terminal.entries import ListEntry, next_unread
+from agent_board.board.views.terminal.entries import ListEntry
 from agent_board.board.views.terminal.keys import DIGITS, ON_BOARD
 from agent_board.board.views.terminal.screen import BoardView
 from agent_board.board.views.terminal.session.actions import SessionScreen
@@ -120,10 +121,9 @@ class BoardScreen(BoardView):
 
     async def action_next_unread(self) -> None:
         entry = self.entries.selected
-        if name := next_unread(
-            self.board.state, entry.listed["session"] if entry else "", skip=False
-        ):
-            await self._open(name)
+        start = entry.listed["session"] if entry else ""
+        if names := unread_from(everything(self.board.state), start):
+            await self._open(names[0])
         else:
             self.say(self.words["noUnread"], "yellow")
 
@@ -254,18 +254,13 @@ class BoardScreen(BoardView):
         return is_visit
 
     def _allowing(self, action: str) -> ListEntry | None:
-        """Of a group of cards, only all can be dismissed."""
-        return self._ours(
-            lambda entry: action in (["dismiss"] if entry.is_group else entry.listed["actions"])
-        )
+        return self._selected_if(lambda entry: action in entry.actions)
 
-    def _ours(self, applies: Callable[[ListEntry], bool]) -> ListEntry | None:
+    def _selected_if(self, applies: Callable[[ListEntry], bool]) -> ListEntry | None:
         """The selected entry if a key can act on it; if not, the person is told why."""
         entry = self.entries.selected
         if entry and entry.gone:
             self.say(self.words["cardGone" if entry.cards else "rowGone"], "red")
-        elif entry and entry.listed["host"]:
-            self.say(self.words.say("readOnly", host=entry.listed["host"]), "yellow")
         elif entry and not applies(entry):
             self.say(self.words["notHere"], "yellow")
         else:
@@ -273,7 +268,7 @@ class BoardScreen(BoardView):
         return None
 
     def _answerable(self) -> LiveCard | None:
-        entry = self._ours(lambda entry: entry.card is not None)
+        entry = self._selected_if(lambda entry: entry.card is not None)
         card = entry.card if entry else None
         if card and not card["reply"]["open"]:
             self.say(card["reply"]["hint"] or self.words["notHere"], "yellow")

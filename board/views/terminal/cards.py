@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from agent_board.board.core.diffs import line_counts
 from agent_board.board.language import Words
@@ -44,31 +44,26 @@ def choices(card: LiveCard, whole: WholeRequest | None) -> list[tuple[str, str]]
 
 
 def choice_lines(
-    card: LiveCard, whole: WholeRequest | None, picks: Collection[int], width: int, *, brief: bool
+    card: LiveCard,
+    whole: WholeRequest | None,
+    picks: Collection[int],
+    width: int,
+    show: Literal["all", "labels", "meanings"],
 ) -> list[Line]:
-    status, lines = card["reply"], list[Line]()
+    """With "meanings", only the choices that have one."""
+    lines: list[Line] = []
     plain: list[Line] = []  # Those with nothing to explain can share a line.
     for index, (label, meaning) in enumerate(choices(card, whole)):
-        is_wider = index >= len(card["options"])
-        lead: Line = [("• ", MUTED)]
-        if status["open"]:
-            cap = f" {DIGITS[index]} " if index < len(DIGITS) else "   "
-            lead = [(cap, "reverse yellow" if is_wider else "bold reverse blue"), (" ", "")]
-        if card["multiple"] and status["open"]:
-            lead.append(("[x] ", "bold green") if index in picks else ("[ ] ", MUTED))
-        elif status["state"] == "kept" and index in status["choices"]:
-            lead.append(("✓ ", "bold green"))
-        labelled = wrapped(label, "bold" if status["open"] and not is_wider else "", width, lead)
-        if brief or not meaning:
+        is_wider, lead = index >= len(card["options"]), _lead(card, index, picks)
+        style = "bold" if card["reply"]["open"] and not is_wider else ""
+        labelled = wrapped(label, style, width, lead)
+        if meaning and show != "labels":
+            explain = _rule_lines if is_wider else _description_lines
+            lines += [*_side_by_side(plain, width), *labelled]
+            lines += explain(meaning, width_of(lead), width)
+            plain = []
+        elif show != "meanings":
             plain += labelled
-            continue
-        lines += [*_side_by_side(plain, width), *labelled]
-        plain, indent = [], [(" " * width_of(lead), "")]
-        if is_wider:  # A rule is shown to the character.
-            for rule in meaning.split("\n"):
-                lines += [indent + part for part in broken([(rule, "")], width - width_of(indent))]
-        else:
-            lines += wrapped(meaning, "", width, indent)
     return lines + _side_by_side(plain, width)
 
 
@@ -84,6 +79,33 @@ def answers(
     if status["hint"]:
         lines += wrapped(status["hint"], STATE_STYLES[status["state"]], width)
     return lines
+
+
+def _lead(card: LiveCard, index: int, picks: Collection[int]) -> Line:
+    status = card["reply"]
+    lead: Line = [("• ", MUTED)]
+    if status["open"]:
+        cap = f" {DIGITS[index]} " if index < len(DIGITS) else "   "
+        is_wider = index >= len(card["options"])
+        lead = [(cap, "reverse yellow" if is_wider else "bold reverse blue"), (" ", "")]
+    if card["multiple"] and status["open"]:
+        lead.append(("[x] ", "bold green") if index in picks else ("[ ] ", MUTED))
+    elif status["state"] == "kept" and index in status["choices"]:
+        lead.append(("✓ ", "bold green"))
+    return lead
+
+
+def _description_lines(text: str, indent: int, width: int) -> list[Line]:
+    return wrapped(text, "", width, [(" " * indent, "")])
+
+
+def _rule_lines(text: str, indent: int, width: int) -> list[Line]:
+    """To the character: a space at which a line was wrapped follows the mark."""
+    return [
+        [("↪".rjust(indent - 1) if number else " " * indent, MUTED), *part]
+        for line in text.split("\n")
+        for number, part in enumerate(broken([(line, "")], width - indent))
+    ]
 
 
 def _side_by_side(options: list[Line], width: int) -> list[Line]:

@@ -14,6 +14,7 @@ from agent_board.board.views.terminal.lines import (
     MUTED,
     Line,
     fit,
+    flowed,
     joined,
     key_cap,
     key_line,
@@ -38,24 +39,29 @@ _BARS = " ▁▂▃▄▅▆▇█"
 _CHART_HEIGHT = 4
 
 
-def subject(entry: ListEntry, request: list[Line] | None, width: int) -> list[Line]:
-    """What the entry is, or asks. An Allow waits until all of this has been on screen."""
+def subject(entry: ListEntry, request: list[Line] | None, width: int, *, snug: bool) -> list[Line]:
+    """What the entry is, or asks. An Allow waits until all of this has been on screen.
+
+    With `snug` there are few lines to spare.
+    """
     listed, card = entry.listed, entry.card
     if entry.is_group:
         members = [[*_origin(each, width), (f"  {each['task']}", "")] for each in entry.cards]
         error = wrapped(entry.cards[0]["note"] or "", "bold red", width)
         return [*error, [], *(fit(member, width) for member in members)]
     lines = wrapped(entry.title, "bold", width) if entry.title else []
-    lines.append(fit(_origin(listed, width), width))
-    for text, style in listed["remarks"]:
-        lines += wrapped(text, style, width)
+    lines.append(_origin(listed, width))
+    lines = [fit(line, width) for line in (flowed(lines, width) if snug else lines)]
+    remarks = [line for text, style in listed["remarks"] for line in wrapped(text, style, width)]
+    lines += flowed(remarks, width)
+    gap: list[Line] = [] if snug else [[]]
     if card and request is not None:
-        lines += [[], *request]
+        lines += [*gap, *request]
     elif card and card["kind"] == "stuck":
-        lines += [[], *wrapped(card["note"] or "", "bold red", width)]
+        lines += [*gap, *wrapped(card["note"] or "", "bold red", width)]
     elif card:
         part = [(f"{card['part']}  ", "yellow")] if card["part"] else []
-        lines += [[], *wrapped(card["text"], "bold yellow", width, part)]
+        lines += [*gap, *wrapped(card["text"], "bold yellow", width, part)]
         lines += wrapped(card["note"], "", width) if card["note"] else []
     return lines
 
@@ -64,13 +70,17 @@ def background(entry: ListEntry, words: Words, width: int) -> list[Line]:
     if entry.is_group:
         return []
     listed = entry.listed
-    lines = step_lines(listed["steps"], words, width)
+    lines: list[Line] = []
     for action in listed["denied"][-1:] if entry.card else ():
         lines += wrapped(words.say("denied", action=action), "red", width)
-    for key, text in (("latestPrompt", listed["prompt"]), ("lastMessage", listed["message"])):
-        if text:
-            lines += [[], heading(words[key]), *wrapped(text, "", width)]
-    return lines
+    steps, said, prompt = step_lines(listed["steps"], words, width), list[Line](), list[Line]()
+    if listed["message"]:
+        cue = [("   ", ""), *key_cap("Enter", words["hint.open.whole"])]
+        title = heading(words["lastMessage"]) + cue * entry.opens_session(zoomed=False)
+        said = [[], title, *wrapped(listed["message"], "", width)]
+    if listed["prompt"] not in ("", entry.title):
+        prompt = [[], heading(words["latestPrompt"]), *wrapped(listed["prompt"], "", width)]
+    return lines + (steps + prompt + said if entry.section == "working" else said + steps + prompt)
 
 
 def heading(text: str) -> Line:
@@ -156,10 +166,10 @@ def _origin(listed: LiveCard | ListedRow, width: int) -> Line:
 
 
 def _actions(entry: ListEntry | None, *, zoomed: bool) -> list[str]:
-    if not entry or entry.gone or entry.listed["host"]:
+    if not entry or entry.gone:
         return ["next_card"] if entry else []
     if entry.is_group:
-        return ["open.group", "dismiss_card", "next_card"]
+        return ["open.group", *["dismiss_card"] * ("dismiss" in entry.actions), "next_card"]
     listed, card = entry.listed, entry.card
     is_open, allowed = bool(card and card["reply"]["open"]), listed["actions"]
     to_session = entry.opens_session(zoomed=zoomed)

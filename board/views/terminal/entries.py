@@ -10,7 +10,7 @@ from agent_board.board.live.state import LiveState
 from agent_board.board.views.search import matches
 
 if TYPE_CHECKING:
-    from agent_board.board.listing import ListedRow
+    from agent_board.board.listing import Action, ListedRow
     from agent_board.board.live.state import LiveCard
 
 
@@ -39,10 +39,17 @@ class ListEntry:
     def is_group(self) -> bool:
         return len(self.cards) > 1
 
+    @property
+    def actions(self) -> list[Action]:
+        """A group of cards can only be dismissed, and only whole."""
+        if not self.is_group:
+            return self.listed["actions"]
+        return ["dismiss"] if all("dismiss" in card["actions"] for card in self.cards) else []
+
     def opens_session(self, *, zoomed: bool) -> bool:
         """Whether Enter does. A card with options is first given the whole screen itself."""
         has_options = bool(self.cards and self.cards[0]["options"])
-        return "open" in self.listed["actions"] and (zoomed or not has_options)
+        return "open" in self.actions and (zoomed or not has_options)
 
 
 class ListEntries:
@@ -150,28 +157,11 @@ class ListEntries:
         ]
 
 
-def listed_for(state: LiveState, session: str) -> list[LiveCard | ListedRow]:
-    """A session's cards, and then its rows, the open one first."""
-    return [each for each in _everything(state) if each["session"] == session]
-
-
 def cards_of(state: LiveState, session: str) -> list[LiveCard]:
     """With the question that its row may have."""
     rows = (row for rows in state["shelves"].values() for row in rows if row["session"] == session)
     asked = [cast("LiveCard", row["question"]) for row in rows if row["question"]]
     return [card for card in state["needs"] if card["session"] == session] + asked
-
-
-def next_unread(state: LiveState, start: str, *, skip: bool) -> str:
-    """The first session with an unread result, from `start` on and then from the top."""
-    listed = [each for each in _everything(state) if each["session"]]
-    at = next((n for n, each in enumerate(listed) if each["session"] == start), 0)
-    unread = (each["session"] for each in listed[at:] + listed[:at] if each["unread"])
-    return next((name for name in unread if not (skip and name == start)), "")
-
-
-def _everything(state: LiveState) -> list[LiveCard | ListedRow]:
-    return [*state["needs"], *(row for rows in state["shelves"].values() for row in rows)]
 
 
 def _group_of(card: LiveCard) -> str:

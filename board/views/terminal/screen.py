@@ -91,7 +91,7 @@ class BoardView(ActingScreen):
             self.picks = set(card["reply"]["choices"] if card and card["multiple"] else ())
             self.details.scroll_home(animate=False, immediate=True)
         to_read = None
-        if card and card["reply"]["mustRead"] and not card["host"]:
+        if card and card["reply"]["mustRead"]:
             to_read = card["id"], card["reply"]["open"] or card["reply"]["state"] == "sent"
         if to_read != self._to_read:
             self._to_read = to_read
@@ -122,6 +122,11 @@ class BoardView(ActingScreen):
     @property
     def _answers_fit(self) -> bool:
         return not self._answers.max_scroll_y
+
+    @property
+    def _is_tall(self) -> bool:
+        """Whether the details have the screen's whole height."""
+        return self.has_class("zoomed") or self.has_class("side-by-side")
 
     def _has_reached(self, line: int) -> bool:
         return self.details.scroll_offset.y + self.details.size.height >= line
@@ -173,7 +178,7 @@ class BoardView(ActingScreen):
         self._move(-len(self.entries.all), -len(self.details.lines))
 
     def action_last(self) -> None:
-        self._move(len(self.entries.all), len(self.details.lines))
+        self._move(len(self.entries.all), self.details.distance_to_end(self._explained_lines))
 
     def action_next_card(self) -> None:
         self.entries.select_next_card()
@@ -252,10 +257,10 @@ class BoardView(ActingScreen):
         if whole:
             make = partial(cards.request_lines, whole)
             request = self._request.lines(whole.token, len(whole.text), width, make)
-        lines = details.subject(entry, request, width)
+        lines = details.subject(entry, request, width, snug=not self._is_tall)
         self._subject_lines = len(lines)
         if entry.card and not entry.gone and self._is_crowded(entry.card):
-            lines += [[], *cards.choice_lines(entry.card, whole, self.picks, width, brief=False)]
+            lines += [[], *cards.choice_lines(entry.card, whole, self.picks, width, "meanings")]
         self._explained_lines = len(lines)
         lines += details.background(entry, self.words, width)
         return [[(text, MUTED) for text, _ in line] for line in lines] if entry.gone else lines
@@ -270,15 +275,16 @@ class BoardView(ActingScreen):
         return []
 
     def _answer_lines(self, card: LiveCard, width: int, *, brief: bool) -> list[Line]:
-        offered = cards.choice_lines(card, self.whole, self.picks, width, brief=brief)
+        offered = cards.choice_lines(
+            card, self.whole, self.picks, width, "labels" if brief else "all"
+        )
         return cards.answers(card, self.whole, offered, self.words, width)
 
     def _is_crowded(self, card: LiveCard) -> bool:
         """Then what the choices mean follows the request, where it can be scrolled through."""
         if not any(meaning for _, meaning in cards.choices(card, self.whole)):
             return False
-        is_tall = self.has_class("zoomed") or self.has_class("side-by-side")
-        room = self.size.height // 2 - 3 if is_tall else self.size.height // 4 - 1
+        room = self.size.height // 2 - 3 if self._is_tall else self.size.height // 4 - 1
         return len(self._answer_lines(card, self._answers.room, brief=False)) > room
 
     def _draw_status(self, width: int) -> list[Line]:

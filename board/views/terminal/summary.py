@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from rich.cells import cell_len
+
 from agent_board.board.language import Words
 from agent_board.board.listing import calm_line, gist_of
 from agent_board.board.live.state import LiveState
@@ -77,8 +79,11 @@ def notice_lines(state: LiveState, width: int) -> list[Line]:
 
 
 def place_cells(place: str, width: int) -> Line:
-    project, colon, branch = shortened(place, width).rpartition(":")
-    return [(project + colon, "blue"), (branch, "magenta" if colon else "blue")]
+    """The project gives way first: it is the branch that tells its worktrees apart."""
+    project, bracket, rest = place.partition(" (")
+    worktree = bracket + rest
+    project = shortened(project, max(width // 3, width - cell_len(worktree)))
+    return [(project, "blue"), (shortened(worktree, width - cell_len(project)), "magenta")]
 
 
 def entry_lines(entry: ListEntry, words: Words, width: int, place_column: int) -> list[Line]:
@@ -104,7 +109,7 @@ def entry_lines(entry: ListEntry, words: Words, width: int, place_column: int) -
         origin = [("  ", ""), *place, *joined(facts)]
         lines = [spread(lead + main, _meter(entry) + age, width), fit(origin, width)]
     else:
-        column = min(place_column, width // 3)
+        column = min(place_column, width * 2 // 5)
         lead += [*fit(place_cells(listed["place"], column), column), (" ", "")]
         end, age = _meter(entry)[-1:], _right_aligned(listed["age"], 12)
         spare = width - width_of(lead + main + end)

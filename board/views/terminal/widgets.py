@@ -47,6 +47,11 @@ class Lines(ScrollView, can_focus=False):
             self.virtual_size = Size(0, len(lines))
             self.refresh(layout=self.styles.is_auto_height)
 
+    def distance_to_end(self, first_end: int) -> int:
+        """In lines. What must be read ends after `first_end` of them, and is not jumped over."""
+        bottom = self.scroll_offset.y + self.size.height
+        return (first_end if bottom < first_end else len(self.lines)) - bottom
+
     def on_resize(self) -> None:
         self.redraw()
 

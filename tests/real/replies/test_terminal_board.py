@@ -52,6 +52,18 @@ def overwriting(agent, file, old, new):
     return (Shell(f"apply_patch <<'END'\n{patch}\nEND"),)
 
 
+async def go_to_card(person, text):
+    """From its session's screen, once it can be answered."""
+
+    def is_open():
+        cards = person.board.state["needs"]
+        return len(cards) == 1 and text in cards[0]["text"] and cards[0]["reply"]["open"]
+
+    await until(is_open)
+    await person.sees("Tab answer")
+    await person.press("tab")
+
+
 async def test_a_session_is_read_decided_and_directed_without_its_terminal(begin, agent, home):
     file, old, new = home.project / "cart.py", "LIMIT = 10", "LIMIT = 25"
     file.write_text(f"{old}\n")
@@ -67,6 +79,7 @@ async def test_a_session_is_read_decided_and_directed_without_its_terminal(begin
         begin,
         Say(f"## Report\n\n{report}\n**3 tests still fail, do not deploy.**"),
         *overwriting(agent, file, old, new),
+        *[Shell("touch ~/deployed", True)] * 2,
         Say("The limit is raised."),
         runaway,
     )
@@ -80,12 +93,15 @@ async def test_a_session_is_read_decided_and_directed_without_its_terminal(begin
         await until(lambda: not person.unread())
 
         await person.instruct("Raise the limit")
-        await person.sees("cart.py", "Tab answer")
-        await until(lambda: person.board.state["needs"][0]["reply"]["open"])
-        await person.press("tab")
+        await go_to_card(person, "cart.py")
         await person.sees(f"- {old}", f"+ {new}")
         await person.allow()
-        await person.sees("The limit is raised.")
+        await go_to_card(person, "touch ~/deployed")
+        await person.sees("3  Allow for this session")
+        await until(person.app.view.has_read_whole)
+        await person.press("G", "3")
+        await person.sees("The limit is raised.")  # So its repeat was not asked about.
+        assert (home.path / "deployed").exists()
         assert agent.model.received("Raise the limit")
         assert file.read_text() == f"{new}\n"
 

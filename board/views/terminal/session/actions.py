@@ -9,8 +9,8 @@ from textual import events
 from textual.binding import Binding, BindingType
 
 from agent_board.board.live.actions import LiveBoard
+from agent_board.board.views.by_session import everything, unread_after
 from agent_board.board.views.terminal.acting import TAKEN
-from agent_board.board.views.terminal.entries import next_unread
 from agent_board.board.views.terminal.keys import IN_SESSION
 from agent_board.board.views.terminal.session.parts import FILE_MARK
 from agent_board.board.views.terminal.session.screen import SessionView
@@ -60,7 +60,7 @@ class SessionScreen(SessionView):
         self._scroll(-len(self.pane.lines))
 
     def action_last(self) -> None:
-        self._scroll(len(self.pane.lines))
+        self._scroll(self.pane.distance_to_end(0 if self.in_diff else self.message_end))
 
     def action_earlier(self) -> None:
         self._step(1)
@@ -101,8 +101,8 @@ class SessionScreen(SessionView):
             self.say(self.words["noCard"], "yellow")
 
     def action_next_unread(self) -> None:
-        if name := next_unread(self.board.state, self.session.name, skip=True):
-            self.open(name)
+        if names := unread_after(everything(self.board.state), self.session.name):
+            self.open(names[0])
         else:
             self.say(self.words["noOtherUnread"], "yellow")
 

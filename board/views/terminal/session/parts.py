@@ -12,7 +12,6 @@ from agent_board.board.views.terminal.lines import (
     MUTED,
     Line,
     fit,
-    joined,
     key_cap,
     one_line_of,
     shortened,
@@ -40,11 +39,13 @@ def header(detail: SessionDetail, elsewhere: int, words: Words, width: int) -> l
     heading, mark, style = SECTIONS[detail["state"]]
     state: Line = [(f"  {mark} {words[heading]}", f"bold {style}")]
     others = [(f"  {words.say('othersNeed', n=elsewhere)}", "yellow")] if elsewhere else []
-    origin = place_cells(detail["place"], width // 2)
-    rest = joined([(detail["agent"], MUTED), (detail["why"], MUTED)])
+    room = width - width_of(others)
+    agent, why = [(f" · {detail['agent']}", MUTED)], [(f" · {detail['why']}", MUTED)]
+    origin = [*place_cells(detail["place"], room - width_of(agent)), *agent]
+    origin += why * (width_of(origin + why) <= room)
     return [
         spread([(detail["title"], "bold")], state, width),
-        spread([*origin, (" · ", MUTED), *rest], others, width),
+        spread(origin, others, width),
     ]
 
 
@@ -76,7 +77,8 @@ def change_lines(changes: Changes, words: Words, width: int) -> Iterator[Line]:
     if not changes["files"]:
         yield from wrapped(changes["summary"], MUTED, width)
     if len(changes["files"]) > 1:
-        yield from file_list(changes, min(width, 100))
+        widths = (width_of([(file["path"], ""), *_facts(file)]) for file in changes["files"])
+        yield from file_list(changes, min(width, max(widths) + 3))
     for file in changes["files"]:
         yield []
         first, *rest = wrapped(

@@ -11,9 +11,10 @@ from textual.containers import Horizontal
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.live.actions import LiveBoard
+from agent_board.board.views.by_session import current_of
 from agent_board.board.views.terminal import details
 from agent_board.board.views.terminal.acting import ActingScreen
-from agent_board.board.views.terminal.entries import cards_of, listed_for
+from agent_board.board.views.terminal.entries import cards_of
 from agent_board.board.views.terminal.keys import BY_ACTION
 from agent_board.board.views.terminal.lines import (
     MUTED,
@@ -51,7 +52,7 @@ class SessionView(ActingScreen):
         self._wanted = asyncio.Event()
         self._diffed: object = None
         self._card_ids: list[str] = []
-        self._message_end = 0
+        self.message_end = 0  # in lines; the whole of a long prompt comes after it
 
         self.reading = Lines(self._draw_reading, "reading")
         self.diff = Lines(self._draw_diff, "diff")
@@ -125,7 +126,7 @@ class SessionView(ActingScreen):
         is_shown = self.is_active and not self.in_diff and self._prose.is_done and session.is_latest
         if not (detail and detail["unread"] and is_shown and self.is_attended):
             return
-        if 0 < self._message_end <= seen and detail["reviewId"] != self.marked:
+        if 0 < self.message_end <= seen and detail["reviewId"] != self.marked:
             self.marked = detail["reviewId"]
             self.app.run_worker(self._mark_read(self.marked))
 
@@ -204,7 +205,7 @@ class SessionView(ActingScreen):
     def _draw_reading(self, width: int) -> list[Line]:
         session, turn, most = self.session, self.session.turn, parts.PROMPT_LINES
         prompt, message = (turn["prompt"], turn["message"]) if turn else ("", "")
-        self._message_end = 0
+        self.message_end = 0
         if not session.detail:
             return []
 
@@ -225,7 +226,7 @@ class SessionView(ActingScreen):
             )
         if turn and turn["note"]:
             lines += [[], *wrapped(turn["note"], "bold yellow", width)]
-        self._message_end = len(lines)
+        self.message_end = len(lines)
         if is_long and self._prose.is_done:
             lines += [[], details.heading(self.words["wholePrompt"])]
             lines += self._prompt.lines(prompt, len(prompt), width, asked)
@@ -245,7 +246,7 @@ class SessionView(ActingScreen):
     def _draw_side(self, width: int) -> list[Line]:
         detail, changes, words = self.session.detail, self.session.newest_changes, self.words
         lines: list[Line] = []
-        for listed in listed_for(self.board.state, self.session.name)[:1]:
+        if listed := current_of(self.board.state, self.session.name):
             lines += details.step_lines(listed["steps"], words, width)
         if changes and changes["files"]:
             lines += [[], details.heading(words["tab.changes"])]

@@ -129,6 +129,7 @@ async def test_an_answer_that_the_screen_has_not_caught_up_with_is_refused(
     hook = session.asks_which("A", "B")
     async with watch(home) as person:
         await person.sees("1-2 answer")
+        await until(lambda: person.app.view.is_steady)
         session.fire("PostToolBatch")  # This blocks the board too, so the key is there first.
         person.app.view.action_pick(0)
         await person.sees("Nothing was sent.")

@@ -52,7 +52,7 @@ async def test_the_selection_stays_on_its_task_when_that_moves(home):
         Recorded(home, "Asker").ask("make")
         await person.sees("Waiting 1", "Needs you 1")
         assert "Older" in person.selected()
-        await person.pilot.click("#list", offset=(20, 3))
+        await person.pilot.click("#list", offset=(20, 4))
         assert "Newer" in person.selected()
 
 
@@ -83,13 +83,13 @@ async def test_identical_errors_are_one_entry_that_unfolds_or_is_dismissed_whole
     for title, error in (("A", "Overloaded"), ("B", "Overloaded"), ("C", "Limit"), ("D", "Limit")):
         Recorded(home, title).event(kind="fail", text=error)
     async with watch(home) as person:
-        assert person.screen().count("! 2 sessions") == 2
+        assert person.screen().count("2 sessions · project") == 2
         await person.press("x")
         await person.sees("Dismissed.")
         assert [card["note"] for card in home.board()["needs"]] == ["Overloaded"] * 2
         await person.press("tab", "enter")
         assert "2 sessions" not in person.screen()
-        assert person.screen().count("! project") == 2
+        assert person.screen().count("! Overloaded") == 2
 
 
 async def test_search_narrows_the_list_until_escape(home):
@@ -124,8 +124,8 @@ async def test_worktrees_are_told_apart_on_the_smallest_screen(home):
         if number < 2:
             session.ask("make test")
     async with watch(home) as person:
-        await person.sees("part-0 · Add refunds", "part-1 · Add coupons")
-        await person.sees("part-2 Mend tax", "part-3 Mend totals")
+        await person.sees("part-0) · Add refunds", "part-1) · Add coupons")
+        await person.sees("part-2) Mend tax", "part-3) Mend totals")
 
 
 async def test_a_task_is_added_ticked_found_in_the_history_and_archived(home):
@@ -162,20 +162,20 @@ async def test_the_resume_command_is_copied_and_a_jump_without_a_pane_is_refused
         await person.sees("no tmux pane is known")
 
 
-async def test_a_task_from_another_machine_is_read_only_beside_its_namesake_here(home):
+async def test_a_key_goes_by_the_listed_actions_and_spares_a_namesake_on_this_machine(home):
     home.write_progress(written := "## shop\n### Ship\n- [ ] pack\n")
     here = board_on(home)
     await here.refresh()
 
     async def feed():
-        far = {"host": "build", "place": "build:shop"}
+        far = {"host": "build", "place": "build:shop", "actions": []}
         rows = [row | far for row in here.state["shelves"]["waiting"]]
         yield {"needs": [], "shelves": {"waiting": rows}, "notices": []}
 
     async with watching(board_fed_by(home, feed())) as person:
         await person.sees("build:shop")
         await person.press("down", "t")
-        await person.sees("This is on build, and can be changed only there.")
+        await person.sees("That key does not apply")
     assert home.progress.read_text() == written
 
 

@@ -35,6 +35,17 @@ async def test_a_result_is_read_only_once_its_end_has_been_shown(home, session):
         assert person.unread()
 
 
+async def test_the_key_for_the_end_does_not_jump_over_the_end_of_the_message(home, session):
+    session.stop().prompt("".join(f"Wish {n}\n" for n in range(60))).stop(LONG)
+    async with watch(home) as person:
+        await person.press("enter")
+        await person.sees("• Checked part 0")
+        await person.press("G")
+        await person.sees("do not deploy")
+        await person.press("G")
+        await person.sees("Wish 59")
+
+
 async def test_a_result_that_comes_to_an_unattended_screen_stays_unread_until_a_key(home, session):
     async with watch(home) as person:
         await person.press("enter")

@@ -1,0 +1,34 @@
+"""How either live view finds a session among the cards and rows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from agent_board.board.live.state import LiveState
+
+if TYPE_CHECKING:
+    from agent_board.board.listing import ListedRow
+    from agent_board.board.live.state import LiveCard
+
+
+def everything(state: LiveState) -> list[LiveCard | ListedRow]:
+    return [*state["needs"], *(row for rows in state["shelves"].values() for row in rows)]
+
+
+def current_of(state: LiveState, session: str) -> LiveCard | ListedRow | None:
+    """Open tasks are listed before finished ones, so the first is the session's current task."""
+    return next((each for each in everything(state) if each["session"] == session != ""), None)
+
+
+def unread_from(listed: Sequence[LiveCard | ListedRow], start: str) -> list[str]:
+    """The sessions with an unread result, from `start` on and then from the top."""
+    listed = [each for each in listed if each["session"]]
+    at = next((n for n, each in enumerate(listed) if each["session"] == start), 0)
+    in_turn = (*listed[at:], *listed[:at])
+    return list(dict.fromkeys(each["session"] for each in in_turn if each["unread"]))
+
+
+def unread_after(listed: Sequence[LiveCard | ListedRow], start: str) -> list[str]:
+    """The others come after the open one, so that one left unread does not hide the rest."""
+    return [name for name in unread_from(listed, start) if name != start]
