@@ -79,7 +79,7 @@ async def test_a_session_is_read_decided_and_directed_without_its_terminal(begin
         begin,
         Say(f"## Report\n\n{report}\n**3 tests still fail, do not deploy.**"),
         *overwriting(agent, file, old, new),
-        *[Shell("touch ~/deployed", True)] * 2,
+        *[Shell("git tag -f v1", True)] * 2,
         Say("The limit is raised."),
         runaway,
     )
@@ -96,12 +96,12 @@ async def test_a_session_is_read_decided_and_directed_without_its_terminal(begin
         await go_to_card(person, "cart.py")
         await person.sees(f"- {old}", f"+ {new}")
         await person.allow()
-        await go_to_card(person, "touch ~/deployed")
+        await go_to_card(person, "git tag")
         await person.sees("3  Allow for this session")
         await until(person.app.view.has_read_whole)
         await person.press("G", "3")
         await person.sees("The limit is raised.")  # So its repeat was not asked about.
-        assert (home.path / "deployed").exists()
+        assert (home.project / ".git/refs/tags/v1").exists()
         assert agent.model.received("Raise the limit")
         assert file.read_text() == f"{new}\n"
 
@@ -114,7 +114,7 @@ async def test_a_session_is_read_decided_and_directed_without_its_terminal(begin
         if agent.name == "claude":
             await person.sees("stops at its next tool call")
             runaway.release()
-        await person.sees("Interrupted")
+        await person.sees("The turn was interrupted.")
 
         await person.press("D")
         await person.sees("cart.py  +1 -1", f"1 - {old}", f"1 + {new}")

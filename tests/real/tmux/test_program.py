@@ -81,7 +81,7 @@ def test_the_demo_touches_nothing_of_the_users_and_leaves_nothing(home, start, t
     terminal = start("demo", TMPDIR=str(scratch))
     terminal.wait_for("新增部分退款")
     assert "private" not in terminal.screen()
-    terminal.keys("2")
+    terminal.press_until_gone("2", "附理由拒絕")  # A card that has just appeared takes no answer.
     terminal.wait_for("已拒絕")
     assert list(scratch.iterdir())
     terminal.tmux("kill-server")
