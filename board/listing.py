@@ -30,7 +30,7 @@ _STALLED = 15 * MINUTE
 
 def listing_of(writer: DocumentWriter) -> Listing:
     return {
-        "needs": [_card(writer, card) for card in writer.cards()],
+        "needs": [listed_card(writer, card) for card in writer.cards()],
         "shelves": {
             name: [listed_row(writer, row) for row in writer.shelf(name)]
             for name in writer.board.shelves
@@ -99,7 +99,7 @@ def lines_of(row: ListedRow, shelf: str) -> list[Cell]:
     ]
 
 
-def _card(writer: DocumentWriter, card: Card) -> ListedCard:
+def listed_card(writer: DocumentWriter, card: Card) -> ListedCard:
     listed: ListedCard = {
         **writer.card(card),
         **_details(writer, card.row),
@@ -123,7 +123,7 @@ def listed_row(writer: DocumentWriter, row: Row) -> ListedRow:
     listed["lines"] = lines_of(listed, row.shelf)
     if row.question:
         listed["question"] = {
-            **_card(writer, row.question),
+            **listed_card(writer, row.question),
             "actions": ["yes"] if row.question.takes_yes else [],
         }
         listed["remarks"].append((writer.words["asks"], "yellow"))

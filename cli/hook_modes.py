@@ -7,6 +7,7 @@ from agent_board.board.core.errors import BoardError, reason_of
 from agent_board.board.store.settings import locate
 from agent_board.hooks import entry
 from agent_board.hooks.agents.shared.call import Call, is_disabled, option
+from agent_board.hooks.watching import start_from_command
 
 _REPORT_FLAGS = ("--codex-report", "--agent", "--session", "--progress-file", "--lang")
 
@@ -22,6 +23,12 @@ def run_hook_mode(argv: list[str]) -> int:
     except (BoardError, OSError) as error:
         print(f"agent-board: {reason_of(error)}", file=sys.stderr)
         return int("--codex-report" in argv)
+    status = _record(call, argv)
+    start_from_command(call.paths)
+    return status
+
+
+def _record(call: Call, argv: list[str]) -> int:
     if "--codex-report" not in argv:
         return entry.run_hook(call)
     payload = entry.read_payload()

@@ -2,8 +2,9 @@
 
 import argparse
 
+from agent_board.board.core.errors import BoardError
 from agent_board.board.live.actions import LiveBoard
-from agent_board.board.live.channels import channels_for
+from agent_board.board.live.channels import channels_for, fault_in_urls
 from agent_board.board.live.remote import Remote
 from agent_board.board.live.updates import Services
 from agent_board.board.store.settings import read_settings
@@ -19,6 +20,8 @@ def live_board(args: argparse.Namespace, paths: Paths, *catalogues: str) -> Live
     remotes = [
         Remote(paths, host, words, args.only_project) for host in hosts_of(paths, args.remote)
     ]
+    if fault := fault_in_urls(settings := read_settings(paths.settings)):
+        raise BoardError(fault)
     replies = replies_for(paths, words)
     services = Services(
         replies=replies,
@@ -27,7 +30,7 @@ def live_board(args: argparse.Namespace, paths: Paths, *catalogues: str) -> Live
         transcripts=past,
         jump_to=replies.sessions.jump_to,
         resume_arguments=resume_arguments,
-        channels=channels_for(read_settings(paths.settings)),
+        channels=channels_for(settings),
         feeds=[remote.follow() for remote in remotes],
     )
     return LiveBoard(paths, words, services, args.only_project)

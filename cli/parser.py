@@ -88,7 +88,12 @@ def _run_subcommand(args: argparse.Namespace) -> int:
             raise
         print(json.dumps({"version": 1, "errors": [str(error)]}))
         return 1
-    return int(_module(args.command).run(args, paths))
+    status = int(_module(args.command).run(args, paths))
+    if args.command in ("answer", "send", "lifecycle"):  # A lost reply or a gate fires no hook.
+        from agent_board.hooks.watching import start_from_command
+
+        start_from_command(paths)
+    return status
 
 
 def _run_mode(args: argparse.Namespace) -> int:

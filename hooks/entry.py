@@ -10,6 +10,7 @@ from agent_board.board.core.errors import BoardError
 from agent_board.board.core.parsing import parse_json
 from agent_board.board.core.sessions import message_ids, session_name
 from agent_board.board.store.sidecars import Sidecar
+from agent_board.board.system.locks import is_leased
 from agent_board.board.system.paths import Paths
 from agent_board.hooks.agents.shared import registry
 from agent_board.hooks.agents.shared.call import Call, is_disabled, option
@@ -27,11 +28,13 @@ WAKE = 42  # The launcher turns this, and nothing else, into the exit 2 that wak
 def launch() -> None:
     """What the launcher calls, with the folders and its own parent before the hook's arguments."""
     data, config, progress, parent_pid, *args = sys.argv[1:]
-    status = 0
+    paths, status = Paths(data, config, progress), 0
     if args == ["--check"]:
         print("ok")
+    elif args == ["--start-watcher"]:
+        _start_watcher(paths)
     else:
-        status = run_hook(Call(Paths(data, config, progress), args, int(parent_pid)))
+        status = run_hook(Call(paths, args, int(parent_pid), is_launched=True))
     sys.stdout.flush()
     os._exit(status)  # Skips tearing the interpreter down, a tenth of a hook's time.
 
@@ -93,6 +96,8 @@ def _handle(call: Call, payload: Payload) -> int:
     elif event["kind"] == "turn_end" and event.get("text"):
         _consult_transcript(call, event)
     session = record(call.paths, call.agent, event, catch_up=_catch_up)
+    if call.is_launched and _needs_watcher(call.paths, event, session):
+        _start_watcher(call.paths)
     stopping = "stopAsked" in session and registry.waiting_part(call, adapter)
     if stopping and (output := stopping.stop_turn(call, payload, event, session)):
         sys.stdout.write(output)
@@ -103,6 +108,18 @@ def _handle(call: Call, payload: Payload) -> int:
     if (context := _context(call.paths, session, event)) and not call.is_borrowed:
         sys.stdout.write(adapter.context_output(payload, context))
     return 0
+
+
+def _needs_watcher(paths: Paths, event: Event, session: Session) -> bool:
+    if event["kind"] == "tool":  # These are many, so they only replace one that was killed.
+        return is_leased(paths.watcher_lock) is False
+    return session["turn"] != "none" and event["kind"] not in ("start", "end", "interrupt")
+
+
+def _start_watcher(paths: Paths) -> None:
+    from agent_board.hooks.watching import start_from_launcher
+
+    start_from_launcher(paths)
 
 
 def _consult_transcript(call: Call, ending: Event) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError, reason_of
 from agent_board.board.core.times import utc_text
+from agent_board.board.language import Words
 from agent_board.board.store import hook_log
 from agent_board.board.store.sidecars import read_sessions
 from agent_board.board.system.disks import is_read_only_mount
@@ -16,6 +17,7 @@ from agent_board.board.system.paths import Paths
 from agent_board.board.system.programs import output_of
 from agent_board.hooks.adoption import first_prompts, missing_sessions, untied_processes
 from agent_board.hooks.agents.shared.catching_up import observe
+from agent_board.setup_cmds.alerts import examine_alerts
 from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.ownership import ownership_problems
 from agent_board.setup_cmds.parts.launcher import is_up_to_date, launcher_values, read_launcher
@@ -23,12 +25,15 @@ from agent_board.setup_cmds.plan import choose, find_install, install
 from agent_board.setup_cmds.planner import UNTRUSTED, Planner
 
 
-def examine(paths: Paths, now: float) -> dict[str, Any]:
+def examine(paths: Paths, now: float, test_alert_in: Words | None = None) -> dict[str, Any]:
     """The result is what `doctor --json` prints."""
+    alerts = None
     foreign = ownership_problems(paths)
     try:
         failures = hook_log.recent_failures(paths, now)
         agents, launcher_works, problems = _examine(paths, now)
+        alerts, about_alerts = examine_alerts(paths, test_alert_in)
+        problems += about_alerts
     except (BoardError, OSError) as error:
         failures, agents, launcher_works = [], [], False
         problems = [Problem("unreadable", f"{reason_of(error)}.", "agent-board setup")]
@@ -37,6 +42,7 @@ def examine(paths: Paths, now: float) -> dict[str, Any]:
         "ok": not (foreign or problems or any(agent["problems"] for agent in agents)),
         "board": paths.progress,
         "launcher": {"path": paths.launcher, "works": launcher_works},
+        "alerts": alerts,
         "agents": agents,
         "hookFailures": [{"time": utc_text(when), "text": text} for when, text in failures],
         "adapterFaults": hook_log.adapter_faults(paths, time.time()),

@@ -10,8 +10,11 @@ from agent_board.board.core.cleaning import redact
 from agent_board.board.core.errors import BoardError
 from agent_board.board.store import hook_log
 from agent_board.board.store.installs import hooked_installs
+from agent_board.board.store.watchers import end_watcher
 from agent_board.board.system.paths import Paths
 from agent_board.hooks.adoption import adopt
+from agent_board.hooks.watching import start_from_command
+from agent_board.setup_cmds.alerts import setup_notes
 from agent_board.setup_cmds.apply import HalfDoneError, apply, backup_folder, read_only_obstacle
 from agent_board.setup_cmds.doctor import missing_processes
 from agent_board.setup_cmds.editing.draft import FileChange
@@ -64,14 +67,21 @@ def _carry_out(options: SetupOptions, paths: Paths, ask_trust: AskTrust | None) 
     if any(planner.is_agent for planner in chosen):
         others = {each["agent"] for each in hooked_installs(paths)} - {each.name for each in chosen}
         hook_log.clear(paths, but_for=others)
+        if not os.path.exists(paths.launcher):
+            end_watcher(paths)
         if not options.remove:
             compile_hooks()
-            for outcome in plan.outcomes:
-                if count := adopt(paths, outcome.planner.name, str(outcome.planner.folder)):
-                    outcome.notes.append(f"Open sessions that are now on the board: {count}.")
-                for missing in missing_processes(outcome.planner):
-                    outcome.notes.append(f"{missing.text} {missing.mend}")
+            _adopt_open_sessions(plan, paths)
     return plan
+
+
+def _adopt_open_sessions(plan: Plan, paths: Paths) -> None:
+    for outcome in plan.outcomes:
+        if count := adopt(paths, outcome.planner.name, str(outcome.planner.folder)):
+            outcome.notes.append(f"Open sessions that are now on the board: {count}.")
+            start_from_command(paths)
+        for missing in missing_processes(outcome.planner):
+            outcome.notes.append(f"{missing.text} {missing.mend}")
 
 
 def _settings(options: SetupOptions, paths: Paths) -> dict[str, str]:
@@ -110,6 +120,8 @@ def _report(plan: Plan, options: SetupOptions, paths: Paths) -> dict[str, Any]:
     shown = [change for change in plan.changes if change.is_merged or change in blocked]
     if not options.dry_run and any(change.needs_backup for change in plan.changes):
         notes.append(f"Copies of the edited files are in {backup_folder(paths)}.")
+    if not (options.remove or options.dry_run) and any(o.planner.is_agent for o in plan.outcomes):
+        notes += setup_notes(paths)
     other = os.environ.get("AGENT_BOARD_FILE")
     if options.remove:
         notes.append(f"The board is kept: {paths.progress}, and the data in {paths.data}.")

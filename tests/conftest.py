@@ -7,7 +7,12 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.sandbox import Home
 
-pytest_plugins = ["tests.support.fixtures", "tests.support.systems", "tests.support.harness.plugin"]
+pytest_plugins = [
+    "tests.support.fixtures",
+    "tests.support.systems",
+    "tests.support.alerts",
+    "tests.support.harness.plugin",
+]
 
 pytest.register_assert_rewrite(
     "tests.support.configured",

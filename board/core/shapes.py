@@ -123,6 +123,7 @@ class Session(TypedDict):
     turnAt: Time  # when `turn` last changed
     stopAsked: NotRequired[bool]  # the next hook that can is to end this turn
     woken: bool  # background work, not the person, began this turn
+    wokenAt: NotRequired[Time]  # when it last did
     endedAt: Time | None
     subagents: list[str]
     background: int  # commands and timers that outlive the turn

@@ -1,138 +1,159 @@
-"""Deciding which cards to announce: each once, and only if it stays open for a few seconds."""
+"""When news is announced. The watcher and the live views all go by these rules."""
 
-import asyncio
+from __future__ import annotations
+
+import math
+import os
+import threading
 import time
-from collections.abc import Awaitable, Callable, Collection, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
+from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError, reason_of
+from agent_board.board.core.times import MINUTE
 from agent_board.board.language import Words
-from agent_board.board.listing import gist_of
-from agent_board.board.store import records
-from agent_board.board.system.locks import Lock
+from agent_board.board.live.news import FRESH, Alert, News, SessionNews, alert_for, news_of
+from agent_board.board.live.stamps import stamp
+from agent_board.board.store.announcements import Announcements
 from agent_board.board.system.paths import Paths
+from agent_board.board.system.tmux import is_typed_in
 
 if TYPE_CHECKING:
     from agent_board.board.listing import ListedCard
 
-GRACE = 3.0
-GATHERING = 2.0  # Cards that come due this soon after one another share a notification.
-_LISTED = 5
-_LINE_LENGTH = 200
-_REMEMBERED = 2000
+REMINDER = 10 * MINUTE
+TYPING = 20  # seconds since the last key, within which the person is taken to be at that pane
 
 
-@dataclass(frozen=True)
-class Alert:
-    title: str
-    body: str
-    plain_body: str = ""  # says what kind of need it is, in none of an agent's words
+class Pace(NamedTuple):
+    wait: float  # What is over sooner than this is never announced.
+    gathering: float  # What comes due this soon after the first shares its alert.
 
 
-Channel = Callable[[Alert], Awaitable[None]]
-"""Delivers an alert, or raises BoardError."""
+NEAR, FAR = Pace(3, 2), Pace(MINUTE, 10)
+
+
+class Channel(NamedTuple):
+    send: Callable[[Alert], None]  # It may block, and raises BoardError.
+    is_far: bool = False  # It reaches a phone, so it waits in case the person is at the desk.
+    can_be_quiet: bool = True
+
+
+class _Due(NamedTuple):
+    at: float
+    key: str  # the news's id, or its reminder's
+    news: News
 
 
 class Alerts:
-    """Views that run side by side share a file, so that only one of them announces a card."""
+    """Say what is on the board with `notice`, and call `send_due` every second or two."""
 
     def __init__(self, paths: Paths, words: Words, channels: dict[str, Channel]) -> None:
         self.channels = channels
-        self.failures: dict[str, str] = {}  # the latest, by channel
-        self._file = f"{paths.stem}-alerts.json"
-        self._words = words
-        self._open: dict[str, ListedCard] = {}
-        self._first_seen: dict[str, float] = {}  # of open cards that are not yet dealt with
-        self._arrived = asyncio.Event()
+        self._paths = paths
+        self._words = Words(words.lang, "alerts")
+        self._noticed: tuple[Sequence[tuple[ListedCard, str]], SessionNews] = (), SessionNews()
+        self._open: dict[str, tuple[float, News]] = {}  # each with the time since when it is news
+        self._held: dict[str, float] = {}  # until when, by session
+        self._record = stamp(paths.alerts), Announcements(paths)
+        self._deliveries: list[threading.Thread] = []
+        self._failures: dict[str, str] = {}
+        self._unsaved: dict[str, str] = {}  # failures that the file could not take
 
-    def notice(self, cards: Sequence["ListedCard"]) -> None:
-        """Say which cards wait for the person now."""
-        now, before = time.monotonic(), self._open
-        self._open = {card["id"]: card for card in cards}
-        self._first_seen = {
-            card_id: self._first_seen.get(card_id, now)
-            for card_id in self._open
-            if card_id in self._first_seen or card_id not in before
+    def notice(self, cards: Sequence[tuple[ListedCard, str]], own: SessionNews) -> None:
+        """The cards come with the states of their replies. Any thread may call this."""
+        self._noticed = cards, own
+
+    def send_due(self, now: float) -> float:
+        """Start what is due on its way. Returns when the next alert is due, or infinity."""
+        self._take_in(now)
+        if (changed := stamp(self._paths.alerts)) != self._record[0]:
+            self._record = changed, Announcements(self._paths)
+        record, upcoming = self._record[1], math.inf
+        failures = (record.failures(now) | self._unsaved).items()
+        self._failures = {name: why for name, why in failures if name in self.channels}
+        for name, channel in list(self.channels.items()):
+            gathering = (FAR if channel.is_far else NEAR).gathering
+            pending = list(self._pending(name, channel, record))
+            if any(each.at + gathering <= now for each in pending):
+                try:
+                    self._announce(name, [each for each in pending if each.at <= now], record, now)
+                except (BoardError, OSError) as error:
+                    self._unsaved[name] = reason_of(error)
+                    continue
+                pending = list(self._pending(name, channel, record))
+            upcoming = min([upcoming, *(each.at + gathering for each in pending)])
+        return upcoming
+
+    def notices(self) -> list[str]:
+        return [self._words.say("alertFailed", reason=why) for why in self._failures.values()]
+
+    def finish(self) -> None:
+        """Wait for the alerts that are on their way."""
+        for delivery in self._deliveries:
+            delivery.join()
+
+    def _take_in(self, now: float) -> None:
+        before = self._open
+        self._open = {
+            key: (since, news)
+            for key, (since, news) in before.items()
+            if news.lasting and 0 <= now - news.at < FRESH
         }
-        if self._first_seen:
-            self._arrived.set()
+        for news in news_of(*self._noticed, self._words, now):
+            since = min(before[news.id][0], now) if news.id in before else now
+            self._open[news.id] = max(since, news.at), news
+        self._held = {name: until for name, until in self._held.items() if until > now - FRESH}
 
-    async def run(self) -> None:
-        async with asyncio.TaskGroup() as deliveries:
-            while True:
-                cards = await self._next_due()
-                for name in self.channels:
-                    deliveries.create_task(self._announce(name, cards))
+    def _pending(self, name: str, channel: Channel, record: Announcements) -> Iterator[_Due]:
+        announced, times = set(record.announced.get(name, ())), record.times.get(name, {})
+        wait = (FAR if channel.is_far else NEAR).wait
+        for key, (since, news) in self._open.items():
+            earliest = max(since + wait, self._held.get(news.session, 0))
+            if key not in announced:
+                if channel.can_be_quiet or not news.quiet:
+                    yield _Due(earliest, key, news)
+            elif news.reminds and key in times and f"{key} again" not in announced:
+                yield _Due(max(earliest, times[key] + REMINDER), f"{key} again", news)
 
-    async def _next_due(self) -> list["ListedCard"]:
-        while True:
-            self._arrived.clear()
-            now = time.monotonic()
-            if not self._first_seen:
-                await self._arrived.wait()
-            elif (wait := min(self._first_seen.values()) + GRACE + GATHERING - now) > 0:
-                await asyncio.sleep(wait)
-            else:
-                due = [card_id for card_id, at in self._first_seen.items() if now - at >= GRACE]
-                for card_id in due:
-                    del self._first_seen[card_id]
-                return [self._open[card_id] for card_id in due]
+    def _announce(self, name: str, due: list[_Due], record: Announcements, now: float) -> None:
+        still_open = {*self._open, *(f"{key} again" for key in self._open)}
+        sessions = self._noticed[1].sessions
+        typed_in = {
+            session
+            for session in {each.news.session for each in due}.intersection(sessions)
+            if is_typed_in(sessions[session], TYPING)
+        }
+        # A request there is held, since the person may walk away from it. The rest they have seen.
+        self._held |= dict.fromkeys(typed_in, now + NEAR.wait)
+        if seen := [each.key for each in due if each.news.session in typed_in and each.news.quiet]:
+            for channel in list(self.channels):
+                record.claim(channel, seen, still_open, now)
+        due = [each for each in due if each.news.session not in typed_in]
+        ours = record.claim(name, [each.key for each in due], still_open, now)
+        self._unsaved.pop(name, None)
+        if due := [each for each in due if each.key in ours]:
+            reminder = all(each.key != each.news.id for each in due)
+            alert = alert_for([each.news for each in due], self._words, reminder=reminder)
+            # A daemon thread, so that a slow service holds up neither a view nor its exit.
+            delivery = threading.Thread(target=self._deliver, args=(name, alert), daemon=True)
+            self._deliveries = [*filter(threading.Thread.is_alive, self._deliveries), delivery]
+            delivery.start()
 
-    async def _announce(self, channel: str, cards: list["ListedCard"]) -> None:
+    def _deliver(self, name: str, alert: Alert) -> None:
         try:
-            ids = [card["id"] for card in cards]
-            ours = await asyncio.to_thread(self._claim, channel, ids, set(self._open))
-            if new := [card for card in cards if card["id"] in ours]:
-                await self.channels[channel](_alert(new, self._words))
-                self.failures.pop(channel, None)
+            deliver(self._paths, name, self.channels[name], alert)
         except (BoardError, OSError) as error:
-            self.failures[channel] = self._words.say("alertFailed", reason=reason_of(error))
-
-    def _claim(self, channel: str, ids: list[str], still_open: Collection[str]) -> set[str]:
-        """Those of `ids` that nobody had announced on this channel. They now count as such."""
-        with Lock(f"{self._file}.lock", 10):
-            announced = self._announced()
-            earlier = announced.get(channel, [])
-            if ours := set(ids).difference(earlier):
-                closed = [each for each in earlier if each not in still_open][-_REMEMBERED:]
-                kept = [each for each in earlier if each in still_open]
-                announced[channel] = closed + kept + sorted(ours)
-                records.write_record("alerts", self._file, {"announced": announced})
-            return ours
-
-    def _announced(self) -> dict[str, list[str]]:
-        """A damaged file reads as empty: at worst, a card is announced again."""
-        try:
-            found = (records.read_record("alerts", self._file) or {})["announced"]
-            return {channel: list(map(str, ids)) for channel, ids in found.items()}
-        except (BoardError, LookupError, TypeError, AttributeError):
-            return {}
+            self._unsaved[name] = reason_of(error)
 
 
-def _alert(cards: list["ListedCard"], words: Words) -> Alert:
-    def body(say: Callable[["ListedCard"], str]) -> str:
-        if len(cards) == 1:
-            return say(cards[0])
-        lines = [f"{_who(card)}: {say(card)}" for card in cards[:_LISTED]]
-        if len(cards) > _LISTED:
-            lines.append(words.say("more", n=len(cards) - _LISTED))
-        return "\n".join(lines)
-
-    def need(card: "ListedCard") -> str:
-        general = "stuck" if card["kind"] == "stuck" else "question"
-        kind = words.get(f"alertNeed.{card['source']}") or words[f"alertNeed.{general}"]
-        return f"{kind} ({card['branch']})" if card["branch"] else kind
-
-    key = "alertStuck" if cards[0]["kind"] == "stuck" else "alertQuestion"
-    title = words.say("alertMany" if cards[1:] else key, n=len(cards), who=_who(cards[0]))
-    return Alert(title, body(_short_gist), body(need))
-
-
-def _who(card: "ListedCard") -> str:
-    return " · ".join(filter(None, (card["host"], card["project"], card["agent"])))
-
-
-def _short_gist(card: "ListedCard") -> str:
-    text = gist_of(card)
-    return text if len(text) <= _LINE_LENGTH else f"{text[: _LINE_LENGTH - 1]}…"
+def deliver(paths: Paths, name: str, channel: Channel, alert: Alert) -> str:
+    """Send it, and leave the outcome for `doctor` and the views. Returns why it failed, or ""."""
+    failure = ""
+    try:
+        channel.send(alert)
+    except (BoardError, OSError) as error:
+        failure = clean(reason_of(error), os.path.expanduser("~"))
+    Announcements(paths).note_outcome(name, failure, time.time())
+    return failure

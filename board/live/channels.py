@@ -1,61 +1,58 @@
 """The ways in which an alert reaches the person: their desktop, and Apprise URLs."""
 
-import asyncio
-import threading
-from collections.abc import Callable, Mapping
-from concurrent.futures import Future
+import json
+import sys
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from agent_board.board.core.errors import BoardError
-from agent_board.board.live.alerts import Alert, Channel
-from agent_board.board.system import desktop
+from agent_board.board.core.page_links import page_link
+from agent_board.board.live import apprise_sender
+from agent_board.board.live.alerts import Channel
+from agent_board.board.live.news import Alert
+from agent_board.board.system import desktop, programs
+
+_SECONDS_FOR_EACH_URL = 30
 
 
 def channels_for(settings: Mapping[str, Any]) -> dict[str, Channel]:
-    channels: dict[str, Channel] = {}
-    if settings.get("desktop_alerts", True) and desktop.can_notify():
-        channels["desktop"] = _in_background(lambda alert: desktop.notify(alert.title, alert.body))
-    if urls := settings.get("alert_urls"):
-        channels["urls"] = _in_background(_apprise(urls, settings.get("alert_text", False)))
+    channels = {}
+    if settings.get("desktop_alerts", True) and (program := desktop.notifier()):
+        channels["desktop"] = Channel(partial(_show, program))
+    if settings.get("alert_urls"):
+        channels["urls"] = Channel(partial(_post, settings), is_far=True)
     return channels
 
 
-def _apprise(urls: list[str], with_text: bool) -> Callable[[Alert], None]:
+def fault_in_urls(settings: Mapping[str, Any]) -> str:
+    """Why `alert_urls` cannot work, or "". This loads Apprise, and sends nothing."""
+    return apprise_sender.send(urls, None) if (urls := settings.get("alert_urls")) else ""
+
+
+def _show(program: str, alert: Alert) -> None:
+    desktop.notify(program, alert.title, alert.body, quiet=alert.quiet)
+
+
+def _post(settings: Mapping[str, Any], alert: Alert) -> None:
     """These leave the machine, and no redactor is complete, so an agent's words are opt-in."""
+    body, urls = (
+        alert.body if settings.get("alert_text") else alert.plain_body,
+        settings["alert_urls"],
+    )
+    if page_url := settings.get("page_url"):
+        body += f"\n{page_link(page_url, session=alert.session, card=alert.card)}"
+    message = {
+        "title": alert.title,
+        "body": body,
+        "notify_type": "info" if alert.quiet else "warning",
+    }
+    # On standard input, since other users can read a command line, and the URLs hold tokens.
+    given = json.dumps({"path": sys.path, "urls": urls, "message": message})
+    command = [sys.executable, "-I", "-S", "-X", "utf8", apprise_sender.__file__]
     try:
-        import apprise
-    except ImportError:
-        raise BoardError(
-            "alert_urls needs Apprise: install agent-board with its extra, as agent-board[alerts]"
-        ) from None
-    services = apprise.Apprise()
-    for number, url in enumerate(urls, 1):
-        if not services.add(url):
-            # The URL holds a token, so it is named by its place.
-            raise BoardError(f"alert_urls: Apprise does not accept URL number {number}")
-
-    def send(alert: Alert) -> None:
-        body = alert.body if with_text else alert.plain_body
-        if not services.notify(body, alert.title, body_format=apprise.NotifyFormat.TEXT):
-            raise BoardError("one of alert_urls did not take it")
-
-    return send
-
-
-def _in_background(send: Callable[[Alert], None]) -> Channel:
-    """On a daemon thread, so that a slow service holds up neither the board nor its exit."""
-
-    def deliver(alert: Alert, done: Future[None]) -> None:
-        try:
-            send(alert)
-            done.set_result(None)
-        except Exception as error:
-            done.set_exception(BoardError(str(error)))
-
-    async def channel(alert: Alert) -> None:
-        done: Future[None] = Future()
-        done.set_running_or_notify_cancel()
-        threading.Thread(target=deliver, args=(alert, done), daemon=True).start()
-        await asyncio.wrap_future(done)
-
-    return channel
+        done = programs.run(command, _SECONDS_FOR_EACH_URL * len(urls), given=given, detached=True)
+    except programs.TimedOutError:
+        raise BoardError("alert_urls: a service did not answer") from None
+    if done.returncode:
+        raise BoardError(done.stderr.strip().rpartition("\n")[2] or "Apprise was stopped")

@@ -11,7 +11,7 @@ from agent_board.board.core.sessions import name_of
 from agent_board.board.core.shapes import Evidence, Session
 from agent_board.board.document import DocumentWriter
 from agent_board.board.language import Words
-from agent_board.board.live.watching import Stamp, board_stamps, stamp
+from agent_board.board.live.stamps import Stamp, board_stamps, stamp
 from agent_board.board.markdown.progress import Progress
 from agent_board.board.model.board import Board
 from agent_board.board.model.session_rows import SILENT

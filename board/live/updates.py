@@ -15,9 +15,11 @@ from agent_board.board.core.shapes import Evidence, Session
 from agent_board.board.document import DocumentWriter, error_document
 from agent_board.board.language import Words
 from agent_board.board.listing import listing_of
-from agent_board.board.live.alerts import Alerts, Channel
+from agent_board.board.live.alerts import Channel
+from agent_board.board.live.news import SessionNews
 from agent_board.board.live.rereading import Rereader
 from agent_board.board.live.state import LiveState, empty_state, merged
+from agent_board.board.live.view_alerts import ViewAlerts
 from agent_board.board.live.watching import watch_board
 from agent_board.board.model.board import Board
 from agent_board.board.model.rows import Card
@@ -59,7 +61,8 @@ class UpdatingBoard:
         self.paths = paths
         self.words = words
         self.project = project
-        self.alerts = Alerts(paths, words, dict(services.channels))
+        self.alerts = ViewAlerts(paths, words, dict(services.channels), sees_all=not project)
+        self._news = SessionNews()
         self.state = self._local = empty_state()
         self._services = services
         sessions = services.replies.sessions
@@ -151,7 +154,7 @@ class UpdatingBoard:
 
     def _state_of(self, writer: DocumentWriter) -> LiveState:
         self._overlaps.note(writer.board)
-        self._shown = writer.board
+        self._shown, self._news = writer.board, SessionNews(writer)
         listing = listing_of(writer)
         self._statuses = [(card, self._services.replies.status(card)) for card in writer.cards()]
         needs: list[LiveCard] = [
@@ -173,23 +176,12 @@ class UpdatingBoard:
         state = self._local
         for number in sorted(self._fed):
             state = merged(state, self._fed[number], self.words)
-        state = {**state, "notices": [*state["notices"], *self.alerts.failures.values()]}
+        state = {**state, "notices": [*state["notices"], *self.alerts.notices()]}
+        self.alerts.notice([(card, card["reply"]["state"]) for card in state["needs"]], self._news)
         if state != self.state:
             self.state = state
-            self.alerts.notice(_to_announce(state["needs"]))
             self._wake_views()
 
     def _wake_views(self) -> None:
         self._superseded.set()
         self._superseded = asyncio.Event()
-
-
-def _to_announce(cards: list[LiveCard]) -> list[LiveCard]:
-    """A card whose reply was lost is news again."""
-    return [
-        {**card, "id": f"{card['id']} lost"}
-        if card["reply"]["state"] in ("not-delivered", "unknown")
-        else card
-        for card in cards
-        if card["reply"]["state"] not in ("sent", "kept")
-    ]

@@ -7,29 +7,12 @@ from contextlib import aclosing, suppress
 
 from watchfiles import Change, awatch
 
-from agent_board.board.store.installs import removal_file
-from agent_board.board.store.items import lifecycle_file
+from agent_board.board.live.stamps import board_files, board_folders
 from agent_board.board.system.files import TEMPORARY_SUFFIX
 from agent_board.board.system.paths import Paths
 
-Stamp = tuple[int, int, int] | None
-
 _STEP_MS = 15  # A change waits one or two steps; each idle step costs a wake-up.
 _RECHECK_MS = 5000
-
-
-def stamp(path: str) -> Stamp:
-    """Differs once the file, or the folder's list of names, has changed."""
-    try:
-        found = os.stat(path)
-    except OSError:
-        return None
-    return found.st_ino, found.st_ctime_ns, found.st_size
-
-
-def board_stamps(paths: Paths) -> list[Stamp]:
-    """Catches what sends no event, such as another machine's write to a shared disk."""
-    return list(map(stamp, _files(paths) + _folders(paths)))
 
 
 async def watch_board(paths: Paths, changed: Callable[[], None]) -> None:
@@ -84,22 +67,12 @@ async def _watch_one_layout(stop: asyncio.Event, paths: Paths, changed: Callable
                 return
 
 
-def _files(paths: Paths) -> list[str]:
-    of_hooks = [paths.hook_log, paths.launcher_log, paths.install_record, removal_file(paths)]
-    return [paths.progress, paths.marks, *of_hooks]
-
-
-def _folders(paths: Paths) -> list[str]:
-    lifecycle = [os.path.dirname(lifecycle_file(paths, name, "")) for name in ("items", "answers")]
-    return [paths.sessions, paths.left, paths.requests, paths.inbox, *lifecycle]
-
-
 def _layout(paths: Paths) -> tuple[set[str], set[str], set[str]]:
     """The files and folders that matter, with links resolved, and the folders to watch for them."""
-    files = set(map(os.path.realpath, _files(paths)))
+    files = set(map(os.path.realpath, board_files(paths)))
     folder, name = os.path.split(paths.progress)
     files.add(os.path.join(os.path.realpath(folder), name))  # A link can itself be replaced.
-    folders = set(map(os.path.realpath, _folders(paths)))
+    folders = set(map(os.path.realpath, board_folders(paths)))
     return files, folders, set(map(_nearest_existing, folders | set(map(os.path.dirname, files))))
 
 

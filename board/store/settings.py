@@ -21,6 +21,7 @@ _KINDS: dict[str, tuple[type, str]] = {
     "alert_text": (bool, "true or false"),
     "desktop_alerts": (bool, "true or false"),
     "page_url": (str, 'an HTTPS address with no path, such as "https://board.example.com"'),
+    "watcher": (bool, "true or false"),
     "ignore": (list, "a list of folders in quotes"),
     "remotes": (list, "a list of ssh hosts in quotes"),
     "callee_provider": (str, "the name of a Callee provider in quotes"),

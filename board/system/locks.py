@@ -44,3 +44,56 @@ class Lock:
                     os.close(descriptor)
                     raise BusyError(f"{self._path} is held by another process; try again") from None
                 time.sleep(0.002)
+
+
+class Lease:
+    """A lock that a process keeps while it does a job. Deleting the file tells it to stop."""
+
+    def __init__(self, path: str, descriptor: int) -> None:
+        self._path = path
+        self.descriptor = descriptor
+
+    @classmethod
+    def take(cls, path: str) -> Lease | None:
+        """None if another process has it."""
+        lease = cls(path, open_private(path, os.O_RDWR))
+        if _try_to_lock(lease.descriptor, fcntl.LOCK_EX) and lease.is_current():
+            os.ftruncate(lease.descriptor, 0)
+            return lease
+        os.close(lease.descriptor)
+        return None
+
+    def is_current(self) -> bool:
+        try:
+            return os.path.samestat(os.stat(self._path), os.fstat(self.descriptor))
+        except OSError:
+            return False
+
+    def renew(self) -> None:
+        """The file's time shows that its holder is not only alive, but awake."""
+        os.utime(self.descriptor)
+
+    def give_up(self) -> None:
+        if self.is_current():
+            remove(self._path)
+        os.close(self.descriptor)
+
+
+def is_leased(path: str) -> bool | None:
+    """None if there is no such file, so False means that its holder was killed."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY)
+    except OSError:
+        return None
+    try:
+        return not _try_to_lock(descriptor, fcntl.LOCK_SH)
+    finally:
+        os.close(descriptor)
+
+
+def _try_to_lock(descriptor: int, kind: int) -> bool:
+    try:
+        fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

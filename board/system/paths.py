@@ -21,6 +21,7 @@ class Paths:
         self.unpublished = f"{self.sessions}/unpublished"
         self.unfinished = f"{self.sessions}/unfinished"
         self.marks = f"{self.stem}-marks.json"
+        self.alerts = f"{self.stem}-alerts.json"
         self.board_lock = f"{self.sessions}/board.lock"
         # The Seatbelt profiles that set this variable allow writes under `~/.cache`, by that name.
         self.is_sandboxed = os.environ.get("SANDBOX") == "sandbox-exec"
@@ -28,6 +29,8 @@ class Paths:
 
         self.settings = f"{config}/{SETTINGS_NAME}"
         self.launcher = f"{data}/launcher"
+        self.watcher_lock = f"{data}/watcher.lock"
+        self.views = f"{data}/views"
         self.install_record = f"{data}/setup.json"
         self.hook_log = f"{data}/hook-failures.log"
         self.launcher_log = f"{data}/launcher-failure.log"

@@ -81,12 +81,15 @@ class Conversation:
 
 
 def run(
-    command: Sequence[str], seconds: float | None, **options: Any
+    command: Sequence[str], seconds: float | None, *, given: str | None = None, **options: Any
 ) -> subprocess.CompletedProcess[str]:
-    """Run it to its end, with the options of `started`. Raises OSError and TimedOutError."""
-    with started(command, **options) as process:
+    """Run it to its end, with the options of `started`. Raises OSError and TimedOutError.
+
+    `given` is its standard input.
+    """
+    with started(command, talks=given is not None, **options) as process:
         try:
-            printed = process.communicate(timeout=seconds)
+            printed = process.communicate(given, seconds)
         except subprocess.TimeoutExpired:
             raise TimedOutError(f"{command[0]} took over {seconds} s") from None
     return subprocess.CompletedProcess(command, process.returncode, *printed)

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import time
 from collections.abc import Sequence
 
 from agent_board.board.core.errors import BoardError
@@ -32,6 +33,26 @@ def jump_to(session: Session) -> None:
     elif all(attached == "0" for _, attached in panes):
         attach = shlex.join(["tmux", "-S", server, "attach", "-t", pane])
         raise BoardError(f"no terminal shows that pane; run {attach}")
+
+
+def is_typed_in(session: Session, seconds: float) -> bool:
+    """Whether a terminal with the focus shows its pane, and had a key within `seconds`."""
+    process = session["process"]
+    if not process or not is_alive(process):
+        return False
+    if not (server := _server((environment_of(process["pid"]) or {}).get("TMUX", ""))):
+        return False
+    try:
+        listed = _tmux(
+            server, "list-clients", "-F", "#{client_activity} #{client_flags} #{pane_tty}"
+        )
+    except BoardError:
+        return False
+    terminal = terminal_of(process["pid"])
+    return any(
+        tty == terminal and "focused" in flags.split(",") and time.time() - int(at) < seconds
+        for at, flags, tty in (line.split(" ", 2) for line in listed.splitlines())
+    )
 
 
 def open_window(command: Sequence[str], folder: str) -> bool:

@@ -10,6 +10,7 @@ from agent_board.board.system.git import current_project
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.signals import unwind_when_ended
 from agent_board.cli.show import words_for
+from agent_board.hooks.watching import start_from_command
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +36,7 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
     if args.wait:
         unwind_when_ended()  # The card must go even then.
     question_id = put_question(paths, question, args.agent, project, time.time())
+    start_from_command(paths)
     if not args.wait:
         print(words["asked"])
         print(words.say("answerGoesTo", path=answer_file(paths, question_id)))

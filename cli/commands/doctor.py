@@ -7,17 +7,29 @@ import time
 from typing import Any
 
 from agent_board.board.system.paths import Paths
+from agent_board.cli.show import words_for
+from agent_board.setup_cmds.alerts import TITLES
 from agent_board.setup_cmds.doctor import examine
 
 _FAILURES_SHOWN = 5
+_WATCHER = {
+    "running": "running",
+    "idle": "not running; the next turn starts it",
+    "view": "not running, since a live view sends the alerts",
+    "off": "turned off, so only a live view sends alerts",
+    "unavailable": "not started until an agent is set up and an alert can reach you",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.add_argument("--alert", action="store_true", help="send a test alert on each channel")
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
-    report = examine(paths, time.time())
+    report = examine(
+        paths, time.time(), words_for(paths, args.lang, "alerts") if args.alert else None
+    )
     print(json.dumps(report, indent=2) if args.json else "\n".join(_lines(report)))
     return 0 if report["ok"] else 1
 
@@ -26,6 +38,7 @@ def _lines(report: dict[str, Any]) -> list[str]:
     broken = "does not work" if os.path.exists(report["launcher"]["path"]) else "not installed"
     works = "works" if report["launcher"]["works"] else broken
     lines = [f"Board: {report['board']}", f"Launcher: {report['launcher']['path']} ({works})"]
+    lines += _alert_lines(report["alerts"]) if report["alerts"] else []
     lines += [
         f"Hook failure at {failure['time']}: {failure['text']}"
         for failure in report["hookFailures"][-_FAILURES_SHOWN:]
@@ -38,6 +51,17 @@ def _lines(report: dict[str, Any]) -> list[str]:
         lines += _problem_lines(agent["problems"])
         lines += [f"  Note: {note}" for note in agent["notes"]]
     return [*lines, "", "No problem found." if report["ok"] else "There are problems; see above."]
+
+
+def _alert_lines(alerts: dict[str, Any]) -> list[str]:
+    where = " and ".join(TITLES[name] for name in alerts["channels"])
+    lines = [f"Alerts: {f'to {where}' if where else 'none can reach you'}"]
+    for test in alerts["tests"]:
+        outcome = "FAILED" if test["error"] else "sent"
+        lines.append(f"  Test alert to {TITLES[test['channel']]}: {outcome}")
+    lines += [f"  Note: {note}" for note in alerts["notes"]]
+    pid = f" (pid {alerts['pid']})" if alerts["pid"] else ""
+    return [*lines, f"Watcher: {_WATCHER[alerts['watcher']]}{pid}"]
 
 
 def _summary(agent: dict[str, Any]) -> str:

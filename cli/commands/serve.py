@@ -13,7 +13,6 @@ from contextlib import suppress
 from agent_board.board.core.errors import BoardError
 from agent_board.board.language import Words
 from agent_board.board.live.actions import LiveBoard
-from agent_board.board.live.alerts import Alert
 from agent_board.board.system.desktop import has_display
 from agent_board.board.system.paths import Paths
 from agent_board.board.views.page.access import LOOPBACK, Access, last_port
@@ -44,7 +43,7 @@ def serve(board: LiveBoard, args: argparse.Namespace, *, bell: bool = False) -> 
         print(words.say("otherPort", port=port))
     access = Access(paths, listener.getsockname()[1])
     if bell:
-        board.alerts.channels["bell"] = _ring
+        board.alerts.bell = _ring
 
     def ready() -> None:
         _announce(access, words, "serving")
@@ -58,7 +57,7 @@ def serve(board: LiveBoard, args: argparse.Namespace, *, bell: bool = False) -> 
     return 0
 
 
-async def _ring(_: Alert) -> None:
+async def _ring() -> None:
     """In a thread, since a terminal that Ctrl-S has stopped would stop the page too."""
     await asyncio.to_thread(os.write, sys.stdout.fileno(), b"\a")
 

@@ -35,7 +35,7 @@ def watch(board: LiveBoard, *, bell: bool) -> int:
     dark = os.environ.get("COLORFGBG", "").rpartition(";")[2] not in _LIGHT_BACKGROUNDS
     app = BoardApp(board, lambda title: send(f"\x1b]2;{title}\a"), dark=dark)
     if bell:
-        board.alerts.channels["bell"] = app.ring
+        board.alerts.bell = app.ring
     send(_SAVE_TITLE)
     try:
         app.run()

@@ -80,7 +80,7 @@ class _Reduction:
 
     def wake(self) -> None:
         if self.session["turn"] != "running":
-            self.session["woken"] = True
+            self.session["woken"], self.session["wokenAt"] = True, self.now
             self._set_turn("running")
 
     def continued(self) -> None:

@@ -28,6 +28,7 @@ class Home:
         self.project = path / "project"
         self.project.mkdir(parents=True)
         self.env = {"HOME": str(path), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "TZ": "UTC"}
+        self.env["AGENT_BOARD_WATCHER"] = "0"  # On a Mac, any test's hooks would start one.
         data = path / ".local/share/agent-board"
         self.progress = data / "progress.md"
         self.paths = Paths(str(data), str(path / ".config/agent-board"), str(self.progress))

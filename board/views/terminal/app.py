@@ -9,7 +9,6 @@ from textual.color import Color
 from textual.theme import Theme
 
 from agent_board.board.live.actions import LiveBoard
-from agent_board.board.live.alerts import Alert
 from agent_board.board.views.terminal.actions import BoardScreen
 
 # The lines name the terminal's colours, which Textual maps to these. Black is for faint rules.
@@ -63,8 +62,7 @@ class BoardApp(App[None]):
                     self._shown_title = title
                     self._set_title(title)
 
-    async def ring(self, _: Alert) -> None:
-        """An alert channel."""
+    async def ring(self) -> None:
         self.bell()
 
     def _add_theme(self, name: str, palette: str, diff: str, *, dark: bool) -> TerminalTheme:

@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 class Call:
     """One run of a hook. argparse is no use here: it is slow, and its exit 2 denies a tool."""
 
-    def __init__(self, paths: Paths, args: list[str], parent_pid: int) -> None:
+    def __init__(
+        self, paths: Paths, args: list[str], parent_pid: int, *, is_launched: bool = False
+    ) -> None:
+        self.is_launched = is_launched  # by the launcher, so outside any sandbox for commands
         self.paths = paths
         self.args = args
         self.parent_pid = parent_pid

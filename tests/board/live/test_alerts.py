@@ -1,64 +1,22 @@
 """Alerts: once for each request, through a stand-in `notify-send` and a real Apprise."""
 
-import json
-import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from agent_board.board.core.errors import BoardError
-from agent_board.board.live import alerts
-from agent_board.board.live.alerts import Alert
+from agent_board.board.live import alerts, view_alerts
 from agent_board.board.system.desktop import notify_command
 from tests.support.board.live import Recorded, board_on, titles, until, write_settings
-from tests.support.sandbox import PROGRAM, wait_until
 
-pytestmark = pytest.mark.anyio
+pytestmark = [pytest.mark.anyio, pytest.mark.usefixtures("desktop")]
 
 
 @pytest.fixture
 def hasty(monkeypatch):
-    monkeypatch.setattr(alerts, "GRACE", 0.05)
-    monkeypatch.setattr(alerts, "GATHERING", 0.05)
-
-
-@pytest.fixture(autouse=True)
-def desktop(home, monkeypatch):
-    """Returns the title and body of each notification so far."""
-    log, program = home.path / "notified", home.path / "bin" / notify_command("", "")[0]
-    program.parent.mkdir()
-    program.write_text(
-        f"#!{sys.executable} -IS\nimport json, sys\n"
-        f"open({str(log)!r}, 'a').write(json.dumps(sys.argv[-2:]) + '\\n')\n"
-    )
-    program.chmod(0o755)
-    log.touch()
-    monkeypatch.setenv("PATH", str(program.parent))
-    return lambda: list(map(json.loads, log.read_text().splitlines()))
-
-
-@pytest.fixture
-def service(home):
-    """A web hook on loopback, named in the settings."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            server.posts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            server.may_answer.wait()
-            self.send_response(server.status)
-            self.end_headers()
-
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.posts, server.status, server.may_answer = [], 200, threading.Event()
-    server.may_answer.set()
-    write_settings(home, f'alert_urls = ["json://127.0.0.1:{server.server_port}/hook"]')
-    threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-    yield server
-    server.may_answer.set()
-    server.shutdown()
-    server.server_close()
+    monkeypatch.setattr(alerts, "NEAR", alerts.Pace(0.05, 0.05))
+    monkeypatch.setattr(alerts, "FAR", alerts.Pace(0.05, 0.05))
+    monkeypatch.setattr(view_alerts, "TICK", 0.02)
 
 
 async def test_neither_idling_nor_a_request_answered_at_once_is_announced(home, desktop):
@@ -68,7 +26,9 @@ async def test_neither_idling_nor_a_request_answered_at_once_is_announced(home, 
         assert len(board.state["needs"]) == 1
         quick.event(kind="tool")
         Recorded(home, "Slow").ask("make slow")
-        assert await until(desktop) == [["project · claude needs you", "Allow Bash? make slow"]]
+        assert await until(desktop) == [
+            ["project · claude needs you", "Slow\nAllow Bash? make slow"]
+        ]
 
 
 async def test_a_request_is_announced_once_by_two_views_and_not_after_a_restart(
@@ -80,7 +40,10 @@ async def test_a_request_is_announced_once_by_two_views_and_not_after_a_restart(
     async with board_on(home):
         Recorded(home, "Second").ask("make second")
         await until(lambda: len(desktop()) > 1)
-    assert [body for _, body in desktop()] == ["Allow Bash? make first", "Allow Bash? make second"]
+    assert [body for _, body in desktop()] == [
+        "First\nAllow Bash? make first",
+        "Second\nAllow Bash? make second",
+    ]
 
 
 async def test_the_same_command_asked_again_is_a_new_request(home, desktop, hasty):
@@ -98,7 +61,7 @@ async def test_several_requests_at_once_are_one_notification(home, desktop, hast
     async with board_on(home):
         ((title, body),) = await until(desktop)
     assert title == "7 requests need you"
-    assert body.startswith("project · claude: Usage limit reached\n")
+    assert body.startswith("project · claude · Limited: Usage limit reached\n")
     assert body.endswith("make 2\nand 2 more")
 
 
@@ -117,29 +80,37 @@ async def test_the_setting_turns_off_the_desktop_and_nothing_else(home, service)
 
 
 def test_an_agents_words_are_no_option_markup_or_script():
-    alert = Alert("--icon=x", '-u <b>&</b> \\074i> " & (do shell script "id")')
-    assert notify_command(alert.title, alert.body, "linux")[-3:] == [
+    words = "--icon=x", '-u <b>&</b> \\074i> " & (do shell script "id")'
+    assert notify_command("notify-send", *words)[-3:] == [
         "--",
         "--icon=x",
         '-u &lt;b&gt;&amp;&lt;/b&gt; \\\\074i&gt; " &amp; (do shell script "id")',
     ]
-    *script, separator, title, body = notify_command(alert.title, alert.body, "darwin")
-    assert (separator, title, body) == ("--", alert.title, alert.body)
-    assert script == notify_command("", "", "darwin")[:-3]
+    script = notify_command("osascript", "", "")[:-3]
+    assert notify_command("osascript", *words) == [*script, "--", *words]
+    escaped = notify_command("terminal-notifier", "-execute", "[1] (2)", quiet=True)
+    assert escaped[1:] == ["-title", "\\-execute", "-message", "\\[1] (2)"]
 
 
-def test_the_server_tells_the_urls_none_of_an_agents_words(home, service):
-    command = [PROGRAM, "--serve", "--no-open", "--port", "0"]
-    with subprocess.Popen(command, env=home.env, stdout=subprocess.DEVNULL) as server:
-        try:
-            Recorded(home, "Push").ask("deploy --with ghp_" + "a1B2" * 9)
-            (post,) = wait_until(lambda: service.posts)
-        finally:
-            server.terminate()
-    assert (post["title"], post["message"]) == (
-        "project · claude needs you",
-        "A permission request",
-    )
+async def test_the_urls_get_the_place_and_a_link_but_no_words(home, service, hasty):
+    with open(home.paths.settings, "a") as settings:
+        settings.write('\npage_url = "https://board.example.com"')
+    (home.project / ".git").mkdir()
+    (home.project / ".git/HEAD").write_text("ref: refs/heads/hotfix\n")
+    Recorded(home, "Push").ask("deploy --with ghp_" + "a1B2" * 9)
+    async with board_on(home) as board:
+        (post,) = await until(lambda: service.posts)
+    link = f"https://board.example.com/#session=claude.Push&card={board.state['needs'][0]['id']}"
+    assert post["title"] == "project (hotfix) · claude needs you"
+    assert post["message"] == f"A permission request\n{link}"
+
+
+async def test_a_failing_notifier_is_a_notice(home, desktop, hasty):
+    desktop.fail("No notification daemon")
+    Recorded(home, "First").ask("make first")
+    async with board_on(home) as board:
+        (notice,) = await until(lambda: board.state["notices"])
+    assert notice.endswith("failed: No notification daemon")
 
 
 async def test_the_urls_get_an_agents_words_on_request_and_then_redacted(home, service, hasty):
@@ -149,7 +120,7 @@ async def test_the_urls_get_an_agents_words_on_request_and_then_redacted(home, s
     async with board_on(home):
         (post,) = await until(lambda: service.posts)
     assert post["title"] == "project · claude needs you"
-    assert post["message"] == "Allow Bash? deploy --with •••"
+    assert post["message"] == "Push\nAllow Bash? deploy --with •••"
 
 
 async def test_a_burst_tells_the_urls_only_who_needs_what(home, service, hasty):

@@ -1,0 +1,81 @@
+"""What was announced on each channel, and what failed. The watcher and the views share the file."""
+
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
+
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.times import DAY
+from agent_board.board.store import records
+from agent_board.board.system.locks import Lock
+from agent_board.board.system.paths import Paths
+
+T = TypeVar("T")
+
+_REMEMBERED = 2000
+
+
+class Announcements:
+    """The file as it is now. A damaged one reads as empty: at worst, a card is announced again."""
+
+    def __init__(self, paths: Paths) -> None:
+        self._path = paths.alerts
+        self._read()
+
+    def claim(
+        self, channel: str, ids: list[str], still_open: Collection[str], now: float
+    ) -> set[str]:
+        """Those of `ids` that nobody had announced on this channel. They now count as such."""
+        with self._lock():
+            self._read()
+            earlier = self.announced.get(channel, [])
+            if ours := set(ids).difference(earlier):
+                closed = [each for each in earlier if each not in still_open][-_REMEMBERED:]
+                kept = [each for each in earlier if each in still_open]
+                self.announced[channel] = closed + kept + sorted(ours)
+                times = self.times.get(channel, {}).items()
+                self.times[channel] = {key: at for key, at in times if now - at < DAY}
+                self.times[channel] |= dict.fromkeys(ours, now)
+                self._write()
+            return ours
+
+    def note_outcome(self, channel: str, failure: str, now: float) -> None:
+        """An empty `failure` says that the channel works."""
+        self._read()
+        if failure or channel in self._failures:
+            with self._lock():
+                self._read()
+                self._failures.pop(channel, None)
+                self._failures |= {channel: (now, failure)} if failure else {}
+                self._write()
+
+    def failures(self, now: float) -> dict[str, str]:
+        """By channel, why its latest alert was not sent, if that was in the last day."""
+        return {name: reason for name, (at, reason) in self._failures.items() if now - at < DAY}
+
+    def _read(self) -> None:
+        try:
+            found = records.read_record("alerts", self._path) or {}
+        except (BoardError, OSError):
+            found = {}
+        self.announced = _by_channel(found.get("announced"), lambda ids: list(map(str, ids)))
+        # When each of the last day's announcements was made.
+        self.times = _by_channel(
+            found.get("times"), lambda times: {key: float(at) for key, at in times.items()}
+        )
+        self._failures = _by_channel(
+            found.get("failures"), lambda pair: (float(pair[0]), str(pair[1]))
+        )
+
+    def _write(self) -> None:
+        record = {"announced": self.announced, "times": self.times, "failures": self._failures}
+        records.write_record("alerts", self._path, record)
+
+    def _lock(self) -> Lock:
+        return Lock(f"{self._path}.lock", 10)
+
+
+def _by_channel(stored: Any, convert: Callable[[Any], T]) -> dict[str, T]:
+    try:
+        return {channel: convert(value) for channel, value in stored.items()}
+    except (LookupError, TypeError, AttributeError, ValueError, OverflowError):
+        return {}

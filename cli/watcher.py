@@ -1,0 +1,45 @@
+"""The watcher's process, wired to the agents and the settings."""
+
+import sys
+from functools import partial
+from typing import Any
+
+from agent_board.board.core.errors import BoardError
+from agent_board.board.language import Words, language_named, locale_language
+from agent_board.board.live.channels import channels_for
+from agent_board.board.live.watcher import Watcher, install_stamps
+from agent_board.board.model.rows import Card
+from agent_board.board.store import watchers
+from agent_board.board.store.settings import read_settings
+from agent_board.board.system.detaching import HANDED_OVER, cut_loose
+from agent_board.board.system.locks import Lease
+from agent_board.board.system.paths import Paths
+from agent_board.hooks.agents.shared.catching_up import observe
+
+
+def launch() -> None:
+    """What a hook starts, with the folders as arguments and the lease already taken."""
+    cut_loose()
+    paths = Paths(*sys.argv[1:4])
+    lease, install = Lease(paths.watcher_lock, HANDED_OVER), install_stamps(paths)
+    watchers.sign(lease)
+    settings = _settings(paths)
+    if not (settings.get("watcher", True) and (channels := channels_for(settings))):
+        return lease.give_up()
+    words = Words(language_named(settings.get("lang", "")) or locale_language())
+
+    def reply_state(card: Card) -> str:
+        from agent_board.cli.wiring import replies_for  # Megabytes that most watchers never need.
+
+        return replies_for(paths, words).status(card)["state"]
+
+    watcher = Watcher(paths, words, channels, partial(observe, log_in=paths), reply_state)
+    return watcher.run(lease, install)
+
+
+def _settings(paths: Paths) -> dict[str, Any]:
+    """A typo must not silence the desktop too. Every command that reads the file names it."""
+    try:
+        return read_settings(paths.settings)
+    except (BoardError, OSError):
+        return {"desktop_alerts": "desktop_alerts=false" not in watchers.setting_lines(paths)}
