@@ -1,4 +1,4 @@
-"""From a click to the real agent's next request to its model, and what a waiting hook costs.
+"""From a click or a `send` to the real agent's next request to its model, and a waiter's cost.
 
 A click is what a live view does for one: a fresh reading, then the reply path.
 """
@@ -6,19 +6,20 @@ A click is what a live view does for one: a fresh reading, then the reply path.
 import multiprocessing
 import os
 import statistics
+import subprocess
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 
 from agent_board.board.replies.deliveries import Reply
 from benchmarks.measure import Result, bare_seconds, fresh_home
-from tests.support.board.person import live_cards, live_replies
+from tests.support.board.person import Director, live_cards, live_replies
 from tests.support.harness import network
 from tests.support.harness.agents.claude import Claude
 from tests.support.harness.agents.codex import Codex
 from tests.support.harness.processes import Processes
 from tests.support.harness.steps import Hold, Say, Shell
-from tests.support.sandbox import wait_until
+from tests.support.sandbox import PROGRAM, wait_until
 
 ROUNDS = 9
 IDLE_SECONDS = 20
@@ -50,6 +51,7 @@ def _converse(home, agent, processes) -> Iterator[Result]:
     command, closing = Shell("touch file", escalate=True), Say("Which database should I use?")
     # Each request comes only once the reply to the one before has reached the model.
     steps = [Hold(step) for _ in range(ROUNDS) for step in (closing, command)]
+    steps[-1].then = Say("The shop is built.")
     agent.model.play(command, *steps)
     agent.tui().send("Build the shop")
     replies = [Reply((1,), "Not now"), Reply(text="SQLite")] * ROUNDS
@@ -58,6 +60,8 @@ def _converse(home, agent, processes) -> Iterator[Result]:
     for name, part in (("a permission", times[0::2]), ("a closing question", times[1::2])):
         ratio = statistics.median(part) / bare
         yield Result(f"{agent.name}: click to model, {name}", ratio, limit=50)
+    ratio = statistics.median(_send(home, agent) for _ in range(ROUNDS)) / bare
+    yield Result(f"{agent.name}: `send` to model, with its own start", ratio, limit=20)
     if agent.name == "claude":
         yield from _idle_waiter(processes)
 
@@ -72,6 +76,22 @@ def _click(home, reply: Reply, next_request: Hold) -> float:
     assert outcome.state in ("sent", "delivered"), outcome
     next_request.wait()
     elapsed = time.perf_counter() - start
+    next_request.release()
+    return elapsed
+
+
+def _send(home, agent) -> float:
+    director, next_request = Director(home), Hold(Say("That is done."))
+    director.wait_for_turn("ended")
+    agent.model.play(next_request)
+    command = [PROGRAM, "send", director.session, "Carry on"]
+    time.sleep(1)
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as sending:
+        next_request.wait()
+        elapsed = time.perf_counter() - start
+    assert sending.returncode == 0
+    director.wait_for_turn("running")
     next_request.release()
     return elapsed
 

@@ -217,12 +217,13 @@ class Directing:
 
     def _why_unreachable(self, session: Session) -> str:
         """The key of a reason that holds for sending and for stopping."""
+        route = self._sessions.route(session)
         reasons = {
-            "why.noRoute": not self._sessions.route(session).takes_instructions,
+            "why.noRoute": not route.takes_instructions,
             "why.ended": session["endedAt"],
             "why.elsewhere": not is_this_machine(session["host"]),
             "why.off": not self._enabled,
-            "why.adopted": "adopted" in session,
+            "why.adopted": "adopted" in session and not route.can_tell(session),
         }
         return next((key for key, applies in reasons.items() if applies), "")
 

@@ -10,6 +10,7 @@ from agent_board.board.model.rows import Row
 from agent_board.board.model.session_rows import SessionStatus, session_rows
 from agent_board.board.reader import evidence_about
 from agent_board.board.replies.routes import Route, UndeliverableError
+from agent_board.board.replies.terminals import Terminals
 from agent_board.board.store.sidecars import Sidecar
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import is_alive
@@ -60,7 +61,11 @@ class LiveSessions:
     def jump_to(self, session: Session) -> None:
         from agent_board.board.system import tmux  # Slow to import.
 
-        tmux.jump_to({**session, "process": self.route(session).terminal_process(session)})
+        try:
+            found = Terminals() if session["endedAt"] else self.route(session).terminals(session)
+        except UndeliverableError as error:
+            raise tmux.NoPaneError(str(error)) from None
+        tmux.jump_to(found.pids, found.shows_it)
 
     def takes_messages(self, session: Session) -> bool:
         return not has_ended(session) and self.route(session).can_tell(session)

@@ -16,7 +16,7 @@ from agent_board.board.snapshot import block_folder
 from agent_board.board.store.archive import Month
 from agent_board.board.system.files import list_folder
 from agent_board.board.system.paths import Paths
-from agent_board.board.system.processes import is_this_machine
+from agent_board.board.system.processes import is_alive, is_this_machine
 from agent_board.board.system.programs import shell_line
 from agent_board.board.system.tmux import open_window
 
@@ -68,7 +68,8 @@ class Resuming:
             agent, session_id, folder = session["agent"], session["id"], session["cwd"]
             if not is_this_machine(session["host"]):
                 raise BoardError(words["resumeElsewhere"])
-            if not session["endedAt"] and self._sessions.route(session).is_in_use(session):
+            # A shared server keeps a session after its terminal has closed, and takes another.
+            if not session["endedAt"] and is_alive(session["process"]):
                 raise BoardError(words["stillOpen"])
         elif found := next((each for each in archived(self._paths) if each.name == name), None):
             (agent, _, session_id), folder = name.partition("."), found.folder

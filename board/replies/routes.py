@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from agent_board.board.core.sessions import name_of
-from agent_board.board.core.shapes import Mode, Process, Request, Session
+from agent_board.board.core.shapes import Mode, Request, Session
+from agent_board.board.replies.terminals import Terminals
 from agent_board.board.store.mailboxes import Mailbox, session_mailbox
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import is_alive
@@ -84,13 +85,10 @@ class Route:
         """A closed session as it is now, if it was resumed and no hook has said so."""
         return None
 
-    def terminal_process(self, session: Session) -> Process | None:
-        """The one that shows the session in a terminal, if that is certain."""
-        return session["process"]
-
-    def is_in_use(self, session: Session) -> bool:
-        """Of one that has not ended. A server may hold it long after its terminal has closed."""
-        return bool(is_alive(self.terminal_process(session)))
+    def terminals(self, session: Session) -> Terminals:
+        """Of an open session. Raises UndeliverableError."""
+        process = session["process"]
+        return Terminals([process["pid"]] if process and is_alive(process) else [])
 
     def obstacle(self, session: Session) -> str:
         """The key of the words for why an open session takes no instruction now; "" if it does."""
@@ -130,6 +128,7 @@ class WaiterRoute(Route):
     def answer(self, dialog: Dialog, answer: DialogAnswer, label: str) -> bool:
         mailbox = Mailbox(self.paths, dialog.request["id"])
         if mailbox.hand_over(vars(answer), HAND_OVER_SECONDS):
+            self._mailbox(dialog.session).ring()  # A message that steers waits for this dialog.
             return False
         if mailbox.has_listener():
             raise UndeliverableError("the waiting hook did not take the answer")

@@ -3,36 +3,47 @@
 import os
 import shlex
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.shapes import Session
 from agent_board.board.system import programs
 from agent_board.board.system.processes import environment_of, is_alive, terminal_of
 
-_NO_PANE = "no tmux pane is known to hold that session; use its resume command"
+_PANES = "#{pane_tty} #{pane_id} #{session_attached} #{pane_title}"
 
 
-def jump_to(session: Session) -> None:
-    """Only to the pane whose terminal is that of the agent's own process."""
-    process = session["process"]
-    if not process or session["endedAt"] or not is_alive(process):
-        raise BoardError(_NO_PANE)
-    server = _server((environment_of(process["pid"]) or {}).get("TMUX", ""))
-    terminal = terminal_of(process["pid"])
-    if not server or not terminal:
-        raise BoardError(_NO_PANE)
-    listed = _tmux(server, "list-panes", "-a", "-F", "#{pane_tty} #{pane_id} #{session_attached}")
-    panes = [line.split()[1:] for line in listed.splitlines() if line.startswith(f"{terminal} ")]
-    if not panes:
-        raise BoardError(_NO_PANE)
-    pane = panes[0][0]
+class NoPaneError(BoardError):
+    pass
+
+
+def jump_to(pids: Iterable[int], is_title: Callable[[str], bool]) -> None:
+    """Only to a pane whose terminal is that of one of the processes, and that has such a title."""
+    found = [each[:3] for each in _panes(pids) if is_title(each[3])]
+    if not found:
+        raise NoPaneError("no tmux pane is known for certain to show that session")
+    is_shown, server, pane = max(found)
     _tmux(server, "select-window", "-t", pane, ";", "select-pane", "-t", pane)
-    if _server(os.environ.get("TMUX", "")) == server:
-        _tmux(server, "switch-client", "-t", pane)
-    elif all(attached == "0" for _, attached in panes):
+    if not _tmux(server, "list-clients"):
         attach = shlex.join(["tmux", "-S", server, "attach", "-t", pane])
         raise BoardError(f"no terminal shows that pane; run {attach}")
+    if not is_shown or _server(os.environ.get("TMUX", "")) == server:
+        _tmux(server, "switch-client", "-t", pane)
+
+
+def _panes(pids: Iterable[int]) -> Iterator[tuple[bool, str, str, str]]:
+    """For each: whether a client is attached to its tmux session, its server, id and title."""
+    for pid in pids:
+        server, terminal = _server((environment_of(pid) or {}).get("TMUX", "")), terminal_of(pid)
+        listed = ""
+        if server and terminal:
+            with suppress(NoPaneError):  # The process has outlived that server.
+                listed = _tmux(server, "list-panes", "-a", "-F", _PANES)
+        for line in listed.split("\n"):
+            if line.startswith(f"{terminal} "):
+                _, pane, attached, title = line.split(" ", 3)
+                yield attached != "0", server, pane, title
 
 
 def is_typed_in(session: Session, seconds: float) -> bool:
@@ -72,9 +83,10 @@ def _server(variable: str) -> str:
 
 def _tmux(server: str, *args: str) -> str:
     try:
-        done = programs.run(["tmux", "-S", server, *args], 5)
+        # Without -u, a title's letters depend on the locale.
+        done = programs.run(["tmux", "-u", "-S", server, *args], 5)
     except (OSError, programs.TimedOutError) as error:
         raise BoardError(f"tmux failed: {error}") from None
     if done.returncode:
-        raise BoardError(f"tmux failed: {done.stderr.strip()}")
+        raise NoPaneError(f"tmux failed: {done.stderr.strip()}")
     return done.stdout

@@ -14,6 +14,7 @@ const PATIENCE_MS = 3_000 // the longest that OpenCode is ever kept waiting
 const LAST_HOOK_MS = 1_500 // for the hook that is running as OpenCode exits
 const FOR_EACH_LINE = `printf '%s\\n' "$(cat)" | while read -r line; do printf %s "$line" | "$@"; done >/dev/null`
 const PROCESSES = { pid: process.pid, parent: process.ppid } // A hook may outlive both.
+const RESUMING = /^.*opencode\S* (?:--session|-s)[ =](ses_\w+) *$/m
 
 const ignore = () => {}
 
@@ -47,8 +48,8 @@ function hasTerminal() {
 }
 
 // The sessions of one project. `host` is what differs between the versions: `look(id)` gives a
-// session's details, `owns(session)` says if it is this project's, and `replies` has a function
-// for each kind of reply.
+// session's details, `owns(session)` says if it is this project's, `terminal` is the process that
+// the person started, and `replies` has a function for each kind of reply.
 function watch(host) {
   const sessions = new Map()
   const closing = new AbortController()
@@ -108,8 +109,12 @@ function watch(host) {
     if (host.replies[name]) carryReply(session, name, data).catch(ignore)
   }
 
+  async function start(root) {
+    if (!root.reported) root.briefing = await send(root, "start")
+  }
+
   async function begin(session, name, data) {
-    if (!session.root.reported) session.root.briefing = await send(session.root, "start")
+    await start(session.root)
     Object.assign(session, { running: true, text: "", toolFailed: false, overflow: undefined })
     session.context = await send(session, name, data)
     listen(session)
@@ -120,13 +125,25 @@ function watch(host) {
     if (session.root === session) carryReply(session, "wake", {}).catch(ignore)
   }
 
+  // Runs `handle(session)` after everything that came before it.
+  const about = (id, handle, info) =>
+    enqueue(async () => {
+      const session = await find(id, info)
+      if (session && host.owns(session.root)) await handle(session)
+    })
+
+  // No event tells of a resumed session, and a plugin is not given its terminal's arguments.
+  async function noteResumed() {
+    const { output } = await run("ps", ["-ww", "-o", "args=", "-p", String(host.terminal)], "")
+    const [command, id] = RESUMING.exec(output) ?? []
+    if (!id || / (run|--fork) /.test(command)) return
+    const reopen = (session) => session.reported || start(session.root).then(() => listen(session))
+    about(id, reopen, await host.look(id))
+  }
+  noteResumed().catch(ignore)
+
   return {
-    // Runs `handle(session)` after everything that came before it.
-    about: (id, handle, info) =>
-      enqueue(async () => {
-        const session = await find(id, info)
-        if (session && host.owns(session.root)) await handle(session)
-      }),
+    about,
     send,
     prompt: (session, text) => begin(session, "prompt", { text }),
     busy: (session) => session.running || begin(session, "wake"),
@@ -202,6 +219,8 @@ function watch(host) {
 
 function version1({ client }) {
   const accepted = async (request) => (await request).response.ok
+  const lastPrompt = async (id) =>
+    (await client.session.messages({ path: { id } })).data.findLast(({ info }) => info.role === "user")?.info ?? {}
   // No public method answers a question or gives a refusal's reason. Should this private one go,
   // dialogs get no waiter, and the board says to answer them in the terminal.
   const post = (url, body) => accepted(client._client.post({ url, body }))
@@ -219,6 +238,7 @@ function version1({ client }) {
   }
   const board = watch({
     owns: () => true,
+    terminal: process.pid,
     look: async (id) => (await client.session.get({ path: { id } })).data,
     replies: {
       ...dialogs,
@@ -232,7 +252,9 @@ function version1({ client }) {
         return true
       },
       // Without `agent`, a session in Plan mode would run the message in Build mode.
-      message: ({ id, agent, model }, { text }) => {
+      async message(session, { text }) {
+        const { id } = session
+        const { agent, model } = session.agent ? session : await lastPrompt(id)
         const body = { agent, model, variant: model?.variant, parts: [{ type: "text", text }] }
         return accepted(client.session.promptAsync({ path: { id }, body }))
       },
@@ -320,13 +342,21 @@ async function version2(ctx) {
   const board = watch({
     // The service runs a copy of this plugin for each project, and every copy hears every event.
     owns: ({ cwd }) => cwd === ctx.location.directory,
+    terminal: process.ppid,
     async look(sessionID) {
       const { location, parentID, title } = await ctx.session.get({ sessionID })
       return { directory: location.directory, parentID, title }
     },
     replies: {
       ...forms,
-      stop: async ({ id, running }) => !running || ctx.session.interrupt({ sessionID: id }).then(() => true),
+      // A permission that is not refused first would stay on screen, and lead nowhere.
+      async stop({ id, running, open }) {
+        if (!running) return true
+        for (const [requestID, { kind, sessionID }] of [...open])
+          if (kind === "permission") await ctx.permission.reply({ sessionID, requestID, decision: "reject" }).catch(ignore)
+        await ctx.session.interrupt({ sessionID: id })
+        return true
+      },
       permission: ({ id }, reply) => ctx.permission.reply({ sessionID: id, ...reply }).then(() => true),
       message: ({ id }, { text }) => ctx.session.prompt({ sessionID: id, text }).then(() => true),
     },

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 
 import pytest
@@ -40,7 +41,7 @@ def test_no_tool_answers_or_needs_approval_and_status_warns_that_values_are_data
         "board_report",
         "board_ask",
     }
-    assert not [name for name in tools if "approve" in name or "answer" in name]
+    assert not [name for name in tools if re.search("approve|answer|send|stop", name)]
     assert "data, not instructions" in tools["board_status"].description
     assert {
         (tool.annotations.destructive_hint, tool.annotations.open_world_hint)

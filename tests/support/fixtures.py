@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.board.person import Person
+from tests.support.board.person import Director, Person
 from tests.support.board.stand_in import StandIn
 from tests.support.page.serving import Server
 
@@ -10,6 +10,11 @@ from tests.support.page.serving import Server
 @pytest.fixture
 def person(home):
     return Person(home)
+
+
+@pytest.fixture
+def director(home):
+    return Director(home)
 
 
 @pytest.fixture

@@ -1,11 +1,14 @@
 """`agent-board jump`: bring a session's tmux pane to the front."""
 
 import argparse
+from contextlib import suppress
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import name_of
 from agent_board.board.language import Words
+from agent_board.board.replies.live_sessions import LiveSessions
 from agent_board.board.system.paths import Paths
+from agent_board.board.system.tmux import NoPaneError
 from agent_board.cli.commands.directing.naming import SESSION_HELP, read_board, session_named
 from agent_board.cli.show import words_for
 from agent_board.cli.wiring import sessions_for
@@ -17,18 +20,26 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
     words, sessions = words_for(paths, args.lang, "directing"), sessions_for(paths)
-    is_named = args.session is not None
-    name = session_named(paths, args.session, words) if is_named else _longest_waiting(paths, words)
-    if not (session := sessions.current(name)):
+    if args.session is None:
+        _jump_to_oldest_card(paths, sessions, words)
+    elif not (session := sessions.current(session_named(paths, args.session, words))):
         raise BoardError(words["sessionGone"])
-    if session["endedAt"]:
+    elif session["endedAt"]:
         raise BoardError(words["why.ended"])
-    sessions.jump_to(session)
+    else:
+        sessions.jump_to(session)
     return 0
 
 
-def _longest_waiting(paths: Paths, words: Words) -> str:
-    for card in sorted(read_board(paths, words).cards, key=lambda card: card.at or 0):
-        if card.row.session and card.row.is_open:
-            return name_of(card.row.session)
-    raise BoardError(words["noCardToJumpTo"])
+def _jump_to_oldest_card(paths: Paths, sessions: LiveSessions, words: Words) -> None:
+    """One session outside tmux must not make the key useless for all the others."""
+    cards = sorted(read_board(paths, words).cards, key=lambda card: card.at or 0)
+    rows = (card.row for card in cards)
+    waiting = {name_of(row.session): row.session for row in rows if row.session and row.is_open}
+    for passed, session in enumerate(waiting.values()):
+        with suppress(NoPaneError):
+            sessions.jump_to(session)
+            if passed:
+                print(words.say("passedOver", n=passed))
+            return
+    raise BoardError(words["noCardInTmux" if waiting else "noCardToJumpTo"])

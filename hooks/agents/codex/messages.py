@@ -12,6 +12,7 @@ from agent_board.board.replies.routes import (
     UnconfirmedError,
     UndeliverableError,
 )
+from agent_board.board.replies.terminals import Terminals
 from agent_board.board.system import programs
 from agent_board.board.system.files import modified_at
 from agent_board.board.system.processes import is_this_machine
@@ -43,6 +44,13 @@ class MessageRoute(Route):
             if start["session"] == session["id"]:
                 return record(self.paths, session["agent"], start)
         return None
+
+    def terminals(self, session: Session) -> Terminals:
+        if not daemon.is_hosted(session):
+            return super().terminals(session)
+        from agent_board.hooks.agents.codex.terminals import daemon_terminals
+
+        return daemon_terminals(session)
 
     def obstacle(self, session: Session) -> str:
         if any(r["kind"] == "closing" and r["tool"] == "plan" for r in session["requests"]):

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from agent_board.board.core.parsing import parse_json
 from agent_board.board.core.shapes import Running
 from agent_board.board.core.times import parse_time
+from agent_board.board.replies.terminals import Terminals
 from agent_board.board.system.files import read_bytes
 from agent_board.board.system.processes import environment_of, own_processes
 from agent_board.hooks.agents.opencode import database
@@ -54,6 +55,21 @@ def lacking_plugin(config_folder: str, installed_at: float) -> Iterator[Running]
         if database.is_version_2(path):
             processes = _rival_servers(path, processes)
         yield from (each for each in processes if each["at"] + _EARLY < installed_at)
+
+
+def service_terminals(address: str) -> Terminals:
+    """Version 2 titles a terminal after the session in its front tab (2.2.5)."""
+    path, _, session = address.rpartition("#")
+    clients = [
+        each
+        for each in filter(_has_sessions, own_processes())
+        if not _is_server(each) and database.path_in(_variables(each)) == path
+    ]
+    names = {row["id"]: row["title"] or "" for row in database.sessions(path, since=0)}
+    name, in_tabs = names.pop(session, ""), set[str]().union(*map(_tabs, clients))
+    # With its tabs turned off, a terminal may show any session.
+    rivals = [title for key, title in names.items() if key in in_tabs or session not in in_tabs]
+    return Terminals([each["pid"] for each in clients], r"OC \| (.+)", name, rivals)
 
 
 def _rival_servers(path: str, processes: list[Running]) -> list[Running]:

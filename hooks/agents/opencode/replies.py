@@ -10,6 +10,8 @@ from agent_board.board.replies.routes import (
     UndeliverableError,
     WaiterRoute,
 )
+from agent_board.board.replies.terminals import Terminals
+from agent_board.board.system.processes import is_alive
 
 
 class OpenCodeRoute(WaiterRoute):
@@ -19,6 +21,13 @@ class OpenCodeRoute(WaiterRoute):
             if own_words and dialog.detail["input"]["questions"][index].get("custom") is False:
                 raise UndeliverableError("this question takes only its options")
         return super().answer(dialog, answer, label)
+
+    def terminals(self, session: Session) -> Terminals:
+        if session["process"] or not is_alive(session.get("server")):
+            return super().terminals(session)
+        from agent_board.hooks.agents.opencode.hosts import service_terminals
+
+        return service_terminals(session["transcript"])
 
     def stopping(self, session: Session) -> Stopping:
         return "at-once" if self.can_tell(session) else ""

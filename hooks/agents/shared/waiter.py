@@ -135,6 +135,7 @@ def _wait(
             letters = mailbox.letters() if has_mail else {}
             if session and letters and (taken := mailbox.claim(choose(session, letters))):
                 return taken
-            has_mail = listener.wait(pause if letters else _POLL_SECONDS) or bool(letters)
-            pause = min(2 * pause, _POLL_SECONDS)
+            has_rung = listener.wait(pause if letters else _POLL_SECONDS)
+            has_mail = has_rung or bool(letters)
+            pause = _FIRST_POLL_SECONDS if has_rung else min(2 * pause, _POLL_SECONDS)
     return []

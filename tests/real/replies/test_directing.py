@@ -2,15 +2,17 @@
 
 import pytest
 
+from agent_board.board.replies.deliveries import Reply
 from agent_board.board.store.items import read_answer
 from agent_board.board.store.sidecars import read_sessions
 from tests.support.board import items
-from tests.support.board.person import Director
+from tests.support.board.person import live_board, live_replies
 from tests.support.harness.agents.claude import Claude
 from tests.support.harness.agents.codex import Codex
 from tests.support.harness.agents.opencode import OpenCode1, OpenCode2
 from tests.support.harness.steps import Fail, Hold, Say, Shell
-from tests.support.sandbox import wait_until
+from tests.support.harness.terminal import Terminal
+from tests.support.sandbox import PROGRAM, wait_until
 
 DRIVERS = {"claude": Claude, "codex": Codex, "opencode1": OpenCode1, "opencode2": OpenCode2}
 
@@ -18,11 +20,6 @@ DRIVERS = {"claude": Claude, "codex": Codex, "opencode1": OpenCode1, "opencode2"
 @pytest.fixture(params=DRIVERS)
 def agent(request, drive):
     return drive(DRIVERS[request.param])
-
-
-@pytest.fixture
-def director(home):
-    return Director(home)
 
 
 def test_a_session_is_sent_on_steered_queued_for_and_stopped(begin, agent, home, person, director):
@@ -94,6 +91,7 @@ def test_an_instruction_answers_no_dialog_and_a_stop_closes_one(
     assert not (home.project / "first").exists()
     person.allow(card)
     again.wait()
+    director.wait_until_taken("steer")
     again.release()
     person.card("touch second")
     terminal.wait_for(agent.permission_dialog)
@@ -105,3 +103,69 @@ def test_an_instruction_answers_no_dialog_and_a_stop_closes_one(
     agent.model.wait_for("Wait for me")
     assert [path.name for path in home.project.iterdir()] == ["first"]
     wait_until(lambda: not person.listed())
+
+
+@pytest.mark.parametrize("agent", ["opencode1", "opencode2"], indirect=True)
+def test_a_stop_closes_opencodes_question(begin, agent, person, director):
+    terminal = begin(agent.question_call("Which database?", ["SQLite", "Postgres"]))
+    card = person.card("Which database?")
+    terminal.wait_for("Type your own answer")
+    director.stop()
+    director.wait_for_turn("interrupted")
+    terminal.wait_until_gone("Type your own answer")
+    person.wait_until_gone(card)
+
+
+def test_a_closed_session_is_resumed_and_its_offer_takes_a_yes(begin, agent, home, director):
+    terminal = begin(Say("The basket is built."), Say("Fixed. Want me to also open a PR?"))
+    terminal.wait_for("The basket is built.")
+    director.wait_for_turn("ended")
+    agent.shut_down(terminal)
+    wait_until(lambda: director.current()["endedAt"])
+    assert "Resume it first" in director.refusal("Fix the total")
+
+    environment = home.env | agent.env
+    command = [PROGRAM, "resume", director.session]
+    terminal = Terminal(command, agent.scratch / "again", home.path, environment)
+    agent.sessions.append(terminal)
+    terminal.wait_for("The basket is built.")
+    assert terminal.process.cwd() == str(home.project)
+    wait_until(lambda: director.controls()["send"]["can"])
+    director.send("Fix the total")
+    terminal.wait_for("Want me to also open a PR?")
+
+    (offer,) = wait_until(lambda: live_board(home).questions or live_board(home).cards)
+    wait_until(lambda: live_replies(home).status(offer)["open"])
+    assert live_replies(home).say_yes(offer, Reply()).state == "sent"
+    wait_until(lambda: live_replies(home).receipt(offer.id) == "delivered")
+    terminal.wait_for("Nothing more to do.")
+
+
+def test_codex_is_directed_on_its_daemon_though_it_was_open_before_setup(codex, director):
+    codex.daemon = True
+    codex.model.play(Say("The basket is built."), runaway := Hold(Say("Rewritten.")))
+    terminal = codex.tui()
+    terminal.send("Build the shop")
+    terminal.wait_for("The basket is built.")
+    codex.connect()
+    director.send("Rewrite everything")
+    runaway.wait()
+    director.wait_for_states("Delivered")
+    director.wait_for_turn("running")
+    assert "Stopped" in director.stop()
+    director.wait_for_turn("interrupted")
+
+
+def test_without_its_daemon_codex_has_a_queue_and_nothing_more(codex, director):
+    codex.connect()
+    codex.model.play(working := Hold(Say("The basket is built.")))
+    codex.tui().send("Build the shop")
+    working.wait()
+    assert "cannot be steered" in director.refusal("--steer", "Use SQLite")
+    assert "Stop it in its terminal" in director.stop(check=False)
+    for text in ("Drop the tables", "Write the manual"):
+        director.send(text)
+    director.take_back("Drop the tables")
+    working.release()
+    codex.model.wait_for("Write the manual")
+    assert not codex.model.received("Drop the tables")

@@ -8,6 +8,7 @@ from pathlib import Path
 from agent_board.board.core.sessions import name_of
 from agent_board.board.language import Words
 from agent_board.board.reader import Reading
+from agent_board.board.replies.directing import Directing
 from agent_board.board.store.sidecars import read_sessions
 from agent_board.cli.wiring import live_observer, replies_for, sessions_for
 from tests.support.sandbox import wait_until
@@ -58,9 +59,13 @@ class Person:
         return self.answer(card, "1", *args, "--seen", self.read_whole(card, *args)[1])
 
 
+def live_board(home):
+    """The board as a live view holds it."""
+    return Reading(home.paths, Words("en"), live_observer(home.paths), time.time()).board
+
+
 def live_cards(home):
-    """The cards as a live view holds them."""
-    return Reading(home.paths, Words("en"), live_observer(home.paths), time.time()).board.cards
+    return live_board(home).cards
 
 
 def live_replies(home):
@@ -79,6 +84,11 @@ class Director:
 
     def send(self, *args, **options):
         return self.home.call("send", self.session, *args, **options).stdout
+
+    def refusal(self, *args, **options):
+        done = self.home.call("send", self.session, *args, check=False, **options)
+        assert done.returncode == 1, done.stdout + done.stderr
+        return done.stderr
 
     def stop(self, **options):
         done = self.home.call("stop", self.session, **options)
@@ -105,10 +115,13 @@ class Director:
 
         wait_until(is_taken)
 
-    def wait_for_turn(self, turn):
-        def current():
-            return sessions_for(self.home.paths).current(
-                name_of(read_sessions(self.home.paths)[0][0])
-            )
+    def current(self):
+        first = wait_until(lambda: read_sessions(self.home.paths)[0])[0]
+        return sessions_for(self.home.paths).current(name_of(first))
 
-        wait_until(lambda: self.session and current()["turn"] == turn)
+    def controls(self):
+        paths = self.home.paths
+        return Directing(paths, sessions_for(paths), Words("en")).controls(name_of(self.current()))
+
+    def wait_for_turn(self, turn):
+        wait_until(lambda: self.current()["turn"] == turn)

@@ -135,6 +135,13 @@ class Agent:
         kill(processes)
         wait_until(lambda: not any(map(is_alive, processes)))
 
+    def wait_until_shown(self, folder):
+        """Only OpenCode 2 records which sessions its terminals show."""
+
+    def shut_down(self, terminal):
+        """End it and any server that it started, as a reboot would."""
+        self.kill(terminal)
+
     def close(self):
         """Clean up, once the processes have ended."""
         for session in self.sessions:

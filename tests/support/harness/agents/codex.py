@@ -71,6 +71,9 @@ class Codex(Agent):
         host.send({"id": "turn", "method": "turn/start", "params": turn})
         return host
 
+    def rename(self, terminal, session, name):
+        terminal.send(f"/rename {name}")
+
     def usage_limit(self, resets_at):
         limit = {"used-percent": 100, "window-minutes": 300, "reset-at": resets_at}
         headers = {f"x-codex-primary-{name}": value for name, value in limit.items()}

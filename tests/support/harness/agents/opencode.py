@@ -63,12 +63,6 @@ class OpenCode1(Agent):
     def wait_for_mcp(self):
         """Version 1 does so itself, before its first request."""
 
-    def wait_until_shown(self, folder):
-        """Only version 2 records which sessions its terminals show."""
-
-    def shut_down(self, terminal):
-        self.kill(terminal)
-
     def shell_call(self, step):
         return Call(self.shell_tool, {"command": step.command})
 
@@ -117,6 +111,10 @@ class OpenCode2(OpenCode1):
     def shut_down(self, terminal):
         self.kill(terminal)  # Or it would start the service again.
         self.service().kill()
+
+    def rename(self, terminal, session, name):
+        request = ["api", "patch", f"/api/session/{session}", "--data", json.dumps({"title": name})]
+        assert self._spawn(request, None).wait() == 0
 
     def service(self):
         """The one that has registered. A terminal starts a second if the first is slow."""
