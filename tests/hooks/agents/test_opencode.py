@@ -131,9 +131,10 @@ def test_a_reply_that_opencode_refuses_is_not_delivered_and_can_be_sent_again(
 
 def test_without_the_private_client_a_dialog_is_shown_but_gets_no_waiter(home, boards):
     name = "opencode/tui-question-answered"
-    Path(home.paths.launcher).write_text(
-        Path(home.paths.launcher).read_text().replace("|| exit 0", "|| exec touch waited")
-    )
+    launcher = Path(home.paths.launcher)
+    # A waiter for messages starts in any case.
+    noting = """|| { grep -q '"hook_event_name":"question"' && touch waited; exit 0; }"""
+    launcher.write_text(launcher.read_text().replace("|| exit 0", noting))
     rows = until(name, "question.asked")
     play(home, name, rows=rows, NO_PRIVATE_CLIENT="1").wait(120)
     assert outline(list(boards())[-1]) == "?"

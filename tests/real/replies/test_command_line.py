@@ -53,7 +53,7 @@ def test_read_decide_and_direct(begin, agent, home, person, director):
     director.wait_for_states("Delivered", "Delivered")
     wait_until(lambda: "interrupted" in terminal.screen() or "stopped this" in terminal.screen())
     changes = home.call("diff", "main").stdout
-    assert "basket.py  modified  +1 -4" in changes
+    assert "basket.py  changed  +1 -4" in changes
     assert "\n-def tax():\n" in changes
     assert (home.project / "basket.py").read_text() == NEW
     assert (home.project / ".git/refs/tags/checked").exists()
