@@ -1,11 +1,13 @@
 """The live board, wired to the agents and the settings."""
 
 import argparse
+from dataclasses import replace
 
 from agent_board.board.core.errors import BoardError
+from agent_board.board.language import Words
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.live.channels import channels_for, fault_in_urls
-from agent_board.board.live.remote import Remote
+from agent_board.board.live.machines.remote import Remote
 from agent_board.board.live.updates import Services
 from agent_board.board.store.settings import read_settings
 from agent_board.board.system.paths import Paths
@@ -17,20 +19,29 @@ from agent_board.hooks.agents.shared.registry import resume_arguments, resume_co
 
 def live_board(args: argparse.Namespace, paths: Paths, *catalogues: str) -> LiveBoard:
     words = words_for(paths, args.lang, "live", *catalogues)
-    remotes = [
-        Remote(paths, host, words, args.only_project) for host in hosts_of(paths, args.remote)
-    ]
     if fault := fault_in_urls(settings := read_settings(paths.settings)):
         raise BoardError(fault)
+    hosts = hosts_of(paths, args.remote)
+    services = replace(
+        _services(paths, words),
+        channels=channels_for(settings),
+        remotes=[Remote(paths, host, words.lang, args.only_project) for host in hosts],
+    )
+    return LiveBoard(paths, words, services, args.only_project)
+
+
+def own_board(paths: Paths, words: Words) -> LiveBoard:
+    """It sends no alerts and follows no other machine, since two may follow each other."""
+    return LiveBoard(paths, words, _services(paths, words))
+
+
+def _services(paths: Paths, words: Words) -> Services:
     replies = replies_for(paths, words)
-    services = Services(
+    return Services(
         replies=replies,
         observe=live_observer(paths),
         resume_command=resume_command,
         transcripts=past,
         jump_to=replies.sessions.jump_to,
         resume_arguments=resume_arguments,
-        channels=channels_for(settings),
-        feeds=[remote.follow() for remote in remotes],
     )
-    return LiveBoard(paths, words, services, args.only_project)

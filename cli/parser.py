@@ -41,7 +41,7 @@ COMMANDS = {
 _DIRECTING = ("send", "stop", "jump", "resume")  # Their modules have a folder of their own.
 _USAGE = """agent-board [--json | --status] [--days [N]] [--project NAME]
        agent-board --watch | --serve [--port N] [--no-open]
-       agent-board --tidy | --mcp
+       agent-board --tidy | --mcp | --stdio
        agent-board COMMAND [--help]"""
 
 
@@ -76,7 +76,7 @@ def _refuse_conflicts(parser: Parser, args: argparse.Namespace) -> None:
         parser.error(f"--{mode} and --{others[0]} do not go together")
     if mode != "serve" and (args.port is not None or args.no_open):
         parser.error("--port and --no-open go with --serve")
-    if mode in ("tidy", "mcp") and (args.only_project or args.days or args.remote):
+    if mode in ("tidy", "mcp", "stdio") and (args.only_project or args.days or args.remote):
         parser.error(f"--{mode} covers this machine's whole board, and takes no filter")
 
 
@@ -102,6 +102,10 @@ def _run_mode(args: argparse.Namespace) -> int:
         from agent_board.cli.mcp_server import serve
 
         serve(paths, args.caller, args.lang)
+    elif args.mode == "stdio":
+        from agent_board.cli.machines import stdio
+
+        return stdio.run(args, paths)
     elif args.mode in ("serve", "watch", "keys"):
         return int(_module(args.mode).run(args, paths))
     else:
@@ -175,6 +179,7 @@ def _add_flags(parser: Parser) -> None:
     )
     mode("--tidy", "archive work that finished or stopped over 7 days ago")
     mode("--mcp", "serve the board's MCP tools on standard input and output")
+    mode("--stdio", "serve this board to another machine's --remote, likewise")
     mode("--codex-event", "record a Codex event, read as JSON from standard input")
     mode("--codex-report", "record a plan, or a report of a title and steps, likewise")
     mode("--agent-status", "record another agent's event, or a script's state, likewise")

@@ -50,13 +50,13 @@ def clean(text: str, home: str = "", limit: int = 600) -> str:
 
 def redact(text: str, home: str = "") -> str:
     """The whole text, with its line breaks, less secrets, the home folder and hidden characters."""
-    return hide_secrets(_visible(text), home)
+    return hide_secrets(without_hidden(text), home)
 
 
 def _one_line(text: str) -> str:
     if _is_plain(text):
         return text.strip()
-    lines = _visible(text).replace("\t", " ").splitlines()
+    lines = without_hidden(text).replace("\t", " ").splitlines()
     return " ".join(filter(None, map(str.strip, lines)))
 
 
@@ -64,7 +64,7 @@ def _is_plain(text: str) -> bool:
     return text.isprintable() and not ("\ufe0f" in text or "\ufe0e" in text or "\u034f" in text)
 
 
-def _visible(text: str) -> str:
+def without_hidden(text: str) -> str:
     if _is_plain(text.replace("\n", "")):
         return text
     if "\x1b" in text:

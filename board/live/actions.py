@@ -4,14 +4,17 @@
         async for state in board.changes():
             ...
 
-An action raises BoardError, in words fit to show, when it did nothing.
+An action raises BoardError, in words fit to show, when it did nothing, or when another machine
+was cut off before it answered.
 """
 
 import asyncio
+import inspect
 import os
 import time
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Awaitable, Callable, Sequence
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError, reason_of
@@ -33,20 +36,38 @@ from agent_board.board.sessions.changes import changes_of
 from agent_board.board.sessions.detail import session_detail
 from agent_board.board.sessions.lookup import session_named
 from agent_board.board.store.marks import change_marks
-from agent_board.board.view_types import Changes
-
-if TYPE_CHECKING:
-    from agent_board.board.sessions.detail import SessionDetail
+from agent_board.board.view_types import Changes, SessionDetail
 
 T = TypeVar("T")
+A = TypeVar("A", bound=Callable[..., Awaitable[object]])
+
+
+def _on_its_machine(action: A) -> A:
+    """Its first argument is an id from the listing. If that is another machine's, it runs there."""
+    signature = inspect.signature(action)
+
+    @wraps(action)
+    async def route(*args: Any, **keywords: Any) -> object:
+        bound = signature.bind(*args, **keywords)
+        bound.apply_defaults()
+        board, name, *_ = bound.args
+        for remote in board._services.remotes:
+            if remote.owns(name):
+                del bound.arguments["self"]
+                return await remote.act(action.__name__, **bound.arguments)
+        return await action(*args, **keywords)
+
+    return cast(A, route)
 
 
 class LiveBoard(UpdatingBoard):
+    @_on_its_machine
     async def whole_request(self, card_id: str) -> WholeRequest:
         return await self._in_thread(
             lambda: self._services.replies.whole_request(self._card(card_id))
         )
 
+    @_on_its_machine
     async def reply(self, card_id: str, reply: Reply, token: str = "") -> Outcome:
         """`token` is that of the whole request that the person saw."""
 
@@ -54,37 +75,47 @@ class LiveBoard(UpdatingBoard):
             card_id, lambda card: self._services.replies.send(card, reply, token)
         )
 
+    @_on_its_machine
     async def say_yes(self, card_id: str, via: Via = "command", reply_id: str = "") -> Outcome:
         say_yes, reply = self._services.replies.say_yes, Reply(via=via, id=reply_id or Reply().id)
         return await self._answer(card_id, lambda card: say_yes(card, reply))
 
+    @_on_its_machine
     async def controls(self, name: str) -> Controls:
         return await self._in_thread(lambda: self._directing.controls(name))
 
+    @_on_its_machine
     async def send(
         self, name: str, text: str, mode: str = "", via: Via = "command", message_id: str = ""
     ) -> Outcome:
         send = self._directing.send
         return await self._act(lambda: send(name, text, mode, via, message_id))
 
+    @_on_its_machine
     async def take_back(self, message_id: str) -> str:
         return await self._act(lambda: self._directing.take_back(message_id))
 
+    @_on_its_machine
     async def stop(self, name: str, turn: str = "") -> Outcome:
         return await self._act(lambda: self._directing.stop(name, turn))
 
+    @_on_its_machine
     async def resume(self, name: str) -> Resumed:
         return await self._in_thread(lambda: self._resuming.in_new_window(name))
 
+    @_on_its_machine
     async def outcome(self, card_id: str, reply_id: str) -> Outcome:
         return await self._in_thread(lambda: self._services.replies.outcome(card_id, reply_id))
 
+    @_on_its_machine
     async def answered_by(self, card_id: str) -> str:
         return await self._in_thread(lambda: self._services.replies.answered_by(card_id))
 
+    @_on_its_machine
     async def dismiss(self, card_id: str) -> None:
         await self._act(lambda: self._services.replies.set_dismissed(self._card(card_id), True))
 
+    @_on_its_machine
     async def restore(self, card_id: str) -> None:
         """Undo a dismissal."""
 
@@ -97,6 +128,7 @@ class LiveBoard(UpdatingBoard):
 
         await self._act(restore)
 
+    @_on_its_machine
     async def mark_read(self, review_id: str, *, read: bool = True) -> None:
         """By a row's `reviewId`, so that a turn that the person has not seen stays unread."""
 
@@ -118,6 +150,7 @@ class LiveBoard(UpdatingBoard):
             )
         )
 
+    @_on_its_machine
     async def tick(self, key: str, step: tuple[int, str] | None = None) -> None:
         """Tick all of a hand-kept task, or one step: its index and its text, both as listed."""
 
@@ -135,25 +168,30 @@ class LiveBoard(UpdatingBoard):
 
         await self._act(tick)
 
+    @_on_its_machine
     async def archive(self, key: str) -> None:
         await self._act(lambda: archive_task(self.paths, key, time.time(), self._services.observe))
 
+    @_on_its_machine
     async def resume_command(self, key: str) -> str:
         command = await self._in_thread(lambda: self._services.resume_command(self._session(key)))
         if not command:
             raise BoardError(self.words["noResume"])
         return command
 
+    @_on_its_machine
     async def jump(self, key: str) -> None:
         await self._in_thread(lambda: self._services.jump_to(self._session(key)))
 
-    async def session(self, name: str, turns: int = 1) -> "SessionDetail":
-        def read() -> "SessionDetail":
+    @_on_its_machine
+    async def session(self, name: str, turns: int = 1) -> SessionDetail:
+        def read() -> SessionDetail:
             writer, row = self._session_now(name)
             return session_detail(self.paths, writer, row, self._services.transcripts, turns)
 
         return await self._in_thread(read)
 
+    @_on_its_machine
     async def diff(self, name: str) -> Changes:
         return await self._in_thread(
             lambda: changes_of(*self._session_now(name), self._services.transcripts)

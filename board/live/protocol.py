@@ -1,34 +1,17 @@
-"""The one protocol for the listing and the actions, as JSON messages over any line.
-
-A client calls: `{"id": 1, "action": "stop", "arguments": {"name": "..."}}`. The board sends:
-
-    {"protocol": 1}                 first of all
-    {"frame": ...}                  what there is to show, whenever that changes
-    {"id": 1, "result": ...}        or "error", with words fit to show, if it did nothing
-    {}                              a heartbeat
-"""
+"""The board's side of the one protocol for the listing and the actions. See `wire`."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Any
 
-from pydantic import BaseModel, ValidationError, validate_call
+from pydantic import ValidationError, validate_call
 from pydantic_core import to_json
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.live.actions import LiveBoard
+from agent_board.board.live.wire import HEARTBEAT_SECONDS, VERSION, Call
 from agent_board.board.replies.deliveries import Outcome, Reply, Via
 
-VERSION = 1
-HEARTBEAT_SECONDS = 15  # Silence tells a client that its line has died.
-
 Action = Callable[..., Awaitable[object]]
-
-
-class Call(BaseModel):
-    id: int
-    action: str
-    arguments: dict[str, Any] = {}
 
 
 class Service:
@@ -44,6 +27,7 @@ class Service:
         self._receive = receive
         self._send_text = send
         self._sent: object = None
+        self._pushed_state: object = None
 
     async def run(self) -> None:
         """Ends with what `receive` or `send` raises, or ValidationError for what is no call."""
@@ -103,6 +87,7 @@ class Service:
             await self._send({})
 
     async def _push(self) -> None:
+        self._pushed_state = self._board.state
         if (frame := self._frame()) != self._sent:
             self._sent = frame
             await self._send({"frame": frame})
@@ -115,6 +100,8 @@ class Service:
         except ValidationError as error:
             problem = error.errors()[0]
             answer = {"error": f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"}
+        if self._board.state is not self._pushed_state:  # What it did shows before it is reported.
+            await self._push()
         await self._send({"id": call.id, **answer})
 
     def _action(self, name: str) -> Action:

@@ -1,18 +1,16 @@
 """What the live views show: this machine's listing, with those of other machines. Pure."""
 
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing_extensions import TypedDict
 
-from agent_board.board.language import Words
 from agent_board.board.model.board import SHELVES
 from agent_board.board.replies.sending import ReplyStatus
+from agent_board.board.view_types import ListedCard, ListedRow
 
-if TYPE_CHECKING:
-    from agent_board.board.listing import ListedCard, ListedRow, Listing
 
-    class LiveCard(ListedCard):
-        reply: ReplyStatus
+class LiveCard(ListedCard):
+    reply: ReplyStatus
 
 
 class LiveState(TypedDict):
@@ -28,7 +26,7 @@ def empty_state(error: str = "") -> LiveState:
     return {"needs": [], "shelves": {name: [] for name in SHELVES}, "notices": [], "error": error}
 
 
-def merged(state: LiveState, other: Listing, words: Words) -> LiveState:
+def merged(state: LiveState, other: LiveState) -> LiveState:
     def newest_first(listed: list[Any], time_key: str) -> list[Any]:
         return sorted(
             listed,
@@ -36,15 +34,10 @@ def merged(state: LiveState, other: Listing, words: Words) -> LiveState:
             reverse=True,
         )
 
-    def read_only(card: ListedCard) -> LiveCard:
-        hint = words.say("elsewhere", host=card["host"])
-        closed = ReplyStatus(open=False, mustRead=False, state="", hint=hint, choices=[], text="")
-        return {**card, "reply": closed}
-
     return {
-        "needs": newest_first([*state["needs"], *map(read_only, other["needs"])], "askedAt"),
+        "needs": newest_first(state["needs"] + other["needs"], "askedAt"),
         "shelves": {
-            name: newest_first(rows + other["shelves"].get(name, []), "updatedAt")
+            name: newest_first(rows + other["shelves"][name], "updatedAt")
             for name, rows in state["shelves"].items()
         },
         "notices": state["notices"] + other["notices"],

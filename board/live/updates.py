@@ -6,7 +6,7 @@ import asyncio
 import os
 import threading
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
@@ -31,7 +31,7 @@ from agent_board.board.sessions.transcripts import Transcripts
 from agent_board.board.system.paths import Paths
 
 if TYPE_CHECKING:
-    from agent_board.board.listing import Listing
+    from agent_board.board.live.machines.remote import Remote
     from agent_board.board.live.state import LiveCard
 
 _TICK = 2.0
@@ -50,8 +50,7 @@ class Services:
     transcripts: Transcripts
     channels: dict[str, Channel] = field(default_factory=dict)
     resume_arguments: Callable[[str, str], list[str]] = lambda _agent, _id: []
-    # Each yields the whole of one more listing whenever that changes. It is shown read-only.
-    feeds: Sequence[AsyncIterator[Listing]] = ()
+    remotes: Sequence[Remote] = ()
 
 
 class UpdatingBoard:
@@ -75,7 +74,6 @@ class UpdatingBoard:
         self._publishing = asyncio.Lock()
         self._statuses: list[tuple[Card, ReplyStatus]] = []
         self._aged_at = 0.0
-        self._fed: dict[int, Listing] = {}
         self._jobs: list[asyncio.Task[None]] = []
         self._touched = asyncio.Event()
         self._superseded = asyncio.Event()
@@ -83,7 +81,7 @@ class UpdatingBoard:
     async def __aenter__(self) -> Self:
         await self.refresh()
         jobs = [watch_board(self.paths, self._touched.set), self._keep_up(), self.alerts.run()]
-        jobs += [self._follow(number, feed) for number, feed in enumerate(self._services.feeds)]
+        jobs += [remote.follow(self._publish) for remote in self._services.remotes]
         self._jobs = list(map(asyncio.create_task, jobs))
         for job in self._jobs:
             job.add_done_callback(lambda _: self._wake_views())
@@ -123,10 +121,6 @@ class UpdatingBoard:
             else:
                 self._touched.clear()
                 await self.refresh()
-
-    async def _follow(self, number: int, feed: AsyncIterator[Listing]) -> None:
-        async for self._fed[number] in feed:
-            self._publish()
 
     def _read_local(self, only_if_outdated: bool) -> LiveState:
         with self._reading:
@@ -174,8 +168,8 @@ class UpdatingBoard:
 
     def _publish(self) -> None:
         state = self._local
-        for number in sorted(self._fed):
-            state = merged(state, self._fed[number], self.words)
+        for remote in self._services.remotes:
+            state = merged(state, remote.state)
         state = {**state, "notices": [*state["notices"], *self.alerts.notices()]}
         self.alerts.notice([(card, card["reply"]["state"]) for card in state["needs"]], self._news)
         if state != self.state:

@@ -32,6 +32,7 @@ VERSIONS = {
     "installs": 1,
     "removal": 1,
     "outage": 1,
+    "logins": 1,
     "page": 1,
 }
 _CONFLICT_SIGNS = ("conflicted copy", ".sync-conflict-", "_conflict-")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.board.far import FarMachine
 from tests.support.board.person import Director, Person
 from tests.support.board.stand_in import StandIn
 from tests.support.page.serving import Server
@@ -22,6 +23,13 @@ def host(home, processes, monkeypatch):
     # No receipt comes from a stand-in, so `answer` need not stay for one.
     monkeypatch.setattr("agent_board.board.replies.deliveries._RECEIPT_SECONDS", 0)
     return StandIn(home)
+
+
+@pytest.fixture
+def far(tmp_path, home, monkeypatch):
+    machine = FarMachine(tmp_path / "box", home)
+    monkeypatch.setenv("PATH", home.env["PATH"])  # For a live board in this process.
+    return machine
 
 
 @pytest.fixture

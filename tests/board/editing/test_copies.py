@@ -147,12 +147,6 @@ def test_accents_match_however_they_are_composed(home, written, typed):
     assert matches(typed, {"title": written, "steps": []})
 
 
-def test_a_remote_boards_project_matches_however_its_accents_are_composed(home):
-    home.write_progress(f"## {DECOMPOSED}\n### Over there\n")
-    (home.path / "answer").write_text(home.call("--json").stdout)
-    home.write_progress("")
-    ssh = home.path / "ssh"
-    ssh.write_text(f"#!/bin/sh\ncat {home.path}/answer\n")
-    ssh.chmod(0o755)
-    env = {"PATH": f"{home.path}:{home.env['PATH']}"}
-    assert "Over there" in home.call("--remote", "box", "--project", COMPOSED, env=env).stdout
+def test_a_remote_boards_project_matches_however_its_accents_are_composed(home, far):
+    far.home.write_progress(f"## {DECOMPOSED}\n### Over there\n")
+    assert "Over there" in far.call("--project", COMPOSED).stdout

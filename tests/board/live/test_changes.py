@@ -13,12 +13,10 @@ import pytest
 from agent_board.board.core.times import HOUR
 from agent_board.board.live import rereading
 from agent_board.board.live import updates as follower
-from agent_board.board.replies.deliveries import Reply
 from agent_board.board.store.sidecars import read_sidecar
 from agent_board.board.system.paths import Paths
-from tests.support.board.live import Recorded, board_fed_by, board_on, titles, until
+from tests.support.board.live import Recorded, board_on, titles, until
 from tests.support.drive import Session
-from tests.support.sandbox import Home
 
 pytestmark = pytest.mark.anyio
 
@@ -171,30 +169,12 @@ async def test_a_slow_view_gets_the_latest_state_and_no_backlog(home):
         assert len((await anext(changes))["shelves"]["working"]) == 2
 
 
-async def test_another_listing_is_merged_in_and_cannot_be_answered(home, tmp_path):
-    far = Home(tmp_path / "far")
-    Recorded(home, "Near").ask("make near")
-    Recorded(far, "Far").ask("make far")
-    far_board = board_on(far)
-    await far_board.refresh()
-
-    async def feed():
-        cards = [{**card, "host": "build"} for card in far_board.state["needs"]]
-        yield {"needs": cards, "shelves": {}, "notices": ["build is slow"]}
-
-    async with board_fed_by(home, feed()) as board:
-        await until(lambda: board.state["notices"] == ["build is slow"])
-        card, near = board.state["needs"]
-        assert (card["host"], near["host"]) == ("build", "")
-        assert (card["reply"]["open"], card["reply"]["hint"]) == (False, "Answer it on build.")
-        assert (await board.reply(card["id"], Reply((1,)))).state == "stale"
-
-
-async def test_a_crash_in_the_background_reaches_the_view(home):
-    async def feed():
+async def test_a_crash_in_the_background_reaches_the_view(home, monkeypatch):
+    async def watch_board(*_):
+        await asyncio.sleep(0)
         raise RuntimeError("a bug")
-        yield
 
-    async with board_fed_by(home, feed()) as board, asyncio.timeout(60):
+    monkeypatch.setattr("agent_board.board.live.updates.watch_board", watch_board)
+    async with board_on(home) as board, asyncio.timeout(60):
         with pytest.raises(RuntimeError, match="a bug"):
             _ = [state async for state in board.changes()]

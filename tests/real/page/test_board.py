@@ -2,15 +2,13 @@
 
 import json
 import re
-import sys
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.drive import Session
-from tests.support.page.looking import button, card, expect_copied, outcome, row
+from tests.support.page.looking import button, expect_copied, row
 from tests.support.page.serving import call, shake_hands
-from tests.support.sandbox import CHECKOUT
 
 HOSTILE = "<img src=x onerror=alert(1)><b>{n}</b>"
 
@@ -169,21 +167,6 @@ def test_an_unreadable_board_is_never_shown_as_a_calm_one(home, page):
     expect(page).to_have_title("⚠ agent-board")
     expect(page.get_by_text("Nothing needs you.")).to_be_hidden()
     expect(page.get_by_text("The board is empty.")).to_be_hidden()
-
-
-def test_another_machine_is_labelled_and_read_only(home, serve, visit):
-    far = home.path / "far.md"
-    home.run("add", "Far task", "--progress-file", far)
-    home.run("ask", "Far question?", "Yes", "--progress-file", far)
-    page = visit(
-        serve(CHECKOUT / "tests/support/page/with_remote.py", far, program=sys.executable).link
-    )
-    question, task = card(page, "Far question?"), row(page, "Far task")
-    expect(outcome(question)).to_have_text("Answer it on lab.")
-    expect(question.locator("button:enabled:visible, textarea:visible")).to_have_count(0)
-    task.locator(".summary").click()
-    expect(task).to_contain_text("On lab; read-only here.")
-    expect(task.get_by_role("button")).to_have_count(1)
 
 
 @pytest.mark.parametrize(("lang", "heading"), [("zh-TW", "歷史紀錄"), ("zh-CN", "历史记录")])

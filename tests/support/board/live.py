@@ -4,12 +4,7 @@ import argparse
 import asyncio
 from pathlib import Path
 
-from agent_board.board.language import Words
-from agent_board.board.live.actions import LiveBoard
-from agent_board.board.live.updates import Services
-from agent_board.board.replies.sending import Replies
 from agent_board.cli.live_board import live_board
-from agent_board.hooks.agents.shared import past
 from agent_board.hooks.agents.shared.payloads import permission
 from agent_board.hooks.recording.recorder import record
 
@@ -17,14 +12,6 @@ from agent_board.hooks.recording.recorder import record
 def board_on(home, *catalogues, lang="en", project=None, paths=None):
     args = argparse.Namespace(lang=lang, only_project=project, remote=None)
     return live_board(args, paths or home.paths, *catalogues)
-
-
-def board_fed_by(home, feed):
-    words = Words("en", "live", "terminal")
-    services = Services(
-        Replies(home.paths, {}, words), lambda _: {}, str, print, past, feeds=[feed]
-    )
-    return LiveBoard(home.paths, words, services)
 
 
 async def until(condition):

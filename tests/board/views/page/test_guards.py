@@ -137,7 +137,8 @@ def test_the_key_opens_the_board_under_any_local_name_and_port(guarded):
 def test_an_oversized_message_ends_the_connection(guarded):
     with guarded.dial() as connection:
         shake_hands(connection, guarded.key)
-        assert heard_until_closed(connection, ADD + " " * MAX_MESSAGE_BYTES) == []
+        heard = heard_until_closed(connection, ADD + " " * MAX_MESSAGE_BYTES)
+        assert not any("id" in message for message in heard)
 
 
 def test_a_bad_call_gets_an_error_and_the_connection_lives(guarded):

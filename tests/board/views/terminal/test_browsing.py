@@ -11,8 +11,8 @@ from rich.cells import cell_len
 from agent_board.board.language import LANGUAGES, Words
 from agent_board.board.views.terminal.lines import fit, verbatim, width_of
 from benchmarks.boards import Filler
-from tests.support.board.live import Recorded, board_fed_by, board_on, until
-from tests.support.board.watcher import watch, watching
+from tests.support.board.live import Recorded, until
+from tests.support.board.watcher import watch
 
 pytestmark = pytest.mark.anyio
 
@@ -162,20 +162,15 @@ async def test_the_resume_command_is_copied_and_a_jump_without_a_pane_is_refused
         await person.sees("no tmux pane is known")
 
 
-async def test_a_key_goes_by_the_listed_actions_and_spares_a_namesake_on_this_machine(home):
-    home.write_progress(written := "## shop\n### Ship\n- [ ] pack\n")
-    here = board_on(home)
-    await here.refresh()
-
-    async def feed():
-        far = {"host": "build", "place": "build:shop", "actions": []}
-        rows = [row | far for row in here.state["shelves"]["waiting"]]
-        yield {"needs": [], "shelves": {"waiting": rows}, "notices": []}
-
-    async with watching(board_fed_by(home, feed())) as person:
-        await person.sees("build:shop")
+async def test_a_key_acts_on_another_machine_and_spares_a_namesake_on_this_one(home, far):
+    far.home.write_progress(written := "## shop\n### Ship\n- [ ] pack\n")
+    home.write_progress(written)
+    far.follow()
+    async with watch(home) as person:
+        await person.sees("box:shop")
         await person.press("down", "t")
-        await person.sees("That key does not apply")
+        await person.sees("Ticked: pack")
+    assert "- [x] pack" in far.home.progress.read_text()
     assert home.progress.read_text() == written
 
 

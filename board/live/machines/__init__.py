@@ -1,0 +1,1 @@
+"""Other machines: following and answering their boards over ssh."""

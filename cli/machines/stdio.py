@@ -1,0 +1,43 @@
+"""`--stdio`: this machine's board, for another machine's, on standard input and output."""
+
+import argparse
+import asyncio
+import sys
+from contextlib import suppress
+
+from pydantic import ValidationError
+
+from agent_board.board.core.errors import BoardError
+from agent_board.board.live.actions import LiveBoard
+from agent_board.board.live.protocol import Service
+from agent_board.board.live.wire import HEARTBEAT_SECONDS, MAX_CALL_BYTES
+from agent_board.board.system.paths import Paths
+from agent_board.board.system.pipes import LongLineError, Pipes
+from agent_board.cli.live_board import own_board
+from agent_board.cli.show import words_for
+from agent_board.hooks.agents.shared.registry import inside_agent
+
+
+def run(args: argparse.Namespace, paths: Paths) -> int:
+    words = words_for(paths, args.lang, "live", "replies")
+    if inside_agent():
+        raise BoardError(words["insideAgent"])
+    try:
+        asyncio.run(_serve(own_board(paths, words)))
+    except (LongLineError, ValidationError):
+        raise BoardError("--stdio takes only calls from another machine's agent-board") from None
+    return 0
+
+
+async def _serve(board: LiveBoard) -> None:
+    pipes = Pipes(sys.stdin, sys.stdout, MAX_CALL_BYTES)
+
+    async def receive() -> str:
+        """A silent line is given up, so that a call held up in the network is never run late."""
+        while (line := await pipes.receive(2 * HEARTBEAT_SECONDS)) == "{}":
+            pass
+        return line
+
+    async with board:
+        with suppress(EOFError, TimeoutError):
+            await Service(board, receive, pipes.send).run()
