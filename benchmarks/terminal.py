@@ -1,6 +1,7 @@
 """The terminal board under tmux, from a key to the screen, with tmux's own delay."""
 
 import itertools
+import re
 import statistics
 import subprocess
 import time
@@ -26,7 +27,7 @@ def run() -> Iterator[Result]:
         with _board(home, "Report") as terminal:
             opening = []
             for _ in range(_ROUNDS):
-                opening.append(_until_shown(terminal, "Enter", "• two"))
+                opening.append(_until_shown(terminal, "Enter", "(?s)❯ Report.*• two"))
                 _until_shown(terminal, "Escape", "agent-board")
         yield Result(
             "a session's screen opens", statistics.median(opening) / bare_seconds(home), limit=15
@@ -55,7 +56,8 @@ def _change_every_line(home: Home) -> None:
 
 def _long_text(terminal: Terminal, key: str, start: str, name: str) -> Iterator[Result]:
     """The rest is laid out behind the first screen, so that is when keys would have to wait."""
-    yield Result(f"{name}, to its first screen", 1000 * _until_shown(terminal, key, start), "ms")
+    first_screen = _until_shown(terminal, key, rf"(?s)↓ \d\d+ more.*{re.escape(start)}")
+    yield Result(f"{name}, to its first screen", 1000 * first_screen, "ms")
     steps = itertools.cycle([("Space", False), ("g", True)])
     waits = [
         _until_shown(terminal, key, start, shown) for key, shown in itertools.islice(steps, 40)
@@ -78,10 +80,10 @@ def _board(home: Home, title: str) -> Iterator[Terminal]:
         terminal.tmux("kill-server")
 
 
-def _until_shown(terminal: Terminal, key: str, text: str, shown: bool = True) -> float:
+def _until_shown(terminal: Terminal, key: str, pattern: str, shown: bool = True) -> float:
     start = time.perf_counter()
     terminal.keys(key)
-    while (text in terminal.screen()) != shown:
+    while bool(re.search(pattern, terminal.screen())) != shown:
         if time.perf_counter() - start > 30:
             raise TimeoutError(terminal.screen())
     return time.perf_counter() - start

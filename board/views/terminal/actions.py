@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
 
+from agent_board.board.core.errors import BoardError
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.markdown.steps import CLOSED
 from agent_board.board.replies.deliveries import Reply
 from agent_board.board.views.by_session import everything, unread_from
+from agent_board.board.views.search import matches
 from agent_board.board.views.terminal.acting import TAKEN
 from agent_board.board.views.terminal.cards import choices
 from agent_board.board.views.terminal.dialogs import AddTask, Pick
@@ -24,6 +26,7 @@ from agent_board.board.views.terminal.summary import STATE_STYLES
 if TYPE_CHECKING:
     from agent_board.board.live.state import LiveCard
 
+_MOST_OFFERED = 200
 _RECEIPT_PAUSES = (0.2,) * 10 + (1,) * 10 + (5,) * 24
 
 
@@ -146,6 +149,22 @@ class BoardScreen(BoardView):
     def action_resume(self) -> None:
         if entry := self._allowing("resume"):
             self.resume(entry.listed["session"])
+
+    def action_reopen(self) -> None:
+        async def choose() -> None:
+            archived = await self.board.archived()
+            found = [task for task in archived if matches(self.entries.query, task)][:_MOST_OFFERED]
+
+            def reopen(index: int | None) -> None:
+                if index is not None:
+                    self.resume(found[index]["session"])
+
+            if not found:
+                raise BoardError(self.words["noneArchived"])
+            listed = [f"{each['title']}\n  {each['agent']} · {each['folder']}" for each in found]
+            self.app.push_screen(Pick(self.words, self.words["whichArchived"], listed), reopen)
+
+        self.attempt(choose)
 
     def action_dismiss_card(self) -> None:
         async def dismiss(entry: ListEntry) -> None:

@@ -20,6 +20,7 @@ from agent_board.board.views.terminal.lines import (
     key_line,
     wrapped,
 )
+from agent_board.board.views.terminal.preview import Preview
 from agent_board.board.views.terminal.summary import place_cells
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ def subject(entry: ListEntry, request: list[Line] | None, width: int, *, snug: b
     return lines
 
 
-def background(entry: ListEntry, words: Words, width: int) -> list[Line]:
+def background(entry: ListEntry, preview: Preview, words: Words, width: int) -> list[Line]:
     if entry.is_group:
         return []
     listed = entry.listed
@@ -74,10 +75,10 @@ def background(entry: ListEntry, words: Words, width: int) -> list[Line]:
     for action in listed["denied"][-1:] if entry.card else ():
         lines += wrapped(words.say("denied", action=action), "red", width)
     steps, said, prompt = step_lines(listed["steps"], words, width), list[Line](), list[Line]()
-    if listed["message"]:
+    if listed["message"] and not (entry.card and entry.card["text"] == listed["message"]):
         cue = [("   ", ""), *key_cap("Enter", words["hint.open.whole"])]
         title = heading(words["lastMessage"]) + cue * entry.opens_session(zoomed=False)
-        said = [[], title, *wrapped(listed["message"], "", width)]
+        said = [[], title, *preview.lines(entry, width)]
     if listed["prompt"] not in ("", entry.title):
         prompt = [[], heading(words["latestPrompt"]), *wrapped(listed["prompt"], "", width)]
     return lines + (steps + prompt + said if entry.section == "working" else said + steps + prompt)

@@ -44,6 +44,7 @@ KEYS = {
         Key("stop", "S", "S"),
         Key("mark", "m", "m"),
         Key("resume", "R", "R"),
+        Key("reopen", "O", "O"),
         Key("copy", "c", "c"),
         Key("jump", "p", "p"),
         Key("add", "a", "a"),
@@ -72,7 +73,7 @@ BY_ACTION = {key.action: key for keys in KEYS.values() for key in keys}
 _OF_A_SESSION = (*KEYS["keys.session"], *KEYS["keys.writing"])
 _OF_THE_LIST = {
     *("open", "pick", "options", "dismiss_card", "undo"),
-    *("add", "tick", "archive", "search", "history"),
+    *("add", "tick", "archive", "reopen", "search", "history"),
 }
 ON_BOARD = [key for key in BY_ACTION.values() if key not in _OF_A_SESSION]
 IN_SESSION = [

@@ -18,6 +18,7 @@ from agent_board.board.views.terminal.acting import ActingScreen
 from agent_board.board.views.terminal.dialogs import History
 from agent_board.board.views.terminal.entries import ListEntries
 from agent_board.board.views.terminal.lines import MUTED, Line, fit, key_cap, one_line_of, wrapped
+from agent_board.board.views.terminal.preview import Preview
 from agent_board.board.views.terminal.summary import notice_lines, top_bar
 from agent_board.board.views.terminal.typesetting import Typesetter
 from agent_board.board.views.terminal.widgets import EntryList, Lines, SnugLines, WholeInput
@@ -41,6 +42,7 @@ class BoardView(ActingScreen):
         self._shown_id = ""
         self._to_read: tuple[str, bool] | None = None  # a card's id, and whether it can be answered
         self._request = Typesetter(self, self.redraw)
+        self._preview = Preview(self, board, self.redraw)
         self._subject_lines = 0
         self._explained_lines = 0
         self._whole_is_drawn = False
@@ -262,7 +264,7 @@ class BoardView(ActingScreen):
         if entry.card and not entry.gone and self._is_crowded(entry.card):
             lines += [[], *cards.choice_lines(entry.card, whole, self.picks, width, "meanings")]
         self._explained_lines = len(lines)
-        lines += details.background(entry, self.words, width)
+        lines += details.background(entry, self._preview, self.words, width)
         return [[(text, MUTED) for text, _ in line] for line in lines] if entry.gone else lines
 
     def _draw_answers(self, width: int) -> list[Line]:

@@ -112,6 +112,8 @@ def entry_lines(entry: ListEntry, words: Words, width: int, place_column: int) -
         column = min(place_column, width * 2 // 5)
         lead += [*fit(place_cells(listed["place"], column), column), (" ", "")]
         end, age = _meter(entry)[-1:], _right_aligned(listed["age"], 12)
+        if any(colour == "red" for _, colour in flags):  # It may be cut short, or left out.
+            end.append((" ⚠", "bold red"))
         spare = width - width_of(lead + main + end)
         if flags:  # A remark matters more than the age, and than the end of a long title.
             end += [(" ", ""), *fit(flags[:1], min(max(18, spare - 2), width_of(flags[:1])))]

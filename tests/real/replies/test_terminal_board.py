@@ -86,7 +86,7 @@ async def test_a_session_is_read_decided_and_directed_without_its_terminal(begin
     async with watch(home) as person:
         await person.sees("ready to review")
         await person.press("N")
-        await person.sees("• Checked part 0")
+        await person.sees("Esc back", "• Checked part 0")
         assert person.unread()
         await person.press("G")
         await person.sees("3 tests still fail, do not deploy.")

@@ -16,8 +16,11 @@ def start(home, processes):
     """A failed test's report shows what was last on the screen."""
     started = []
 
-    def run(*args, **env):
-        started.append(Terminal([PROGRAM, *args], f"{short}/tmux", home.project, home.env | env))
+    def run(*args, before=(), **env):
+        """`before` are options for `env`, which starts the program."""
+        started.append(
+            Terminal([*before, PROGRAM, *args], f"{short}/tmux", home.project, home.env | env)
+        )
         return started[-1]
 
     with tempfile.TemporaryDirectory(prefix="ab-") as short:  # A socket's path has to be short.
@@ -71,6 +74,39 @@ def test_p_brings_the_sessions_own_pane_to_the_front(home, start):
     assert shown(terminal, "window_id") != agents_window
     terminal.keys("p")
     wait_until(lambda: shown(terminal, "window_id") == agents_window)
+
+
+@pytest.fixture
+def closed(home):
+    """A closed session, and the PATH of a stand-in for its agent that waits for a line."""
+    Recorded(home, "Old work", agent="codex").stop().end()
+    (program := home.path / "bin/codex").parent.mkdir()
+    program.write_text('#!/bin/sh\necho "$* in ${PWD##*/}"; read -r line; exit 3\n')
+    program.chmod(0o755)
+    return f"{program.parent}:{home.env['PATH']}"
+
+
+def test_outside_tmux_a_resumed_agent_has_the_terminal_until_it_exits(start, closed):
+    terminal = start("--watch", before=["-u", "TMUX"], PATH=closed)
+    terminal.wait_for("R resume")
+    terminal.keys("R")
+    terminal.wait_for("resume Old-work in project")
+    terminal.keys("Enter")
+    terminal.wait_for("It exited with status 3")
+
+
+def test_an_archived_session_is_resumed_in_a_new_window(start, closed):
+    terminal = start("--watch", PATH=closed)
+    terminal.wait_for("R resume")
+    terminal.keys("O")
+    terminal.wait_for("No archived session")
+    terminal.keys("A")
+    terminal.wait_for("Archived.")
+    terminal.keys("O")
+    terminal.wait_for("Reopen which")
+    terminal.keys("Enter")
+    terminal.wait_for("resume Old-work in project")
+    assert shown(terminal, "session_windows") == "2"
 
 
 def test_the_demo_touches_nothing_of_the_users_and_leaves_nothing(home, start, tmp_path):

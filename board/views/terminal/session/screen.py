@@ -221,9 +221,8 @@ class SessionView(ActingScreen):
             *self._prose.lines(message, len(message), width, lambda w: prose_lines(message, w)),
         ]
         if not message:
-            lines += wrapped(
-                self.words["noMessageYet" if session.is_running else "noMessage"], MUTED, width
-            )
+            may_come = session.is_running and not session.back and not (turn and turn["note"])
+            lines += wrapped(self.words["noMessageYet" if may_come else "noMessage"], MUTED, width)
         if turn and turn["note"]:
             lines += [[], *wrapped(turn["note"], "bold yellow", width)]
         self.message_end = len(lines)

@@ -38,7 +38,7 @@ async def test_cards_come_first_and_each_task_shows_its_details(home):
     async with watch(home, size=(140, 40)) as person:
         shown = [f"Is {state}" for state in ("asking", "working", "waiting", "stopped", "done")]
         assert sorted(shown, key=person.screen().index) == shown
-        await person.sees("Last message", "fix-cart", f"due {due}", "1/2")
+        await person.sees("Please: Is asking", "fix-cart", f"due {due}", "1/2")
         await person.press("down")
         await person.sees("✓ Reproduce", "● Patch", "Latest prompt", "Please: Is working")
         assert person.titles == ["(1) agent-board"]

@@ -19,13 +19,22 @@ def session(home, processes):
     return Attended(home, "one")
 
 
+async def test_the_board_shows_the_start_of_a_result_as_markdown_and_leaves_it_unread(
+    home, session
+):
+    session.stop(LONG * 2)
+    async with watch(home, (130, 150)) as person:
+        await person.sees("Enter shows all of it", "• Checked part 59", "\n …")
+        assert person.unread()
+
+
 async def test_a_result_is_read_only_once_its_end_has_been_shown(home, session):
     session.stop(LONG)
     async with watch(home) as person:
         await person.press("enter")
         await person.sees("❯ Fix the login bug", "• Checked part 0", "more")
         await person.press("space", "escape", "enter")
-        await person.sees("• Checked part 0")
+        await person.sees("Esc back", "• Checked part 0")
         assert person.unread()
         await person.press("G")
         await person.sees("3 tests fail, do not deploy.")
@@ -39,7 +48,7 @@ async def test_the_key_for_the_end_does_not_jump_over_the_end_of_the_message(hom
     session.stop().prompt("".join(f"Wish {n}\n" for n in range(60))).stop(LONG)
     async with watch(home) as person:
         await person.press("enter")
-        await person.sees("• Checked part 0")
+        await person.sees("Esc back", "• Checked part 0")
         await person.press("G")
         await person.sees("do not deploy")
         await person.press("G")
