@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 
 NAMES = (
-    *("hooks", "agents", "reading", "commands", "redaction"),
+    *("hooks", "watcher", "agents", "reading", "commands", "redaction"),
     *("reply", "page", "page_actions", "page_sessions", "terminal", "bd_calls"),
 )
 

@@ -5,7 +5,9 @@ from functools import partial
 from typing import Any
 
 from agent_board.board.core.errors import BoardError
+from agent_board.board.core.shapes import Session
 from agent_board.board.language import Words, language_named, locale_language
+from agent_board.board.live.alerts import Alerts
 from agent_board.board.live.channels import channels_for
 from agent_board.board.live.watcher import Watcher, install_stamps
 from agent_board.board.model.rows import Card
@@ -28,12 +30,19 @@ def launch() -> None:
         return lease.give_up()
     words = Words(language_named(settings.get("lang", "")) or locale_language())
 
+    # The routes to the agents are megabytes, so they are loaded only once they are needed.
     def reply_state(card: Card) -> str:
-        from agent_board.cli.wiring import replies_for  # Megabytes that most watchers never need.
+        from agent_board.cli.wiring import replies_for
 
         return replies_for(paths, words).status(card)["state"]
 
-    watcher = Watcher(paths, words, channels, partial(observe, log_in=paths), reply_state)
+    def is_typed_in(session: Session, seconds: float) -> bool:
+        from agent_board.cli.wiring import sessions_for
+
+        return sessions_for(paths).is_typed_in(session, seconds)
+
+    alerts = Alerts(paths, words, channels, is_typed_in)
+    watcher = Watcher(paths, words, alerts, partial(observe, log_in=paths), reply_state)
     return watcher.run(lease, install)
 
 

@@ -13,14 +13,24 @@ from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError, reason_of
 from agent_board.board.core.times import MINUTE
 from agent_board.board.language import Words
-from agent_board.board.live.news import FRESH, Alert, News, SessionNews, alert_for, news_of
+from agent_board.board.live.news import (
+    FRESH,
+    Alert,
+    News,
+    SessionNews,
+    alert_for,
+    alert_words,
+    news_of,
+)
 from agent_board.board.live.stamps import stamp
 from agent_board.board.store.announcements import Announcements
 from agent_board.board.system.paths import Paths
-from agent_board.board.system.tmux import is_typed_in
 
 if TYPE_CHECKING:
+    from agent_board.board.core.shapes import Session
     from agent_board.board.listing import ListedCard
+
+    IsTypedIn = Callable[[Session, float], bool]
 
 REMINDER = 10 * MINUTE
 TYPING = 20  # seconds since the last key, within which the person is taken to be at that pane
@@ -49,10 +59,13 @@ class _Due(NamedTuple):
 class Alerts:
     """Say what is on the board with `notice`, and call `send_due` every second or two."""
 
-    def __init__(self, paths: Paths, words: Words, channels: dict[str, Channel]) -> None:
+    def __init__(
+        self, paths: Paths, words: Words, channels: dict[str, Channel], is_typed_in: IsTypedIn
+    ) -> None:
+        self._is_typed_in = is_typed_in
         self.channels = channels
         self._paths = paths
-        self._words = Words(words.lang, "alerts")
+        self._words = alert_words(words.lang)
         self._noticed: tuple[Sequence[tuple[ListedCard, str]], SessionNews] = (), SessionNews()
         self._open: dict[str, tuple[float, News]] = {}  # each with the time since when it is news
         self._held: dict[str, float] = {}  # until when, by session
@@ -123,7 +136,7 @@ class Alerts:
         typed_in = {
             session
             for session in {each.news.session for each in due}.intersection(sessions)
-            if is_typed_in(sessions[session], TYPING)
+            if self._is_typed_in(sessions[session], TYPING)
         }
         # A request there is held, since the person may walk away from it. The rest they have seen.
         self._held |= dict.fromkeys(typed_in, now + NEAR.wait)

@@ -1,18 +1,19 @@
-"""What on a board is worth an alert, and how an alert words it. Pure."""
+"""What on a board is worth an alert, and how an alert words it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from agent_board.board.core.sessions import current_task, name_of
 from agent_board.board.core.times import DAY, MINUTE
+from agent_board.board.language import Words
 from agent_board.board.listing import gist_of, listed_row
 
 if TYPE_CHECKING:
     from agent_board.board.core.shapes import Session
     from agent_board.board.document import DocumentWriter
-    from agent_board.board.language import Words
     from agent_board.board.listing import ListedCard, ListedRow
     from agent_board.board.model.rows import Row
 
@@ -48,6 +49,11 @@ class Alert(NamedTuple):
     card: str = ""
 
 
+@cache
+def alert_words(lang: str) -> Words:
+    return Words(lang, "alerts")
+
+
 class SessionNews:
     """What this machine's sessions add to the cards."""
 
@@ -66,7 +72,7 @@ class SessionNews:
 
     def _resets(self, writer: DocumentWriter, row: Row, session: Session) -> Iterator[News]:
         """Also of a dismissed card: until the reset there was nothing else to do with it."""
-        now, words = writer.board.now, writer.words
+        now, words = writer.board.now, alert_words(writer.words.lang)
         for card in (*row.cards, *row.dismissed):
             if at := card.request and card.request.get("resetsAt"):
                 self.resets[card.id] = at
@@ -81,7 +87,7 @@ class SessionNews:
 
 
 def _finished(writer: DocumentWriter, row: Row, session: Session) -> Iterator[News]:
-    words, ended = writer.words, session["turnAt"]
+    words, ended = alert_words(writer.words.lang), session["turnAt"]
     if session["turn"] != "ended" or session["subagents"] or writer.board.now - ended > FRESH:
         return
     # Background work that wakes the agent for a last word is part of the turn that began it.

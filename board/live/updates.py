@@ -60,7 +60,9 @@ class UpdatingBoard:
         self.paths = paths
         self.words = words
         self.project = project
-        self.alerts = ViewAlerts(paths, words, dict(services.channels), sees_all=not project)
+        self.alerts = ViewAlerts(
+            paths, words, dict(services.channels), services.replies.sessions, sees_all=not project
+        )
         self._news = SessionNews()
         self.state = self._local = empty_state()
         self._services = services

@@ -10,6 +10,7 @@ from agent_board.board.language import Words
 from agent_board.board.live.alerts import Alerts, Channel
 from agent_board.board.live.news import Alert
 from agent_board.board.live.stamps import stamp
+from agent_board.board.replies.live_sessions import LiveSessions
 from agent_board.board.store import watchers
 from agent_board.board.system.locks import Lease
 from agent_board.board.system.paths import Paths
@@ -19,9 +20,15 @@ TICK = 1.0
 
 class ViewAlerts(Alerts):
     def __init__(
-        self, paths: Paths, words: Words, channels: dict[str, Channel], *, sees_all: bool
+        self,
+        paths: Paths,
+        words: Words,
+        channels: dict[str, Channel],
+        sessions: LiveSessions,
+        *,
+        sees_all: bool,
     ) -> None:
-        super().__init__(paths, words, channels)
+        super().__init__(paths, words, channels, sessions.is_typed_in)
         self.bell: Callable[[], Coroutine[None, None, None]] | None = None
         self._can_stand_in = sees_all and bool(channels)
         self._settings = stamp(paths.settings)

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError, reason_of
 from agent_board.board.listing import listed_card
-from agent_board.board.live.alerts import Alerts, Channel
+from agent_board.board.live.alerts import Alerts
 from agent_board.board.live.news import SessionNews
 from agent_board.board.live.rereading import Rereader
 from agent_board.board.live.stamps import Stamp, board_stamps, stamp
@@ -43,12 +43,12 @@ class Watcher:
         self,
         paths: Paths,
         words: Words,
-        channels: dict[str, Channel],
+        alerts: Alerts,
         observe: Callable[[Session], Evidence],
         reply_state: Callable[[Card], str],
     ) -> None:
         self._paths = paths
-        self._alerts = Alerts(paths, words, channels)
+        self._alerts = alerts
         self._reader = Rereader(paths, words, observe, None)
         self._reply_state = reply_state
         self._read_at = -math.inf

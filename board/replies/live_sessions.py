@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 
+from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import labelled, name_of
 from agent_board.board.core.shapes import Evidence, Session
 from agent_board.board.language import Words
@@ -66,6 +67,16 @@ class LiveSessions:
         except UndeliverableError as error:
             raise tmux.NoPaneError(str(error)) from None
         tmux.jump_to(found.pids, found.shows_it)
+
+    def is_typed_in(self, session: Session, seconds: float) -> bool:
+        """Whether the person has just typed in its tmux pane. False wherever that is not known."""
+        from agent_board.board.system import tmux
+
+        try:
+            found = Terminals() if has_ended(session) else self.route(session).terminals(session)
+            return tmux.is_typed_in(found.pids, found.shows_it, seconds)
+        except (UndeliverableError, BoardError):
+            return False
 
     def takes_messages(self, session: Session) -> bool:
         return not has_ended(session) and self.route(session).can_tell(session)

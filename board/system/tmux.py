@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from agent_board.board.core.errors import BoardError
-from agent_board.board.core.shapes import Session
 from agent_board.board.system import programs
-from agent_board.board.system.processes import environment_of, is_alive, terminal_of
+from agent_board.board.system.processes import environment_of, terminal_of
 
 _PANES = "#{pane_tty} #{pane_id} #{session_attached} #{pane_title}"
+_CLIENTS = "#{client_activity} #{client_flags} #{pane_id}"
 
 
 class NoPaneError(BoardError):
@@ -46,23 +46,14 @@ def _panes(pids: Iterable[int]) -> Iterator[tuple[bool, str, str, str]]:
                 yield attached != "0", server, pane, title
 
 
-def is_typed_in(session: Session, seconds: float) -> bool:
-    """Whether a terminal with the focus shows its pane, and had a key within `seconds`."""
-    process = session["process"]
-    if not process or not is_alive(process):
-        return False
-    if not (server := _server((environment_of(process["pid"]) or {}).get("TMUX", ""))):
-        return False
-    try:
-        listed = _tmux(
-            server, "list-clients", "-F", "#{client_activity} #{client_flags} #{pane_tty}"
-        )
-    except BoardError:
-        return False
-    terminal = terminal_of(process["pid"])
+def is_typed_in(pids: Iterable[int], is_title: Callable[[str], bool], seconds: float) -> bool:
+    """Whether a terminal with the focus shows such a pane, and had a key within `seconds`."""
     return any(
-        tty == terminal and "focused" in flags.split(",") and time.time() - int(at) < seconds
-        for at, flags, tty in (line.split(" ", 2) for line in listed.splitlines())
+        shown == pane and "focused" in flags.split(",") and time.time() - int(at) < seconds
+        for is_attached, server, pane, title in _panes(pids)
+        if is_attached and is_title(title)
+        for line in _tmux(server, "list-clients", "-F", _CLIENTS).splitlines()
+        for at, flags, shown in [line.split(" ")]
     )
 
 

@@ -1,12 +1,14 @@
 """Alerts: once for each request, through a stand-in `notify-send` and a real Apprise."""
 
 import sys
+import time
 
 import pytest
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.live import alerts, view_alerts
 from agent_board.board.system.desktop import notify_command
+from agent_board.hooks.recording.recorder import record
 from tests.support.board.live import Recorded, board_on, titles, until, write_settings
 
 pytestmark = [pytest.mark.anyio, pytest.mark.usefixtures("desktop")]
@@ -103,6 +105,27 @@ async def test_the_urls_get_the_place_and_a_link_but_no_words(home, service, has
     link = f"https://board.example.com/#session=claude.Push&card={board.state['needs'][0]['id']}"
     assert post["title"] == "project (hotfix) · claude needs you"
     assert post["message"] == f"A permission request\n{link}"
+
+
+async def test_a_view_announces_a_long_turn_but_rings_only_for_a_card(home, desktop, hasty):
+    rung, origin = [], {"session": "long", "cwd": str(home.project)}
+
+    async def ring():
+        rung.append(len(board.state["needs"]))
+
+    record(
+        home.paths,
+        "claude",
+        {"kind": "prompt", "title": "Long", **origin},
+        lambda: time.time() - 90,
+    )
+    record(home.paths, "claude", {"kind": "turn_end", "text": "All fixed.", **origin})
+    board = board_on(home)
+    board.alerts.bell = ring
+    async with board:
+        assert await until(desktop) == [["project · claude finished", "Long\nAll fixed."]]
+        Recorded(home, "First").ask("make first")
+        assert await until(lambda: rung) == [1]
 
 
 async def test_a_failing_notifier_is_a_notice(home, desktop, hasty):

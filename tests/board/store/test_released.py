@@ -57,7 +57,8 @@ def data(home, monkeypatch):
         (home.path / place).write_text(text.replace("/home/dev", str(home.path)))
     launcher = (data / "launcher").read_text()
     old, new = read_launcher(launcher), launcher_values(home.paths)
-    for name, value in new.items():
+    # The libraries' folder is the start of the package's, which an editable install moves.
+    for name, value in sorted(new.items(), key=lambda item: item[0] != "package"):
         launcher = launcher.replace(old[name].strip("[']"), value.strip("[']"))
     (data / "launcher").write_text(launcher)
     (data / "launcher").chmod(0o700)
