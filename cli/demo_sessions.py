@@ -88,6 +88,7 @@ def _check_out(folder: Path, branch: str, files: dict[str, list[str]], at: float
     for name, lines in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text("".join(f"{line}\n" for line in lines))
+        os.utime(folder / name, (at, at))  # Or a request would seem older than its file.
     # None of the user's git settings apply, so nothing is signed and no hook runs.
     env = {"PATH": os.environ.get("PATH", os.defpath), "GIT_CONFIG_NOSYSTEM": "1"}
     for role in ("AUTHOR", "COMMITTER"):

@@ -62,6 +62,7 @@ def frame_of(state: LiveState, view: View, words: Words) -> dict[str, Any]:
             "session": view.session,
             "row": current_of(state, view.session),
             "othersUnread": len(_others_unread(state, view)),
+            "othersAsking": sum(card["session"] != view.session for card in state["needs"]),
         },
         "open": [[card["host"], card["id"]] for card in state["needs"]],
         "questions": [row["question"]["id"] for row in rows if row.get("question")],

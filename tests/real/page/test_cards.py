@@ -392,3 +392,12 @@ def test_a_dismissed_cards_draft_is_not_said_to_be_no_longer_waiting(home, page)
     page.reload()
     expect(outcome(card(page, "Which database"))).to_contain_text("Dismissed.")
     expect(page.get_by_role("textbox")).to_have_value("SQLite, but")
+
+
+def test_options_keep_their_descriptions_and_a_plan_is_drawn_with_its_modes(demo, visit):
+    page = visit(demo.link)
+    expect(button(page, "In each process's memory")).to_contain_text("lost at every deploy")
+    plan = card(page, "Approve the plan?")
+    expect(plan.locator(".markdown strong")).to_have_text("This cannot be undone.")
+    button(plan, "Approve, and accept edits").click()
+    expect(outcome(plan)).to_contain_text("Delivered.")

@@ -1,5 +1,6 @@
 """A session's pane in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from agent_board.hooks.recording.recorder import record
@@ -21,7 +22,7 @@ def test_a_result_is_read_only_once_its_end_has_been_shown_and_its_row_stays(hom
     button(page, "2 to review").click()
     shown, task = open_session(page, "Mend the login"), row(page, "Mend the login")
     expect(shown.get_by_role("heading", name="Summary")).to_be_in_viewport()
-    expect(button(shown, "Next unread (1)")).to_be_visible()
+    expect(button(shown, "Next unread")).to_be_visible()
 
     page.keyboard.press("N")
     expect(shown).to_contain_text("It is written.")
@@ -111,8 +112,27 @@ def test_on_a_phone_the_pane_is_the_screen_and_its_card_is_answered_there(demo, 
     card(page, "npm run db:migrate").get_by_role("link", name="Open session").click()
     assert pane(page).bounding_box() == {"x": 0, "y": 0, **PHONE}
     permission = card(pane(page), "npm run db:migrate")
-    button(permission, "Allow").click()
-    expect(outcome(permission)).to_have_text("Delivered.")
+    always = button(permission, "Always allow")
+    expect(always).to_contain_text("Rule: Bash(npm run db:migrate *)")
+    expect(always).not_to_be_in_viewport(ratio=0.9)
+    page.keyboard.type("44")  # The first selects the card, and the second only shows the rule.
+    expect(always).to_be_in_viewport(ratio=0.9)
+    expect(outcome(permission)).to_have_text("")
+    page.keyboard.press("4")
+    expect(outcome(permission)).to_contain_text("Delivered.")
+    pane(page).get_by_role("button", name="Other cards that need you").click()
+    expect(pane(page)).to_be_hidden()
+
+
+def test_a_row_stays_at_its_height_as_its_pane_opens_and_warns_of_a_shared_worktree(demo, visit):
+    page = visit(demo.link)
+    task = row(page, "Want me to also open a PR?")
+    height = task.bounding_box()["y"]
+    task.get_by_role("link").click()
+    assert task.bounding_box()["y"] == pytest.approx(height, abs=1)
+    expect(pane(page)).to_contain_text("“Answer 404 for a missing order” also edited orders.py")
+    page.keyboard.press("D")
+    expect(pane(page).locator(".notes")).to_contain_text("some changes may not be its own")
 
 
 def test_a_draft_outlives_a_reload_and_a_queued_instruction_is_taken_back(demo, visit):

@@ -122,8 +122,12 @@ function useInPane(key, item) {
   }
   if (session !== view.session) go(session);
   if ("[]".includes(key) && address().tab) go(session);
-  const isOwn = (control) => key === "y" || !control.closest(".card");
-  return operate([...byId("pane").querySelectorAll(marked(key))].find(isOwn));
+  const controls = [...byId("pane").querySelectorAll(marked(key))];
+  const own = controls.find((control) => key === "y" || !control.closest(".card"));
+  if (own || item || !controls.length) return operate(own);
+  // The card may have arrived as the key went down, so the first press only selects it.
+  select(controls[0].closest(".card"));
+  return key !== "r" || operate(controls[0]);
 }
 
 const useAnywhere = (key) => operate(document.querySelector(`[data-shortcut="${CSS.escape(key)}"]`));

@@ -4,7 +4,7 @@ import { attempt, copy, toast } from "../common/actions.js";
 import { fill, h, isPlainEnter, setText, show } from "../common/dom.js";
 import { dropDraft, loadDraft, saveDraft } from "../common/drafts.js";
 import { identity } from "../common/labels.js";
-import { cameTooSoon, unsettle } from "../common/steadiness.js";
+import { cameTooSoon, reveal, unsettle } from "../common/steadiness.js";
 import { say } from "../common/words.js";
 
 const [ALLOW, REFUSE] = [0, 1];
@@ -46,7 +46,7 @@ export class Answers {
   /** The wider ways to allow, for a request that has just been drawn anew. */
   offer(scopes) {
     const button = ({ id, label, detail }, index) => {
-      const allow = () => this.#send([ALLOW], this.draft, { scope: id });
+      const allow = () => (reveal(option) ? toast(say("readTheRule")) : this.#send([ALLOW], this.draft, { scope: id }));
       const option = this.#option(this.options.length + index, label, detail, allow);
       option.dataset.scope = id;
       return option;

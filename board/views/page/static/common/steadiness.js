@@ -1,6 +1,7 @@
 // Where the pointer is, and which answer buttons have only just arrived where they are.
 
 const SETTLE_MS = 500;
+const PADDING = 6; // pixels at the edge of a button that hold no text
 
 const places = new WeakMap();
 const timers = new WeakMap();
@@ -17,6 +18,15 @@ export function pointerOn(element) {
 /** A click by key aims at no place, so it always counts. */
 export function cameTooSoon(click) {
   return click.detail > 0 && timers.has(click.currentTarget);
+}
+
+/** Scrolls to a button whose end is out of sight. Returns whether it had to. */
+export function reveal(button) {
+  const { top, bottom } = button.getBoundingClientRect();
+  const edge = Math.min(innerHeight, button.closest("#pane-cards")?.getBoundingClientRect().bottom ?? Infinity);
+  if (bottom <= edge + PADDING) return false;
+  button.scrollIntoView({ block: "end" });
+  return button.getBoundingClientRect().top !== top;
 }
 
 export function watchPlaces() {

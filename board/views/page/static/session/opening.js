@@ -27,10 +27,20 @@ export function openNextUnread() {
   return attempt(found.then((session) => (session ? go(session) : toast(say("noUnread")))));
 }
 
-/** What stands for the open session in the lists. */
-export function listedItem() {
-  if (cameFrom?.dataset.session === view.session && cameFrom.closest("main")) return cameFrom;
-  return document.querySelector(`main [data-item][data-session="${CSS.escape(view.session)}"]`);
+/** A pane that covers the lists makes way for them. */
+function showCards() {
+  if (!byId("needs").checkVisibility({ visibilityProperty: true })) go("");
+  byId("needs").querySelector("[data-item]")?.focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+/** The open session's row, if it has one. */
+export const listedItem = () => placeOf(view.session, "[data-item]");
+
+/** What stands for a session in the lists: a row, a card or a card's stand-in. */
+function placeOf(session, kind = "") {
+  if (cameFrom?.dataset.session === session && cameFrom.closest("main")) return cameFrom;
+  return document.querySelector(`main ${kind}[data-session="${CSS.escape(session)}"]`);
 }
 
 function follow() {
@@ -38,9 +48,11 @@ function follow() {
   if (session === view.session) return pane?.showTab(tab);
   const left = pane && (byId("pane-cards").firstChild ?? listedItem());
   cameFrom = document.activeElement.closest("[data-item]");
+  const subject = session || view.session;
+  const height = placeOf(subject)?.getBoundingClientRect().top;
   pane?.close();
   view.session = session;
-  pane = session ? new Pane(session, openNextUnread) : null;
+  pane = session ? new Pane(session, openNextUnread, showCards) : null;
   document.body.classList.toggle("reading", Boolean(pane));
   show(fill(byId("pane"), pane?.element), pane);
   layOutCards();
@@ -48,6 +60,8 @@ function follow() {
   pane?.showTab(tab);
   pane?.refresh();
   sendView();
-  if (pane) listedItem()?.scrollIntoView({ block: "nearest" });
+  // The lists change their layout, and the item stays at the height at which it was.
+  scrollBy(0, placeOf(subject)?.getBoundingClientRect().top - height || 0);
+  if (pane) placeOf(session)?.scrollIntoView({ block: "nearest" });
   else if (left?.isConnected) handleOf(left).focus();
 }

@@ -21,6 +21,7 @@ export class Pane {
   #directing;
   #tabs;
   #next;
+  #asking;
   #detail = null;
   #listed; // its row; null once it is known to have none
   #marked = new Set(); // Once each, so that "Mark unread" holds.
@@ -34,7 +35,7 @@ export class Pane {
   #steps = h("div.progress-of");
   #problem = h("p.problem", { role: "alert" });
 
-  constructor(name, openNext) {
+  constructor(name, openNext, showCards) {
     this.#name = name;
     this.#turns = new Turns(name, () => this.#markIfRead());
     this.#changes = new Changes(name);
@@ -45,12 +46,13 @@ export class Pane {
     const tab = (label, target) =>
       h("button.tab", { role: "tab", click: () => go(name, target) }, say(label));
     this.#tabs = [tab("conversation", ""), tab("changes", "changes")];
-    this.#next = h("button.next", { click: openNext, hidden: "", "aria-keyshortcuts": "N" });
+    this.#next = h("button.next", { click: openNext, hidden: "", "aria-keyshortcuts": "N" }, say("nextUnread"));
+    this.#asking = h("button.others", { click: showCards, hidden: "" });
     const close = { "aria-label": say("closePane"), title: say("closePane"), click: () => go("") };
     this.element = h(
       "div.session",
       {},
-      h("header", {}, h("button.quiet.back", close), this.#title, this.#next),
+      h("header", {}, h("button.quiet.back", close), this.#title, this.#asking, this.#next),
       this.#facts,
       this.#steps,
       h("nav", {}, h("span", { role: "tablist" }, this.#tabs), this.#turns.stepper, this.#links),
@@ -81,11 +83,13 @@ export class Pane {
     views[chosen].enter();
   }
 
-  update({ session, row, othersUnread }) {
+  update({ session, row, othersUnread, othersAsking }) {
     if (session !== this.#name) return;
     this.#listed = row;
-    setText(this.#next, say("nextUnread", { n: othersUnread }));
     show(this.#next, othersUnread);
+    setText(this.#asking, `${othersAsking}`);
+    this.#asking.ariaLabel = this.#asking.title = say("othersAsking", { n: othersAsking });
+    show(this.#asking, othersAsking);
     this.refresh();
   }
 
