@@ -73,11 +73,11 @@ def test_when_the_terminal_answers_first_a_late_click_is_refused(home, agent, pa
     permission = permission_card(page, agent, terminal, "touch ~/outside")
     aim = middle(button(permission, "Allow"))
     page.mouse.move(*aim)
-    assert bool(processes.running("hooks.entry")) == (agent.name == "claude")
+    assert bool(processes.dialog_waiters()) == (agent.name == "claude")
     agent.deny(terminal)
     expect(page).to_have_title("agent-board")
     expect(outcome(permission)).to_have_text("No longer waiting for you.")
-    wait_until(lambda: not processes.running("hooks.entry"))
+    wait_until(lambda: not processes.dialog_waiters())
 
     assert middle(button(permission, "Allow")) == aim
     page.mouse.click(*aim)

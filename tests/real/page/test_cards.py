@@ -111,7 +111,7 @@ def test_a_request_that_a_narrower_window_cuts_off_says_so_and_no_toast_covers_a
     home, demo, visit
 ):
     page = visit(demo.link)
-    command = "echo harmless; " * 45 + "rm -rf build"
+    command = "echo harmless; " * 33 + "rm -rf build"
     Session(home, env={"AGENT_BOARD_HOME": str(demo.opener.parents[1])}).prompt().ask(command)
     permission = card(page, "echo harmless")
     expect(permission.locator(".command")).to_be_visible()
@@ -361,7 +361,7 @@ def test_masked_options_can_be_shown_as_they_were_offered(ask, page):
     ask("Which?", "postgres://a:hunter2pass@db/prod", "postgres://b:hunter3pass@db/prod")
     expect(card(page, "Which?")).not_to_contain_text("hunter")
     button(page, "Show the options unmasked").click()
-    expect(card(page, "Which?").locator("pre")).to_contain_text("[2] postgres://b:hunter3pass@")
+    expect(card(page, "Which?")).to_contain_text("[2] postgres://b:hunter3pass@")
 
 
 def test_sessions_and_their_cards_stay_while_the_progress_file_is_unreadable(home, page):

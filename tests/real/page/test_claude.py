@@ -56,7 +56,7 @@ def test_a_server_killed_during_a_send_leaves_it_unknown_and_open_to_a_retry(
 ):
     terminal = begin(claude, Shell("touch ran"), Say("Finished."))
     shown = permission_card(page, claude, terminal, "touch ran")
-    (waiter,) = processes.running("hooks.entry")
+    (waiter,) = processes.dialog_waiters()
     waiter.send_signal(signal.SIGSTOP)  # So that the server is still handing the answer over.
     shown.get_by_role("textbox").fill("First reason")
     button(shown, "Deny").click()

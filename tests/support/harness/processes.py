@@ -25,6 +25,11 @@ class Processes:
                     found.append(process)
         return found
 
+    def dialog_waiters(self):
+        """The hooks that wait for an answer, without the one that waits for an instruction."""
+        for_messages = self.running("--await-reply")
+        return [each for each in self.running("hooks.entry") if each not in for_messages]
+
     def end_all(self):
         while remaining := self._all():
             kill(remaining)
