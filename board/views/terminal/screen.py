@@ -286,7 +286,7 @@ class BoardView(ActingScreen):
         """Then what the choices mean follows the request, where it can be scrolled through."""
         if not any(meaning for _, meaning in cards.choices(card, self.whole)):
             return False
-        room = self.size.height // 2 - 3 if self._is_tall else self.size.height // 4 - 1
+        room = self.size.height // 2 - 6 if self._is_tall else self.size.height // 4 - 1
         return len(self._answer_lines(card, self._answers.room, brief=False)) > room
 
     def _draw_status(self, width: int) -> list[Line]:

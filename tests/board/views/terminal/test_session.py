@@ -202,3 +202,21 @@ async def test_a_long_diff_is_shown_by_file_and_to_its_end(home, processes):
         await person.press("b")
         await person.sees("5000 + line 5000")
         assert person.unread()
+
+
+async def test_a_session_on_another_machine_is_read_decided_and_directed(home, far, processes):
+    session = Attended(far.home, "one")
+    hook = session.asks("Bash", command="make release")
+    far.follow()
+    async with watch(home) as person:
+        await person.sees("box:project", "│ make release")
+        await person.allow()
+        assert await decision(hook) == {"behavior": "allow"}
+        session.stop("It is **released**.")
+        waiter = session.start_hook("Stop", "--await-reply")
+        await until(person.unread)
+        await person.press("N")
+        await person.sees("❯ Fix the login bug", "It is released.")
+        await until(lambda: not person.unread())
+        await person.instruct("Announce it")
+        assert (await printed(waiter)).endswith("Announce it")
