@@ -34,6 +34,8 @@ COMMANDS = {
     "stop": "end a session's running turn",
     "jump": "go to a session's tmux pane",
     "resume": "reopen a closed or archived session",
+    "pair": "let a phone use the page, with a QR code",
+    "devices": "list the paired devices, or revoke one",
     "demo": "open a view on a throw-away sample board",
     "lifecycle": "take a Story or an Epic from plan to delivery, on Beads",
     "completion": "print a shell's completion script",

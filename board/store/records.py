@@ -34,6 +34,7 @@ VERSIONS = {
     "outage": 1,
     "logins": 1,
     "page": 1,
+    "devices": 1,
 }
 _CONFLICT_SIGNS = ("conflicted copy", ".sync-conflict-", "_conflict-")
 

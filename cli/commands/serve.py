@@ -19,7 +19,7 @@ from agent_board.board.views.page.access import LOOPBACK, Access, last_port
 from agent_board.board.views.page.server import serve_page
 from agent_board.cli.live_board import live_board
 
-CATALOGUES = ("sessions", "page")
+CATALOGUES = ("sessions", "page", "phone")
 DEFAULT_PORT = 7627
 
 
@@ -38,6 +38,8 @@ def serve(board: LiveBoard, args: argparse.Namespace, *, bell: bool = False) -> 
             if _should_open(args):
                 webbrowser.open(running.opener.as_uri())
             return 0
+        if args.port is None and port == last_port(paths) and running.page_url():
+            raise BoardError(words.say("proxysPortTaken", port=port))
         if args.port or not (listener := _listen(0)):
             raise BoardError(words.say("portTaken", port=port))
         print(words.say("otherPort", port=port))

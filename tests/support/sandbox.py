@@ -55,12 +55,13 @@ class Home:
         assert not check or done.returncode == 0, done.stdout + done.stderr
         return done
 
-    def on_terminal(self, *args):
+    def on_terminal(self, *args, with_errors=False):
         """What the program prints on a terminal of 80 columns, without colours."""
         ours, theirs = os.openpty()
         termios.tcsetwinsize(theirs, (24, 80))
         env, printed = {**self.env, "NO_COLOR": "1"}, b""
-        with subprocess.Popen([PROGRAM, *args], stdout=theirs, env=env, cwd=self.project):
+        streams = {"stdout": theirs, "stderr": theirs if with_errors else None}
+        with subprocess.Popen([PROGRAM, *args], **streams, env=env, cwd=self.project):
             os.close(theirs)
             with open(ours, "rb", buffering=0) as screen, suppress(OSError):  # Linux ends it so.
                 while piece := screen.read(65536):

@@ -1,5 +1,6 @@
 """The page's routes, and the server that runs them."""
 
+import hashlib
 import socket
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +14,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
 
+from agent_board.board.language import Words
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.views.page.access import Access
 from agent_board.board.views.page.guards import Guards
@@ -44,11 +46,13 @@ async def serve_page(
 
 
 def _application(board: LiveBoard, access: Access) -> ASGIApp:
+    release = _release(board.words)
+
     async def words(_: Request) -> JSONResponse:
         return JSONResponse({"lang": board.words.lang, "words": board.words})
 
     async def live(connection: WebSocket) -> None:
-        await Tab(connection, board, access).serve()
+        await Tab(connection, board, access, release).serve()
 
     async def nothing_else(connection: WebSocket) -> None:
         await connection.close()
@@ -61,4 +65,12 @@ def _application(board: LiveBoard, access: Access) -> ASGIApp:
         Route("/words.json", words),
         Mount("/", static),
     ]
-    return Guards(Starlette(routes=routes))
+    return Guards(Starlette(routes=routes), access.page_url)
+
+
+def _release(words: Words) -> str:
+    """Differs when an open tab, which on a phone may be weeks old, needs loading again."""
+    found = hashlib.sha256(repr(words).encode())
+    for path in sorted(filter(Path.is_file, _STATIC.rglob("*"))):
+        found.update(path.read_bytes())
+    return found.hexdigest()

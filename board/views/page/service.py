@@ -24,6 +24,9 @@ class PageService(Service):
         self._view = view
         await self._push()
 
+    async def ping(self) -> None:
+        """A tab that wakes asks whether its line still works."""
+
     async def next_unread(self) -> str:
         return next_unread(self._board.state, self._view or View())
 
@@ -42,7 +45,7 @@ class PageService(Service):
     def _actions(self) -> list[Action]:
         texts = Texts(self._board)
         return [
-            *(self.look, self.next_unread, self.history, self.archived),
+            *(self.look, self.ping, self.next_unread, self.history, self.archived),
             *(texts.whole_request, texts.session, texts.diff),
             *super()._actions(),
         ]

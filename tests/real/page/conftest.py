@@ -1,9 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page.serving import TIMEOUT_MS, chromium
-
-expect.set_options(timeout=TIMEOUT_MS)
+from tests.support.page.serving import chromium, watched_profile
 
 
 # Not for the session: Playwright keeps an event loop running, in which no other can start.
@@ -15,14 +13,7 @@ def browser(tmp_path_factory):
 
 @pytest.fixture
 def visit(browser):
-    """Opens tabs of one browser profile. A script error or a breach of the CSP fails the test."""
-    profile = browser.new_context(
-        viewport={"width": 1280, "height": 900}, permissions=["clipboard-read", "clipboard-write"]
-    )
-    profile.set_default_timeout(TIMEOUT_MS)
-    faults = []
-    profile.on("weberror", lambda fault: faults.append(fault.error))
-    profile.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+    """Opens tabs of one browser profile."""
 
     def open_tab(address, *, ready="main"):
         tab = profile.new_page()
@@ -30,9 +21,11 @@ def visit(browser):
         expect(tab.locator(ready)).to_be_visible()
         return tab
 
-    yield open_tab
-    profile.close()
-    assert not faults
+    permissions = ["clipboard-read", "clipboard-write"]
+    with watched_profile(
+        browser, viewport={"width": 1280, "height": 900}, permissions=permissions
+    ) as profile:
+        yield open_tab
 
 
 @pytest.fixture

@@ -9,12 +9,13 @@ import signal
 import socket
 import subprocess
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 from websockets.sync.server import serve as serve_websockets
@@ -22,6 +23,7 @@ from websockets.sync.server import serve as serve_websockets
 from tests.support.sandbox import PROGRAM, need
 
 TIMEOUT_MS = 15_000
+expect.set_options(timeout=TIMEOUT_MS)
 
 
 class Server:
@@ -67,8 +69,8 @@ def sign(key, text):
     return hmac.new(key.encode(), text.encode(), "sha256").hexdigest()
 
 
-def shake_hands(connection, key):
-    connection.send(json.dumps({"challenge": "any"}))
+def shake_hands(connection, key, device=""):
+    connection.send(json.dumps({"challenge": "any", "device": device}))
     challenge = json.loads(connection.recv(60))["challenge"]
     connection.send(json.dumps({"proof": sign(key, f"tab {challenge}")}))
 
@@ -82,8 +84,27 @@ def call(connection, action, /, **arguments):
     return received
 
 
+def request(server, path="/", method="GET", body=None, **headers):
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
+        connection.request(method, path, body, headers)
+        response = connection.getresponse()
+        return response.status, response.headers, response.read().decode()
+
+
+def heard_until_closed(connection, *messages, until=None):
+    """Or until a message has that key."""
+    with suppress(ConnectionClosed):
+        for message in messages:
+            connection.send(message)
+    heard = []
+    with suppress(ConnectionClosed):
+        while not (heard and until in heard[-1]):
+            heard.append(json.loads(connection.recv(60)))
+    return heard
+
+
 @contextmanager
-def chromium(folder):
+def chromium(folder, *flags):
     """`folder` stands in for the home."""
     program = shutil.which("chromium") or shutil.which("google-chrome")
     need(program, "Chromium is not installed: see .ci/install.d")
@@ -93,13 +114,26 @@ def chromium(folder):
     try:
         browser = playwright.chromium.launch(
             executable_path=program,
-            args=["--disable-gpu", "--disable-quic"],
+            args=["--disable-gpu", "--disable-quic", *flags],
             env={"HOME": str(folder), "PATH": os.environ["PATH"], "TZ": "UTC"},
         )
         yield browser
         browser.close()
     finally:
         playwright.stop()
+
+
+@contextmanager
+def watched_profile(browser, **options):
+    """A script error or a breach of the CSP fails the test."""
+    profile = browser.new_context(**options)
+    profile.set_default_timeout(TIMEOUT_MS)
+    faults = []
+    profile.on("weberror", lambda fault: faults.append(fault.error))
+    profile.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+    yield profile
+    profile.close()
+    assert not faults
 
 
 @contextmanager

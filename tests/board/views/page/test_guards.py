@@ -2,16 +2,14 @@
 
 import json
 import stat
-from contextlib import closing, suppress
-from http.client import HTTPConnection
 from pathlib import Path
 
 import psutil
 import pytest
-from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.exceptions import InvalidStatus
 
 from agent_board.board.views.page.server import MAX_MESSAGE_BYTES
-from tests.support.page.serving import call, shake_hands, sign
+from tests.support.page.serving import call, heard_until_closed, request, shake_hands, sign
 
 PRIVATE = "Quarterly-figures"
 ADD = json.dumps({"id": 1, "action": "add", "arguments": {"project": "p", "title": "Intruder"}})
@@ -32,24 +30,6 @@ def guarded(home, serve):
     before = home.progress.read_bytes()
     yield serve()
     assert home.progress.read_bytes() == before
-
-
-def request(server, path="/", method="GET", body=None, **headers):
-    with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
-        connection.request(method, path, body, headers)
-        response = connection.getresponse()
-        return response.status, response.headers, response.read().decode()
-
-
-def heard_until_closed(connection, *messages):
-    with suppress(ConnectionClosed):
-        for message in messages:
-            connection.send(message)
-    heard = []
-    with suppress(ConnectionClosed):
-        while True:
-            heard.append(json.loads(connection.recv(60)))
-    return heard
 
 
 def test_it_listens_on_loopback_only(server):

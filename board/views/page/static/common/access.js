@@ -1,8 +1,18 @@
-// The page's key: taken from the link, kept for this origin alone, and never sent anywhere.
+// The key: taken from the link or given at pairing, kept for this origin alone, and never sent.
 
 import { address, addressOf } from "./address.js";
 
+/** Behind the person's proxy, each device has a key of its own. */
+export const isProxied = location.protocol === "https:";
+
 let offered = null;
+
+export const deviceId = () => localStorage.getItem("device") ?? undefined;
+
+export function keepDevice({ device, key }) {
+  localStorage.setItem("key", key);
+  localStorage.setItem("device", device);
+}
 
 export function takeKeyFromAddress() {
   const key = new URLSearchParams(location.hash.slice(1)).get("key");
