@@ -47,13 +47,15 @@ def _refuse_read_only(plan: Plan) -> None:
             )
 
 
-def apply(make_plan: Callable[[], Plan], paths: Paths) -> Plan:
+def apply(make_plan: Callable[[], Plan], paths: Paths, *, removing: bool = False) -> Plan:
     """Plan and write. An agent may rewrite its config meanwhile; then plan again."""
     for _ in range(_ATTEMPTS):
         plan = make_plan()
         _refuse_read_only(plan)
         if not plan.changes and not _leftovers(plan):
             return plan
+        for outcome in plan.outcomes if removing else ():
+            outcome.notes.extend(outcome.planner.stop())
         try:
             with Lock(f"{paths.data}/setup.lock", _LOCK_SECONDS):
                 for leftover in _leftovers(plan):

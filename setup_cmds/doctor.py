@@ -108,7 +108,8 @@ def _problems_and_notes(draft: Draft, planner: Planner) -> tuple[list[Problem], 
     if outcome.changed:
         text = f"Our entries are missing or out of date in {', '.join(map(str, outcome.changed))}."
         return [Problem("out_of_date", text, planner.command()), *outcome.problems], outcome.notes
-    return outcome.problems, outcome.notes
+    problems, notes = planner.check()
+    return outcome.problems + problems, outcome.notes + notes
 
 
 def _missing_sessions(planner: Planner) -> list[Problem]:

@@ -57,6 +57,18 @@ class Planner(ABC):
         """What would stop it from reporting, with the files as the draft has them."""
         return []
 
+    def start(self) -> tuple[list[Problem], list[str]]:
+        """For one that keeps a program running, once its files are written. Problems and notes."""
+        return [], []
+
+    def check(self) -> tuple[list[Problem], list[str]]:
+        """Likewise, what `doctor` finds of that program."""
+        return [], []
+
+    def stop(self) -> list[str]:
+        """Ends that program, just before a removal deletes its files. Notes."""
+        return []
+
     def find_version(self) -> str | None:
         """For a planner whose pieces depend on `version`. None keeps the last one found."""
         return None

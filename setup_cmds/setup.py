@@ -38,7 +38,10 @@ class SetupOptions:
 def set_up(options: SetupOptions, paths: Paths, ask_trust: AskTrust | None) -> dict[str, Any]:
     """The result is what `setup --json` prints."""
     try:
-        return _report(_carry_out(options, paths, ask_trust), options, paths)
+        plan = _carry_out(options, paths, ask_trust)
+        if not (options.remove or options.dry_run):
+            _start_programs(plan)
+        return _report(plan, options, paths)
     except BoardError as error:
         text = str(error) if isinstance(error, HalfDoneError) else f"{error}. Nothing was changed."
         nothing = _report(Plan([], [], [], []), options, paths)
@@ -63,7 +66,7 @@ def _carry_out(options: SetupOptions, paths: Paths, ask_trust: AskTrust | None) 
         for outcome in make_plan().outcomes:
             if any(problem.code == UNTRUSTED for problem in outcome.problems):
                 outcome.planner.trust = ask_trust(outcome.planner, paths)
-    plan = apply(make_plan, paths)
+    plan = apply(make_plan, paths, removing=options.remove)
     if any(planner.is_agent for planner in chosen):
         others = {each["agent"] for each in hooked_installs(paths)} - {each.name for each in chosen}
         hook_log.clear(paths, but_for=others)
@@ -82,6 +85,13 @@ def _adopt_open_sessions(plan: Plan, paths: Paths) -> None:
             start_from_command(paths)
         for missing in missing_processes(outcome.planner):
             outcome.notes.append(f"{missing.text} {missing.mend}")
+
+
+def _start_programs(plan: Plan) -> None:
+    for outcome in plan.outcomes:
+        problems, notes = outcome.planner.start()
+        outcome.problems.extend(problems)
+        outcome.notes.extend(notes)
 
 
 def _settings(options: SetupOptions, paths: Paths) -> dict[str, str]:
