@@ -16,8 +16,8 @@ from agent_board.cli.show import words_for
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from agent_board.board.language import Words
-    from agent_board.board.store.devices import Device
     from agent_board.board.system.paths import Paths
+    from agent_board.board.views.page.devices import Device
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
-    from agent_board.board.store.devices import Devices
+    from agent_board.board.views.page.devices import Devices
 
     words, devices = words_for(paths, args.lang, "phone"), Devices(paths)
     listed = devices.listed()

@@ -23,8 +23,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
-    from agent_board.board.store.devices import CODE_SECONDS, Devices
     from agent_board.board.views.page.access import served
+    from agent_board.board.views.page.devices import CODE_SECONDS, Devices
 
     words = words_for(paths, args.lang, "phone")
     if inside_agent() or not sys.stdout.isatty():

@@ -19,12 +19,12 @@ from websockets.typing import Origin
 
 from agent_board.board.core.digest import digest
 from agent_board.board.core.errors import BoardError
-from agent_board.board.store.devices import Device, Devices
 from agent_board.board.store.records import read_record, write_record
 from agent_board.board.store.settings import read_settings
 from agent_board.board.system import files
 from agent_board.board.system.locks import Lock
 from agent_board.board.system.paths import Paths
+from agent_board.board.views.page.devices import Device, Devices
 
 LOOPBACK = "127.0.0.1"
 HANDSHAKE_SECONDS = 10

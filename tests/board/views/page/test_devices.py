@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from agent_board.board.store.devices import CODE_SECONDS, Devices
+from agent_board.board.views.page.devices import CODE_SECONDS, Devices
 from tests.support.board.live import write_settings
 from tests.support.page.pairing import pairing
 from tests.support.page.serving import call, heard_until_closed, request, shake_hands, sign
