@@ -116,7 +116,7 @@ def demo_board(words: Words) -> Iterator[LiveBoard]:
     texts = json.loads(read_template(f"demo/{words.lang}.json"))
     sample = _translated(json.loads(read_template("demo/board.json")), texts)
 
-    def no_pane(_: Session) -> NoReturn:
+    def no_pane(*_: object) -> NoReturn:
         raise BoardError(texts["noPane"])
 
     with TemporaryDirectory(prefix="demo-") as folder:
@@ -131,6 +131,7 @@ def demo_board(words: Words) -> Iterator[LiveBoard]:
             resume_command,
             no_pane,
             sessions,
+            resume_arguments=no_pane,
         )
         try:
             yield LiveBoard(paths, words, services)

@@ -182,11 +182,11 @@ async def test_open_sessions_that_edit_one_file_are_warned_and_worktrees_are_not
     assert await warnings() == {}
     second.writes(shared / "app.py", "2")
     assert await warnings() == {
-        "Limit the API": "“Page orders” also edited app.py",
-        "Page orders": "“Limit the API” also edited app.py",
+        "Limit the API": "app.py also edited by “Page orders”",
+        "Page orders": "app.py also edited by “Limit the API”",
     }
-    assert "also edited app.py" in home.call().stdout
-    assert "also edited app.py" in home.call("show", "one").stdout
+    assert "app.py also edited" in home.call().stdout
+    assert "app.py also edited" in home.call("show", "one").stdout
     assert (await board.session("claude.two"))["remarks"][0][0].endswith("app.py")
     first.end()
     assert await warnings() == {}

@@ -130,7 +130,7 @@ def test_a_row_stays_at_its_height_as_its_pane_opens_and_warns_of_a_shared_workt
     height = task.bounding_box()["y"]
     task.get_by_role("link").click()
     assert task.bounding_box()["y"] == pytest.approx(height, abs=1)
-    expect(pane(page)).to_contain_text("“Answer 404 for a missing order” also edited orders.py")
+    expect(pane(page)).to_contain_text("orders.py also edited by “Answer 404 for a missing order”")
     page.keyboard.press("D")
     expect(pane(page).locator(".notes")).to_contain_text("some changes may not be its own")
 
