@@ -225,7 +225,7 @@ def test_bash_completes_commands_and_flags(home):
     bash = need(shutil.which("bash"), "bash is not installed")
     script = home.run("completion", "bash").stdout
     (function,) = re.findall(r"complete .*-F (\S+)", script)
-    for words, expected in (("se", "setup"), ("setup --dr", "--dry-run")):
+    for words, expected in (("set", "setup"), ("setup --dr", "--dry-run")):
         typed = f"COMP_WORDS=(agent-board {words}); COMP_CWORD={len(words.split())}"
         program = f'{script}\n{typed}; {function}; echo "${{COMPREPLY[@]}}"'
         done = subprocess.run([bash, "-c", program], env=home.env, capture_output=True, text=True)
