@@ -1,21 +1,25 @@
 """A reply, and the receipt that is written for it as it leaves the board."""
 
+from __future__ import annotations
+
 import os
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from agent_board.board.core.cleaning import clean, clean_options
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import name_of
-from agent_board.board.core.shapes import Delivery, Mode, Receipt
 from agent_board.board.language import Words
 from agent_board.board.model.rows import Card
 from agent_board.board.replies.routes import StaleError, UndeliverableError
 from agent_board.board.store.receipts import settle, write_receipt
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import describe
+
+if TYPE_CHECKING:
+    from agent_board.board.core.shapes import Delivery, Mode, Receipt
 
 MAX_TEXT = 8000
 _RECEIPT_SECONDS = 3

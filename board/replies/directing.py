@@ -1,7 +1,10 @@
 """Giving a session its next instruction, and stopping its turn. Neither needs a card."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from typing_extensions import TypedDict
 
@@ -9,11 +12,9 @@ from agent_board.board.core.cleaning import clean
 from agent_board.board.core.digest import digest
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import CARD_ID_LENGTH, labelled
-from agent_board.board.core.shapes import Delivery, Mode, Receipt, Session
 from agent_board.board.language import Words
 from agent_board.board.model.rows import Card
 from agent_board.board.replies.deliveries import Outcome, Reply, Via, attempt, checked_text
-from agent_board.board.replies.handlers import Instruction
 from agent_board.board.replies.inbox_answers import reply_lock
 from agent_board.board.replies.live_sessions import LiveSessions
 from agent_board.board.replies.routes import StaleError, UnconfirmedError, UndeliverableError
@@ -21,6 +22,9 @@ from agent_board.board.store.receipts import read_receipt, read_receipts, settle
 from agent_board.board.store.settings import replies_are_on
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import is_this_machine
+
+if TYPE_CHECKING:
+    from agent_board.board.core.shapes import Delivery, Mode, Receipt, Session
 
 _ON_ITS_WAY = ("sent", "unknown")
 _SETTLED_SHOWN = 3
@@ -64,7 +68,6 @@ class Directing:
         self._paths = paths
         self._sessions = sessions
         self._words = Words(words.lang, "replies", "directing")
-        self._handler = Instruction(paths, sessions, self._words, lambda *_: None)
         self._enabled = replies_are_on(paths.settings)
 
     def controls(self, name: str) -> Controls:
@@ -259,12 +262,20 @@ class Directing:
     def _receipt(self, key: str) -> Receipt | None:
         receipt = read_receipt(self._paths, key)
         is_ours = receipt and receipt["source"] == "instruction"
-        return self._handler.followed(key, receipt) if receipt and is_ours else None
+        return self._followed(key, receipt) if receipt and is_ours else None
+
+    def _followed(self, key: str, receipt: Receipt) -> Receipt:
+        from agent_board.board.replies.handlers import (
+            Instruction,  # Slow to import.
+        )
+
+        handler = Instruction(self._paths, self._sessions, self._words, lambda *_: None)
+        return handler.followed(key, receipt)
 
     def _instructions(self, name: str) -> Mapping[str, Receipt]:
         receipts = sorted(read_receipts(self._paths).items(), key=lambda pair: pair[1]["at"])
         return {
-            key: self._handler.followed(key, each)
+            key: self._followed(key, each)
             for key, each in receipts
             if (each["source"], each["session"]) == ("instruction", name)
         }

@@ -1,11 +1,13 @@
 """A session as it is at this moment, and sending it a message."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import labelled, name_of
-from agent_board.board.core.shapes import Evidence, Session
 from agent_board.board.language import Words
 from agent_board.board.model.rows import Row
 from agent_board.board.model.session_rows import SessionStatus, session_rows
@@ -15,6 +17,9 @@ from agent_board.board.replies.terminals import Terminals
 from agent_board.board.store.sidecars import Sidecar
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import is_alive
+
+if TYPE_CHECKING:
+    from agent_board.board.core.shapes import Evidence, Session
 
 
 class LiveSessions:

@@ -1,18 +1,19 @@
 """What a reply route is: one agent's way of taking an answer or a message from the board."""
 
+from __future__ import annotations
+
 import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from agent_board.board.core.sessions import name_of
-from agent_board.board.core.shapes import Mode, Request, Session
 from agent_board.board.replies.terminals import Terminals
 from agent_board.board.store.mailboxes import Mailbox, session_mailbox
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import is_alive
 
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Delivery, Receipt
+    from agent_board.board.core.shapes import Delivery, Mode, Receipt, Request, Session
 
 HAND_OVER_SECONDS = 10
 _WAITER_START_SECONDS = 2
@@ -70,7 +71,7 @@ class Route:
         """True if the agent confirmed it. `label` goes before any text that becomes a prompt."""
         raise UndeliverableError("this agent takes no answers")
 
-    def answer_state(self, session: Session, receipt: "Receipt") -> "Delivery | None":
+    def answer_state(self, session: Session, receipt: Receipt) -> Delivery | None:
         """Whether an unconfirmed answer is what closed its dialog; None while nothing shows it."""
         return None
 
@@ -134,7 +135,7 @@ class WaiterRoute(Route):
             raise UndeliverableError("the waiting hook did not take the answer")
         raise StaleError
 
-    def answer_state(self, session: Session, receipt: "Receipt") -> "Delivery | None":
+    def answer_state(self, session: Session, receipt: Receipt) -> Delivery | None:
         """A waiter takes an answer only while its dialog is open."""
         return "delivered" if receipt["state"] == "sent" else None
 

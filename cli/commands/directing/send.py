@@ -1,6 +1,7 @@
 """`agent-board send`: give a session its next instruction, list those sent, or take one back."""
 
 import argparse
+import gc
 import shlex
 import sys
 
@@ -37,6 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
+    gc.disable()  # This process is about to end, and collecting would only delay the instruction.
     words = words_for(paths, args.lang, "directing")
     refuse_agents(words)
     if bool(args.text or args.steer) + args.list + (args.take_back is not None) > 1:

@@ -1,7 +1,10 @@
 """Replies to Claude Code, through the hooks in `waiting`."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from agent_board.board.core.sessions import DIALOGS
-from agent_board.board.core.shapes import Delivery, Receipt, Session
 from agent_board.board.core.times import parse_time
 from agent_board.board.replies.routes import HAND_OVER_SECONDS, StaleError, Stopping, WaiterRoute
 from agent_board.board.store.mailboxes import Mailbox
@@ -10,6 +13,9 @@ from agent_board.hooks.agents.shared.catching_up import caught_up
 from agent_board.hooks.agents.shared.transcripts import MIB, rows_with
 from agent_board.hooks.recording.event import Event, Payload
 from agent_board.hooks.recording.recorder import record
+
+if TYPE_CHECKING:
+    from agent_board.board.core.shapes import Delivery, Receipt, Session
 
 _DECISION = "hook_permission_decision"
 _ROWS = (_DECISION.encode(), b'"type":"assistant"', b'"toolDenialKind"', b"[Request interrupted")

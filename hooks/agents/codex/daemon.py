@@ -1,5 +1,7 @@
 """A second client of the daemon that Codex's terminals share. Its API is experimental (0.177.4)."""
 
+from __future__ import annotations
+
 import json
 import math
 import os
@@ -9,7 +11,6 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from agent_board.board.core.shapes import Request, Session
 from agent_board.board.replies.routes import UndeliverableError
 from agent_board.board.system.processes import is_this_machine
 from agent_board.hooks.agents.codex.rollout import codex_home
@@ -17,6 +18,7 @@ from agent_board.hooks.agents.codex.rollout import codex_home
 if TYPE_CHECKING:
     from websockets.sync.client import ClientConnection
 
+    from agent_board.board.core.shapes import Request, Session
     from agent_board.board.system.programs import Conversation
 
 Message = dict[str, Any]
@@ -29,7 +31,7 @@ _statuses: dict[tuple[str, str], tuple[float, Message | None]] = {}
 
 
 class Client:
-    def __init__(self, connection: "ClientConnection | Conversation", deadline: float) -> None:
+    def __init__(self, connection: ClientConnection | Conversation, deadline: float) -> None:
         self.heard: list[Message] = []  # the daemon's requests and notifications so far
         self._connection = connection
         self._deadline = deadline

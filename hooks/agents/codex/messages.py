@@ -1,10 +1,12 @@
 """Messages to Codex, and ending its turn: through its daemon, or else through `codex queue`."""
 
+from __future__ import annotations
+
 import glob
 import os
 import shutil
+from typing import TYPE_CHECKING
 
-from agent_board.board.core.shapes import Mode, Session
 from agent_board.board.replies.routes import (
     Route,
     StaleError,
@@ -13,12 +15,14 @@ from agent_board.board.replies.routes import (
     UndeliverableError,
 )
 from agent_board.board.replies.terminals import Terminals
-from agent_board.board.system import programs
 from agent_board.board.system.files import modified_at
 from agent_board.board.system.processes import is_this_machine
 from agent_board.hooks.agents.codex import daemon
 from agent_board.hooks.agents.codex.daemon import Client, Message
 from agent_board.hooks.agents.codex.rollout import lock_file
+
+if TYPE_CHECKING:
+    from agent_board.board.core.shapes import Mode, Session
 
 _SECONDS = 10
 
@@ -143,6 +147,8 @@ def _hand_over(client: Client, method: str, params: Message) -> None:
 
 
 def _run_queue(session: Session, message: str) -> None:
+    from agent_board.board.system import programs
+
     home = daemon.home_of(session)
     command = ["codex", "queue", f"--thread={session['id']}", f"--message={message}"]
     try:

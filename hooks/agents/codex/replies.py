@@ -1,11 +1,13 @@
 """Replies to Codex. Its hooks never wait, since its dialog opens only when they end."""
 
+from __future__ import annotations
+
 import re
 import shlex
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from agent_board.board.core.digest import digest
-from agent_board.board.core.shapes import Request, Session
 from agent_board.board.replies.routes import (
     Dialog,
     DialogAnswer,
@@ -13,10 +15,12 @@ from agent_board.board.replies.routes import (
     UndeliverableError,
 )
 from agent_board.hooks.agents.codex import daemon
-from agent_board.hooks.agents.codex.calls import may_patch_elsewhere
 from agent_board.hooks.agents.codex.daemon import Client, Message
 from agent_board.hooks.agents.codex.messages import MessageRoute
 from agent_board.hooks.agents.shared.waiter import note_answered, picked_words
+
+if TYPE_CHECKING:
+    from agent_board.board.core.shapes import Request, Session
 
 _SECONDS = 10
 _COMMAND = "item/commandExecution/requestApproval"
@@ -36,6 +40,8 @@ class CodexRoute(MessageRoute):
 
     def complete(self, dialog: Dialog) -> Dialog:
         """A command may run in a folder of its own, which the hook is not told."""
+        from agent_board.hooks.agents.codex.calls import may_patch_elsewhere
+
         if dialog.request["kind"] != "permission":
             return dialog
         if not self.can_answer(dialog.session, dialog.request):

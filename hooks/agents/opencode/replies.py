@@ -1,6 +1,9 @@
 """Replies to OpenCode, through the plugin's process in `waiting`."""
 
-from agent_board.board.core.shapes import Session
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from agent_board.board.replies.routes import (
     HAND_OVER_SECONDS,
     Dialog,
@@ -12,6 +15,9 @@ from agent_board.board.replies.routes import (
 )
 from agent_board.board.replies.terminals import Terminals
 from agent_board.board.system.processes import is_alive
+
+if TYPE_CHECKING:
+    from agent_board.board.core.shapes import Session
 
 
 class OpenCodeRoute(WaiterRoute):
