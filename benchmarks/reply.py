@@ -81,9 +81,10 @@ def _click(home, reply: Reply, next_request: Hold) -> float:
 
 
 def _send(home, agent) -> float:
-    director, next_request = Director(home), Hold(Say("That is done."))
+    director, next_request = Director(home), Hold(Shell("ls"))
     director.wait_for_turn("ended")
-    agent.model.play(next_request)
+    # Without a tool call in each turn, Claude Code would soon stop waking.
+    agent.model.play(next_request, Say("That is done."))
     command = [PROGRAM, "send", director.session, "Carry on"]
     time.sleep(1)
     start = time.perf_counter()

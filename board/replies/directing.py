@@ -20,6 +20,7 @@ from agent_board.board.replies.live_sessions import LiveSessions
 from agent_board.board.replies.routes import StaleError, UnconfirmedError, UndeliverableError
 from agent_board.board.store.receipts import read_receipt, read_receipts, settle
 from agent_board.board.store.settings import replies_are_on
+from agent_board.board.store.sidecars import Sidecar
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import is_this_machine
 
@@ -135,7 +136,7 @@ class Directing:
     def outcome(self, message_id: str) -> Outcome:
         if not (receipt := self._receipt(_id_for(message_id))):
             return Outcome("stale", self._words["noSuchInstruction"])
-        return Outcome(receipt["state"], self._said_of(receipt))
+        return Outcome(receipt["state"], self._said_of(_id_for(message_id), receipt))
 
     def outbox(self, name: str, settled: int | None = _SETTLED_SHOWN) -> list[SentInstruction]:
         """All that have not arrived, and that many of the latest others; None is all."""
@@ -150,7 +151,7 @@ class Directing:
                 "id": key,
                 "text": _shown(each["text"]) or each.get("gist", ""),
                 "state": each["state"],
-                "message": self._said_of(each),
+                "message": self._said_of(key, each),
                 "canTakeBack": each["state"] in ("not-delivered", "unknown")
                 or (each["state"] == "sent" and each.get("mode") == "queue"),
             }
@@ -284,7 +285,12 @@ class Directing:
         session = self._sessions.current(receipt["session"])
         return bool(session and self._sessions.route(session).withdraw(session, labelled(key, "")))
 
-    def _said_of(self, receipt: Receipt) -> str:
+    def _said_of(self, key: str, receipt: Receipt) -> str:
+        session = (
+            receipt["state"] in _ON_ITS_WAY and Sidecar(self._paths, receipt["session"]).load()
+        )
+        if session and (why := self._sessions.route(session).why_held(session, labelled(key, ""))):
+            return self._words[why]
         if receipt["state"] == "sent":
             return self._words[f"sent.{receipt.get('mode', 'now')}"]
         return self._words[f"state.{receipt['state']}"]

@@ -105,6 +105,10 @@ class Route:
         """Messages keep their order, but for one that steers, which passes those in the queue."""
         raise UndeliverableError("this agent takes no messages")
 
+    def why_held(self, session: Session, label: str) -> str:
+        """The key of the words for why the agent has that message and leaves it unread, if so."""
+        return ""
+
     def withdraw(self, session: Session, label: str) -> bool:
         """Whether the message with that label was still waiting. Then it will never be read."""
         return False

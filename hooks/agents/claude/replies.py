@@ -9,6 +9,7 @@ from agent_board.board.core.times import parse_time
 from agent_board.board.replies.routes import HAND_OVER_SECONDS, StaleError, Stopping, WaiterRoute
 from agent_board.board.store.mailboxes import Mailbox
 from agent_board.hooks.agents.claude.evidence import observe
+from agent_board.hooks.agents.claude.wake_limit import held_message
 from agent_board.hooks.agents.shared.catching_up import caught_up
 from agent_board.hooks.agents.shared.transcripts import MIB, rows_with
 from agent_board.hooks.recording.event import Event, Payload
@@ -42,6 +43,15 @@ class ClaudeRoute(WaiterRoute):
             if row.get("type") == "user" and "toolDenialKind" not in row:
                 return "unknown"
         return None
+
+    def can_tell(self, session: Session) -> bool:
+        return super().can_tell(session) and not held_message(session)
+
+    def obstacle(self, session: Session) -> str:
+        return "why.wakeLimit" if held_message(session) else super().obstacle(session)
+
+    def why_held(self, session: Session, label: str) -> str:
+        return "held.wakeLimit" if label in held_message(session) else ""
 
     def stopping(self, session: Session) -> Stopping:
         dialogs = (r for r in session["requests"] if r["kind"] in DIALOGS and not r["owner"])

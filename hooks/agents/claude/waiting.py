@@ -41,9 +41,11 @@ def await_reply(call: Call, payload: Payload, event: Event) -> str:
         return ""
     from agent_board.board.core.sessions import session_name
     from agent_board.board.system.processes import describe
+    from agent_board.hooks.agents.claude.wake_limit import acknowledge_released
     from agent_board.hooks.agents.shared.waiter import wait_for_message
 
     name = session_name(call.agent, event["session"])
+    acknowledge_released(call.paths, name, event["transcript"])
     letter = wait_for_message(call.paths, name, describe(event["pid"]))
     return str(letter.get("message", ""))
 

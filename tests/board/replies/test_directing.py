@@ -17,6 +17,7 @@ from agent_board.hooks.agents.shared.registry import identities
 from tests.support.board import items
 from tests.support.board.stand_in import decision, ending
 from tests.support.drive import Session
+from tests.support.transcripts import dated
 
 VARIABLES = [
     name
@@ -116,6 +117,28 @@ def test_an_instruction_whose_session_closes_becomes_a_card(busy, home, director
     assert "Write the manual" in card["note"]
     assert director.send("--take-back") == "Write the manual\n"
     assert not home.board()["needs"]
+
+
+def test_a_message_that_claude_holds_at_its_wake_limit_is_followed_to_its_end(busy, home, director):
+    def record(**row):
+        (transcript := busy.folder / "projects/shop/one.jsonl").parent.mkdir(
+            parents=True, exist_ok=True
+        )
+        with transcript.open("a") as file:
+            file.write(json.dumps(*dated([row], time.time() + 0.002)) + "\n")
+
+    director.send("Write the manual")
+    notice = f"(started no turn: hook wake limit reached)</summary>\n{next_message(busy)}"
+    record(type="queue-operation", operation="enqueue", content=notice)
+    director.wait_for_states("Held")
+    assert "Type any prompt" in director.refusal("One more")
+
+    busy.run("UserPromptSubmit", prompt="Go on")
+    record(type="queue-operation", operation="remove", content=notice)
+    record(type="attachment", attachment={"type": "queued_command", "prompt": notice})
+    director.send("One more")
+    assert next_message(busy).endswith("One more")
+    director.wait_for_states("Delivered", "Queued")
 
 
 def test_claude_stops_at_its_next_tool_call_or_dialog(busy, director):
