@@ -31,10 +31,10 @@ def test_read_decide_and_direct(begin, agent, home, person, director):
     steps = (*overwrite(agent, home.project / "basket.py"), command, command, Say("Tagged twice."))
     terminal = begin(Say(LONG), *steps, runaway)
     director.wait_for_turn("ended")
-    assert "1 unread" in home.call("--status").stdout
+    wait_until(lambda: "1 unread" in home.call("--status").stdout)
     (listed,) = json.loads(home.call("sessions", "--json").stdout)["sessions"]
     assert (listed["id"], listed["branch"]) == (director.session, "main")
-    assert LONG in home.call("show", "main").stdout
+    wait_until(lambda: LONG in home.call("show", "main").stdout)
 
     director.send("Simplify the basket")
     card = person.card("basket.py")

@@ -102,12 +102,13 @@ def test_the_documented_key_goes_to_the_oldest_card_and_the_popup_shows_it(termi
     terminal.tmux("source-file", home.path / "tmux.conf")
     for scope in (["-g"], []):
         terminal.tmux("set-environment", *scope, "PATH", f"{PROGRAM.parent}:{home.env['PATH']}")
-    terminal.tmux("set-option", "-g", "display-time", "0")
+    for option in ("display-time", "assume-paste-time"):
+        terminal.tmux("set-option", "-g", option, "0")
     outer = attach(terminal, home)
     outer.keys("C-b", "a")
     outer.wait_for("No open session has a card")
 
-    outside, newer = psutil.Process().pid, front(terminal)
+    outside, newer = terminal.tmux("display-message", "-p", "#{pid}").strip(), front(terminal)
     for name, pid in (("outside", outside), ("older", terminal.pid), ("newer", newer)):
         Session(home, session_id=name, env={"CLAUDE_PID": str(pid)}).prompt().ask(f"make {name}")
     outer.keys("C-b", "a")
