@@ -52,7 +52,8 @@ export function connect(listener) {
   listen(listener);
   takeKeyFromAddress();
   addEventListener("hashchange", takeKeyFromAddress);
-  for (const event of ["visibilitychange", "pageshow", "online"]) addEventListener(event, wake);
+  for (const event of ["visibilitychange", "online"]) addEventListener(event, wake);
+  addEventListener("pageshow", ({ persisted }) => persisted && wake());
   // By the clock, since a timer stands still while the device sleeps.
   setInterval(() => line && Date.now() > deadline && hangUp("lost"), WATCH_MS);
   dial();
