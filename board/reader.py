@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from agent_board.board.language import Words
     from agent_board.board.markdown.progress import Progress
     from agent_board.board.model.rows import Row
-    from agent_board.board.schema import Document
+    from agent_board.board.schema import Document, FinishedTask
     from agent_board.board.store.records import RecordReader
     from agent_board.board.system.paths import Paths
 
@@ -62,28 +62,42 @@ class Reading:
         self.writer = DocumentWriter(self.board, words, os.path.expanduser("~"), project)
 
     def document(self, days: int | None = None) -> Document:
-        since = date_before(self.board.now, (days or 1) - 1)
-        journal = self._read_months("journal", since, lambda path: read_journal(path, since))
-        for session in self._snapshot.sessions:
-            if session["unjournaled"]:
-                journal += parse_journal(session["unjournaled"], since)
+        past = Past(self._paths, self.writer, self._snapshot.sessions, days or 1)
         if not days:
-            return self.writer.document(journal)
-        archived = self._read_months("archive", since, self._read_archive)
-        document = self.writer.document(journal)
-        document["finished"] = self.writer.finished(journal, archived, days)
+            return self.writer.document(past.journal)
+        finished = past.finished()  # First, since it may add a notice.
+        document = self.writer.document(past.journal)
+        document["finished"] = finished
         return document
 
-    def _read_months(self, kind: str, since: str, read: Callable[[str], list[T]]) -> list[T]:
+
+class Past:
+    """The last days, from the journals and the archives. An unreadable one becomes a notice."""
+
+    def __init__(
+        self, paths: Paths, writer: DocumentWriter, sessions: list[Session], days: int
+    ) -> None:
+        self._paths, self._writer, self._days = paths, writer, days
+        self._since = since = date_before(writer.board.now, days - 1)
+        self.journal = self._read_months("journal", lambda path: read_journal(path, since))
+        for session in sessions:
+            if session["unjournaled"]:
+                self.journal += parse_journal(session["unjournaled"], since)
+
+    def finished(self) -> list[FinishedTask]:
+        archived = self._read_months("archive", self._read_archive)
+        return self._writer.finished(self.journal, archived, self._days)
+
+    def _read_months(self, kind: str, read: Callable[[str], list[T]]) -> list[T]:
         """The files of that month and later, with continuations such as `-2026-03-2.md`."""
         folder, prefix = os.path.split(f"{self._paths.stem}-{kind}-")
         found = []
         for name in list_folder(folder, ".md"):
             try:
-                if name.startswith(prefix) and since[:7] <= name[len(prefix) :] < ":":
+                if name.startswith(prefix) and self._since[:7] <= name[len(prefix) :] < ":":
                     found += read(f"{folder}/{name}")
             except (BoardError, OSError) as error:
-                self.board.notices.append(reason_of(error))
+                self._writer.board.notices.append(reason_of(error))
         return found
 
     def _read_archive(self, path: str) -> list[Row]:
@@ -91,7 +105,8 @@ class Reading:
         from agent_board.board.store.unfinished import Unfinished
 
         month, filings = Month(path), Unfinished(self._paths).filings
-        rows = entry_rows(month.archive.every_entry, Group(), self.writer.words, self.board.now)
+        words, now = self._writer.words, self._writer.board.now
+        rows = entry_rows(month.archive.every_entry, Group(), words, now)
         # A sync tool's conflict copy has more in its name than a month and a continuation's number.
         is_copy = not path.rpartition("-archive-")[2][:-3].replace("-", "").isdecimal()
         seen: dict[str, int] = {}

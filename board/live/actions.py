@@ -26,7 +26,7 @@ from agent_board.board.language import Words
 from agent_board.board.live.archived import ArchivedTask, archived_tasks
 from agent_board.board.live.updates import UpdatingBoard
 from agent_board.board.model.rows import Card, Row
-from agent_board.board.reader import Reading
+from agent_board.board.reader import Past
 from agent_board.board.replies.deliveries import Outcome, Reply, Via
 from agent_board.board.replies.directing import Controls
 from agent_board.board.replies.resuming import Resumed
@@ -198,16 +198,21 @@ class LiveBoard(UpdatingBoard):
         )
 
     async def archived(self) -> list[ArchivedTask]:
-        return await self._in_thread(
-            lambda: archived_tasks(self.paths, self._read_now(), self.project)
-        )
+        def read() -> list[ArchivedTask]:
+            board = self._shown or self._read_now().board
+            writer = DocumentWriter(board, self.words, os.path.expanduser("~"))
+            return archived_tasks(self.paths, writer, self.project)
+
+        return await self._in_thread(read)
 
     async def history(self, days: int) -> list[FinishedTask]:
         def read() -> list[FinishedTask]:
-            reading = Reading(
-                self.paths, self.words, self._services.observe, time.time(), self.project
-            )
-            return reading.document(days)["finished"]
+            with self._reading:  # A reading of its own would hold every file in memory twice.
+                board, sessions = self._read_now().board, self._reader.sessions
+                if self._reader.error:
+                    raise BoardError(reason_of(self._reader.error))
+            writer = DocumentWriter(board, self.words, os.path.expanduser("~"), self.project)
+            return Past(self.paths, writer, sessions, days).finished()
 
         return await self._in_thread(read)
 

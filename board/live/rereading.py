@@ -56,6 +56,7 @@ class Rereader:
         project: str | None,
     ) -> None:
         self.error: Exception | None = None  # why the last reading left the progress file out
+        self.sessions: list[Session] = []  # of the last reading
         self._paths = paths
         self._words = words
         self._observe = observe
@@ -80,7 +81,7 @@ class Rereader:
         except (BoardError, OSError) as error:
             progress, self.error = Progress(""), error  # Sessions have their sidecars.
         snapshot = read_snapshot(paths, now, progress, self._record)
-        group = look_around(snapshot, self._observe)
+        self.sessions, group = snapshot.sessions, look_around(snapshot, self._observe)
         self._watched = [
             session
             for session in snapshot.sessions
