@@ -45,6 +45,7 @@ def test_a_session_is_read_answered_and_directed_without_its_terminal(
     page.keyboard.type("iDrop the refunds\n")
     agent.model.wait_for("Drop the refunds")
     expect(shown.get_by_label("Next instruction")).to_have_value("")
+    expect(shown.locator(".outbox")).to_contain_text("Delivered.")
 
     edit = card(shown, "shop.py")
     expect(edit.locator("del")).to_have_text(DROPPED.splitlines())

@@ -8,7 +8,7 @@ from tests.support.drive import Session
 from tests.support.page.looking import button, card, expect_copied, outcome, pane, row
 from tests.support.page.talking import LONG_RESULT, commit_files, take_turn
 
-PHONE = {"width": 390, "height": 700}
+PHONE = {"width": 390, "height": 620}
 
 
 def open_session(page, title):
@@ -127,6 +127,7 @@ def test_on_a_phone_the_pane_is_the_screen_and_its_card_is_answered_there(demo, 
 def test_a_row_stays_at_its_height_as_its_pane_opens_and_warns_of_a_shared_worktree(demo, visit):
     page = visit(demo.link)
     task = row(page, "Want me to also open a PR?")
+    expect(page.locator(".request:visible")).to_have_count(3)  # The cards have their full size.
     height = task.bounding_box()["y"]
     task.get_by_role("link").click()
     assert task.bounding_box()["y"] == pytest.approx(height, abs=1)
