@@ -8,11 +8,13 @@ import socket
 import sys
 import threading
 import webbrowser
+from collections.abc import Callable
 from contextlib import suppress
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.language import Words
 from agent_board.board.live.actions import LiveBoard
+from agent_board.board.store.settings import read_settings
 from agent_board.board.system.desktop import has_display
 from agent_board.board.system.paths import Paths
 from agent_board.board.views.page.access import LOOPBACK, Access, last_port
@@ -24,10 +26,26 @@ DEFAULT_PORT = 7627
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
-    return serve(live_board(args, paths, *CATALOGUES), args, bell=sys.stdout.isatty())
+    settings = read_settings(paths.settings)
+
+    def has_old_settings() -> bool:
+        with suppress(BoardError, OSError):  # With a typo in them, it could not start again.
+            return read_settings(paths.settings) != settings
+        return False
+
+    # Nobody restarts a service, which would go on sending alerts as it was told to weeks ago.
+    is_outdated = has_old_settings if os.environ.get("AGENT_BOARD_SERVICE") else None
+    board = live_board(args, paths, *CATALOGUES)
+    return serve(board, args, bell=sys.stdout.isatty(), is_outdated=is_outdated)
 
 
-def serve(board: LiveBoard, args: argparse.Namespace, *, bell: bool = False) -> int:
+def serve(
+    board: LiveBoard,
+    args: argparse.Namespace,
+    *,
+    bell: bool = False,
+    is_outdated: Callable[[], bool] | None = None,
+) -> int:
     paths, words = board.paths, board.words
     port = args.port or last_port(paths) or (DEFAULT_PORT if args.port is None else 0)
     listener = _listen(port)
@@ -55,7 +73,7 @@ def serve(board: LiveBoard, args: argparse.Namespace, *, bell: bool = False) -> 
             ).start()
 
     with listener, suppress(KeyboardInterrupt):
-        asyncio.run(serve_page(board, access, listener, ready))
+        asyncio.run(serve_page(board, access, listener, ready, is_outdated))
     return 0
 
 

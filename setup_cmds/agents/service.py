@@ -43,7 +43,8 @@ class Service(Planner):
 
     def pieces(self) -> list[Piece]:
         command = [sys.executable, "-P", "-m", "agent_board.cli", "--serve", "--no-open"]
-        definition = self._manager.definition(command, dict(sorted(self.env.items())))
+        env = {"AGENT_BOARD_SERVICE": "1", **dict(sorted(self.env.items()))}
+        definition = self._manager.definition(command, env)
         return [OwnedFiles(self.folder, {self._manager.file.name: definition})]
 
     def is_found(self) -> bool:

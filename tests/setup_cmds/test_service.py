@@ -13,9 +13,10 @@ import pytest
 from agent_board.board.system import services
 from agent_board.board.views.page.access import Access, served
 from tests.support import service_manager
+from tests.support.board.live import write_settings
 from tests.support.harness.network import reserve_port
 from tests.support.harness.processes import is_alive
-from tests.support.sandbox import need
+from tests.support.sandbox import need, wait_until
 
 FILES = {
     "systemctl": ".config/systemd/user/agent-board.service",
@@ -70,6 +71,14 @@ def test_it_is_started_restarted_by_setup_and_removed(home, definition):
     assert not is_alive(second)
     assert not definition.parent.exists()
     assert not (home.path / "job.enabled").exists()
+
+
+def test_it_ends_when_the_settings_change_so_that_its_manager_starts_it_anew(home, definition):
+    home.call("setup", "service")
+    running = job(home)
+    write_settings(home, "desktop_alerts = false")
+    wait_until(lambda: not is_alive(running))
+    assert "Traceback" not in (home.path / "job.log").read_text()
 
 
 def test_a_manager_that_refuses_is_reported_and_removal_still_works(home, definition):

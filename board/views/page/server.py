@@ -1,5 +1,6 @@
 """The page's routes, and the server that runs them."""
 
+import asyncio
 import hashlib
 import socket
 from collections.abc import Callable
@@ -21,13 +22,18 @@ from agent_board.board.views.page.guards import Guards
 from agent_board.board.views.page.tab import Tab
 
 MAX_MESSAGE_BYTES = 256 * 1024
+_RECHECK_SECONDS = 2
 _STATIC = Path(__file__).with_name("static")
 
 
 async def serve_page(
-    board: LiveBoard, access: Access, listener: socket.socket, ready: Callable[[], None]
+    board: LiveBoard,
+    access: Access,
+    listener: socket.socket,
+    ready: Callable[[], None],
+    is_outdated: Callable[[], bool] | None = None,
 ) -> None:
-    """Until a signal ends it."""
+    """Until a signal ends it, or `is_outdated` says so."""
     config = uvicorn.Config(
         _application(board, access),
         ws="websockets-sansio",
@@ -40,9 +46,20 @@ async def serve_page(
         proxy_headers=False,
         timeout_graceful_shutdown=1,
     )
+    server = uvicorn.Server(config)
+
+    async def end_when_outdated() -> None:
+        while is_outdated and not server.should_exit:
+            await asyncio.sleep(_RECHECK_SECONDS)
+            server.should_exit |= is_outdated()
+
     async with board:
         ready()
-        await uvicorn.Server(config).serve([listener])
+        ending = asyncio.create_task(end_when_outdated())
+        try:
+            await server.serve([listener])
+        finally:
+            ending.cancel()
 
 
 def _application(board: LiveBoard, access: Access) -> ASGIApp:
