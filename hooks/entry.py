@@ -19,6 +19,7 @@ from agent_board.hooks.recording.recorder import record
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from agent_board.board.core.shapes import Session
+    from agent_board.hooks.agents.shared.contract import Events
     from agent_board.hooks.recording.event import Event, Payload
 
 MAX_PAYLOAD = 32 * 1024 * 1024
@@ -96,18 +97,25 @@ def _handle(call: Call, payload: Payload) -> int:
     elif event["kind"] == "turn_end" and event.get("text"):
         _consult_transcript(call, event)
     session = record(call.paths, call.agent, event, catch_up=_catch_up)
-    if call.is_launched and _needs_watcher(call.paths, event, session):
+    needs_watcher = call.is_launched and _needs_watcher(call.paths, event, session)
+    if needs_watcher and event["kind"] == "ask":  # This hook may wait for the answer.
         _start_watcher(call.paths)
+    _respond(call, adapter, payload, event, session)
+    if needs_watcher and event["kind"] != "ask":  # Last, so that it takes no core from the hook.
+        _start_watcher(call.paths)
+    return 0
+
+
+def _respond(call: Call, adapter: Events, payload: Payload, event: Event, session: Session) -> None:
     stopping = "stopAsked" in session and registry.waiting_part(call, adapter)
     if stopping and (output := stopping.stop_turn(call, payload, event, session)):
         sys.stdout.write(output)
-        return 0
+        return
     if event["kind"] == "ask" and (waiting := registry.waiting_part(call, adapter)):
         sys.stdout.write(waiting.after_ask(call, payload, event, session))
     # An agent without its own setup has none of the tools that the context speaks of.
     if (context := _context(call.paths, session, event)) and not call.is_borrowed:
         sys.stdout.write(adapter.context_output(payload, context))
-    return 0
 
 
 def _needs_watcher(paths: Paths, event: Event, session: Session) -> bool:

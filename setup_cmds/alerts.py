@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
+from agent_board.board.core.errors import BoardError
 from agent_board.board.language import Words
 from agent_board.board.live.alerts import deliver
 from agent_board.board.live.channels import channels_for, fault_in_urls
@@ -18,14 +19,18 @@ from agent_board.setup_cmds.editing.draft import Problem
 TEST_COMMAND = "agent-board doctor --alert"
 TITLES = {"desktop": "the desktop", "urls": "alert_urls"}
 _MENDS = {
-    "desktop": f"Start your desktop's notification service, then run: {TEST_COMMAND}",
+    "desktop": "Start a notification service, or set desktop_alerts = false. "
+    f"Then run: {TEST_COMMAND}",
     "urls": f"Check alert_urls and the network, then run: {TEST_COMMAND}",
-    "watcher": "Run agent-board, which names the cause. The next turn starts a new watcher.",
+    "watcher": "Mend that cause. The next turn starts a new watcher, which tries again.",
 }
 
 
 def setup_notes(paths: Paths) -> list[str]:
-    settings = read_settings(paths.settings)
+    try:
+        settings = read_settings(paths.settings)
+    except BoardError as error:  # The files are written by now, so this is no refusal.
+        return [f"{error}. Until you correct that, alerts go only to the desktop."]
     if not (channels := channels_for(settings)):
         return [f"No alert can reach you yet. {_how_to_get_a_channel(paths, settings)}"]
     where = " and ".join(TITLES[name] for name in channels)

@@ -80,7 +80,7 @@ def summon_watcher_on_exit(paths: Paths) -> int:
     reading, writing = os.pipe()
     script = f'read -r nothing <&{HANDED_OVER}; exec "$0" {START} {HANDED_OVER}<&-'
     try:
-        detach(["/bin/sh", "-c", script, paths.launcher], reading, _NO_HOOK)
+        os.waitpid(detach(["/bin/sh", "-c", script, paths.launcher], reading, _NO_HOOK), 0)
     finally:
         os.close(reading)
     return writing

@@ -14,8 +14,11 @@ _KEPT = (
 _KEPT_FAMILIES = ("LC_", "XDG_", "SSL_CERT_")
 
 
-def detach(command: list[str], descriptor: int, env: dict[str, str] | None = None) -> None:
-    """It starts in `/`, with none of our streams and little of our environment, plus `env`."""
+def detach(command: list[str], descriptor: int, env: dict[str, str] | None = None) -> int:
+    """It starts in `/`, with none of our streams and little of our environment, plus `env`.
+
+    Returns the shell's pid. A caller that lives on should reap it; a hook has no time to.
+    """
     kept = {
         name: value
         for name, value in os.environ.items()
@@ -28,10 +31,9 @@ def detach(command: list[str], descriptor: int, env: dict[str, str] | None = Non
     ]
     arguments = ["sh", "-c", _SCRIPT, "sh", *command]
     # Not every Python can ask for a new session here, so that is left to `cut_loose`.
-    shell = os.posix_spawn(
+    return os.posix_spawn(
         "/bin/sh", arguments, kept | (env or {}), file_actions=streams, setpgroup=0, setsigmask=()
     )
-    os.waitpid(shell, 0)
 
 
 def cut_loose() -> None:

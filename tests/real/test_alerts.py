@@ -2,7 +2,9 @@
 
 import pytest
 
-from agent_board.board.system.tmux import is_typed_in
+from agent_board.board.store.sidecars import new_session
+from agent_board.board.system.processes import describe
+from agent_board.cli.wiring import sessions_for
 from tests.support.harness.dunst import Dunst
 from tests.support.harness.processes import family, is_alive
 from tests.support.harness.steps import Fail, Hold, Say, Shell
@@ -64,7 +66,8 @@ def test_doctor_tells_a_daemon_that_shows_its_test_from_none(dunst, home):
 
 def test_only_the_front_pane_of_a_focused_terminal_is_typed_in(home, processes, tmp_path_factory):
     def typed_in(pid, seconds=600):
-        return is_typed_in([pid], lambda _: True, seconds)
+        session = {**new_session("claude", "one", 0), "process": describe(pid)}
+        return sessions_for(home.paths).is_typed_in(session, seconds)
 
     folder = tmp_path_factory.mktemp("t")
     inner = Terminal(["cat"], folder / "s", home.project, home.env)

@@ -23,6 +23,12 @@ def test_setup_says_whether_alerts_are_on(home):
     assert "No alert can reach you yet" in home.call("setup", "codex").stdout
 
 
+def test_a_typo_in_the_settings_does_not_make_a_finished_setup_a_refusal(home):
+    write_settings(home, "wacher = false")
+    printed = home.call("setup", "codex", "--progress-file", home.progress).stdout
+    assert "unknown setting wacher" in printed
+
+
 def test_doctor_sends_a_test_on_each_channel_only_when_asked(home, desktop, service):
     assert "Watcher: not running; the next turn starts it" in home.run("doctor").stdout
     assert desktop() == service.posts == []

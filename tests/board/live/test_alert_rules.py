@@ -10,6 +10,8 @@ from agent_board.board.language import Words
 from agent_board.board.live import watcher as watching
 from agent_board.board.live.alerts import Alerts, Channel
 from agent_board.board.reader import Reading
+from agent_board.board.replies.deliveries import Reply, attempt
+from agent_board.board.store.announcements import Announcements
 from agent_board.board.store.marks import change_marks
 from agent_board.board.system.locks import Lease
 from agent_board.hooks.agents.shared.payloads import permission
@@ -70,6 +72,9 @@ class Day:
         watcher = watching.Watcher(paths, words, self._alerts, lambda _: {}, lambda _: "")
         watcher.run(Lease.take(paths.watcher_lock), watching.install_stamps(paths))
         return self.elapsed
+
+    def cards(self):
+        return Reading(self.home.paths, Words("en"), lambda _: {}, time.time()).board.cards
 
     def titles(self, channel="desktop"):
         """Each with the minute in which it was sent."""
@@ -186,7 +191,7 @@ def test_an_old_finish_is_no_news(day):
 @pytest.mark.parametrize("dismissed", [False, True])
 def test_a_usage_limit_is_announced_again_when_it_has_reset(day, dismissed):
     def dismiss():
-        (card,) = Reading(day.home.paths, Words("en"), lambda _: {}, time.time()).board.cards
+        (card,) = day.cards()
         change_marks(day.home.paths, add=[card.dismissal] * dismissed)
 
     day.prompt()
@@ -222,6 +227,39 @@ def test_the_pane_in_use_gets_no_alert_until_the_person_leaves_a_request_there(d
     day.watch()
     day.watch()
     assert day.titles() == day.titles("phone") == [(7, "needs you")]
+
+
+def test_it_stays_to_say_that_a_queued_reply_never_arrived(day):
+    def queue():
+        (card,) = day.cards()
+        attempt(day.home.paths, {card: Reply(text="Postgres")}, lambda: None, is_message=True)
+
+    question = {"text": "Which database?", "note": "", "options": []}
+    day.prompt()
+    day.event(1, kind="ask", request="async", questions=[question])
+    day.at(2, queue)
+    day.event(3, kind="settled", answered=["Which database?"])
+    day.event(5 * MINUTE, kind="interrupt")
+    day.watch()
+    assert day.titles() == [(6, "needs you"), (16, "still needs you")]
+    assert day.sent["phone"][0][1].plain_body == "Your reply did not arrive"
+
+
+def test_a_fault_is_left_for_doctor_until_a_watcher_works_again(day):
+    day.typed_in = None
+    day.prompt()
+    day.ask(1)
+    day.watch()
+    assert "the watcher failed" in Announcements(day.home.paths).failures(time.time())["watcher"]
+    day.typed_in = set()
+    day.prompt(MINUTE, "two")
+    day.stop(MINUTE + 1, "two")
+    day.event(2 * MINUTE, kind="end")
+    day.watch()
+    assert (day.titles(), Announcements(day.home.paths).failures(time.time())) == (
+        [(1, "needs you")],
+        {},
+    )
 
 
 def test_a_burst_is_one_alert_that_tells_worktrees_apart(day, home):
