@@ -18,15 +18,16 @@ from agent_board.board.reader import Reading
 from agent_board.board.replies.deliveries import Reply, followed
 from agent_board.board.replies.live_sessions import has_ended
 from agent_board.board.replies.sending import Replies
-from agent_board.board.replies.whole_request import WholeRequest
+from agent_board.board.replies.whole_request import Part, WholeRequest, plain
 from agent_board.board.store.receipts import read_receipts
 from agent_board.board.system.paths import Paths
-from agent_board.cli.show import words_for
+from agent_board.board.views.session_text import painted, patch_lines
+from agent_board.cli.show import wants_colour, words_for
 from agent_board.cli.wiring import live_observer, replies_for
 from agent_board.hooks.agents.shared.registry import inside_agent, resume_command
 
 if TYPE_CHECKING:
-    from agent_board.board.listing import ListedCard
+    from agent_board.board.listing import Cell, ListedCard
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -156,10 +157,20 @@ def _choice(writer: DocumentWriter, card: Card, word: str) -> int:
     return found[0]
 
 
+def _request_lines(parts: list[Part]) -> Iterator["Cell"]:
+    for part in parts:
+        if part["kind"] == "diff" and part["label"] and part["text"]:
+            yield part["label"], "bold"
+            lines = patch_lines(part["text"].removesuffix("\n"))
+            yield from ((f"  {line}", style) for line, style in lines)
+        else:
+            yield plain(part), ""
+
+
 def _show_whole(whole: WholeRequest, words: Words, chosen: str = "") -> None:
     if whole.folder:
         print(words.say("folder", folder=whole.folder))
-    print(whole.text)
+    print(painted(_request_lines(whole.parts), colour=wants_colour()))
     if whole.scopes and not chosen:
         print(f"\n{words['widerWays']}")
     for scope in whole.scopes:

@@ -217,3 +217,12 @@ def test_options_keep_their_descriptions_but_the_document_keeps_its_keys(home, p
     assert "[A] Keeps the data" in home.call().stdout
     assert person.answer(card).endswith(f"[2] B\n    {long}")
     assert "Keeps the data" not in json.dumps(home.board())
+
+
+def test_a_diff_is_coloured_on_a_terminal(host, home, person, monkeypatch):
+    (path := home.project / "notes.txt").write_text("one\n")
+    given = {"file_path": str(path), "content": "two\n"}
+    host.start("PermissionRequest", tool_name="Write", tool_input=given)
+    card = person.card("notes.txt")
+    monkeypatch.setattr("agent_board.cli.commands.answer.wants_colour", lambda: True)
+    assert "\x1b[31m  -one\x1b[0m\n\x1b[32m  +two\x1b[0m" in person.answer(card)
