@@ -63,6 +63,14 @@ def test_a_session_is_read_answered_and_directed_without_its_terminal(
     thinking.wait()  # So its repeat was not asked.
     assert shop.read_text() == KEPT
 
+    box = shown.get_by_label("Next instruction")
+    box.fill("Log each sale")
+    button(shown, "Queue").click()
+    expect(box).to_have_value("")
+    box.fill("First:")
+    button(shown, "Take back").click()
+    expect(box).to_have_value("First:\n\nLog each sale")
+
     button(shown, "Stop").click()
     button(shown, "Stop this turn?").click()
     expect(outcome(shown.locator(".directing"))).not_to_have_text("Sending…")
@@ -75,9 +83,10 @@ def test_a_session_is_read_answered_and_directed_without_its_terminal(
     expect(shown).not_to_contain_text(OFFER)
 
     agent.model.play(Say("The PR is open."))
-    shown.get_by_label("Next instruction").fill("Finish up")
+    box.fill("Finish up")
     button(shown, "Send").click()
     expect(button(shown, "Yes")).to_be_visible()
     shown.get_by_role("tab", name="Conversation").click()
     page.keyboard.press("y")
     expect(shown.locator(".markdown").last).to_have_text("The PR is open.")
+    assert not agent.model.received("Log each sale")

@@ -39,7 +39,7 @@ def test_a_result_is_read_only_once_its_end_has_been_shown_and_its_row_stays(hom
     expect(task).to_contain_text("ready to review")
 
 
-def test_a_reload_back_and_a_second_tab_find_the_session_and_its_draft(home, server, page, visit):
+def test_a_reload_back_and_a_second_tab_find_the_session(home, server, page, visit):
     take_turn(Session(home), "Mend the login", "All fixed.")
     page.keyboard.type("/login\n")
     expect(row(page, "Mend the login").get_by_role("link")).to_be_focused()
@@ -136,20 +136,13 @@ def test_a_row_stays_at_its_height_as_its_pane_opens_and_warns_of_a_shared_workt
     expect(pane(page).locator(".notes")).to_contain_text("some changes may not be its own")
 
 
-def test_a_draft_outlives_a_reload_and_a_queued_instruction_is_taken_back(demo, visit):
+def test_an_unsent_instruction_outlives_a_reload(demo, visit):
     page = visit(demo.link)
     shown = open_session(page, "Retry failed webhooks")
     box = shown.get_by_label("Next instruction")
     box.fill("Log each retry")
     page.reload()
     expect(box).to_have_value("Log each retry")
-    button(shown, "Queue").click()
-    expect(shown.locator(".outbox")).to_contain_text("Queued.")
-    expect(box).to_have_value("")
-    box.fill("First:")
-    button(shown, "Take back").click()
-    expect(box).to_have_value("First:\n\nLog each retry")
-    expect(shown.locator(".outbox")).to_contain_text("Taken back.")
 
 
 def test_keys_never_stop_the_open_session_while_another_is_selected(demo, visit):
