@@ -2,22 +2,14 @@
 
 from playwright.sync_api import expect
 
-from tests.support.harness.steps import Call, Hold, Say, Shell
+from tests.support.harness.edits import overwriting
+from tests.support.harness.steps import Hold, Say, Shell
 from tests.support.page.looking import button, card, outcome, pane
 from tests.support.page.talking import LONG_RESULT, commit_files
 
 KEPT, DROPPED = "def total():\n    return 1\n", "def refund():\n    return 2\n"
 OFFER = "The refunds are gone, and all tests pass. Want me to also open a PR?"
 COUNT = "git tag -f reviewed"
-
-
-def overwriting(agent, path):
-    if agent.name == "claude":
-        place = {"file_path": str(path)}
-        return Call("Read", place), Call("Write", {**place, "content": KEPT})
-    added = "".join(f"+{line}\n" for line in KEPT.splitlines())
-    patch = f"*** Begin Patch\n*** Add File: {path}\n{added}*** End Patch"
-    return (Shell(f"apply_patch <<'END'\n{patch}\nEND"),)
 
 
 def test_a_session_is_read_answered_and_directed_without_its_terminal(
@@ -41,7 +33,7 @@ def test_a_session_is_read_answered_and_directed_without_its_terminal(
     expect(task).not_to_contain_text("ready to review")
 
     counting, thinking = Shell(COUNT, escalate=True), Hold(Shell("ls"))
-    agent.model.play(*overwriting(agent, shop), counting, counting, thinking, Say(OFFER))
+    agent.model.play(*overwriting(agent, shop, KEPT), counting, counting, thinking, Say(OFFER))
     page.keyboard.type("iDrop the refunds\n")
     agent.model.wait_for("Drop the refunds")
     expect(shown.get_by_label("Next instruction")).to_have_value("")

@@ -2,7 +2,8 @@
 
 import json
 
-from tests.support.harness.steps import Call, Hold, Say, Shell
+from tests.support.harness.edits import overwriting
+from tests.support.harness.steps import Hold, Say, Shell
 from tests.support.repository import Repository
 from tests.support.sandbox import wait_until
 
@@ -13,22 +14,18 @@ OLD, NEW = (
 )
 
 
-def overwrite(agent, path):
-    if agent.name == "claude":
-        where = {"file_path": str(path)}
-        return Call("Read", where), Call("Write", {**where, "content": NEW})
-    lines = "".join(f"+{line}\n" for line in NEW.splitlines())
-    patch = f"*** Begin Patch\n*** Add File: {path}\n{lines}*** End Patch"
-    return (Shell(f"apply_patch <<'END'\n{patch}\nEND"),)
-
-
 def test_read_decide_and_direct(begin, agent, home, person, director):
     Repository(home).commit({"basket.py": OLD}, seconds=-60)
     if agent.name == "codex":  # So that it asks before it edits.
         config = agent.folder / "config.toml"
         config.write_text(config.read_text().replace('"workspace-write"', '"read-only"'))
     command, runaway = Shell("git tag -f checked", escalate=True), Hold(Shell("ls"))
-    steps = (*overwrite(agent, home.project / "basket.py"), command, command, Say("Tagged twice."))
+    steps = (
+        *overwriting(agent, home.project / "basket.py", NEW),
+        command,
+        command,
+        Say("Tagged twice."),
+    )
     terminal = begin(Say(LONG), *steps, runaway)
     director.wait_for_turn("ended")
     wait_until(lambda: "1 unread" in home.call("--status").stdout)
