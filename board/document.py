@@ -78,9 +78,14 @@ class DocumentWriter:
         self._home = home
         self._wanted = project and folded(project)
         self._names: dict[str, str] = {}
+        self._projects: dict[str, str] = {}
+        self._spellings = {folded(name): name for name in reversed(board.projects)}
         self._folders: dict[tuple[str, str], set[str]] | None = None
 
-    def document(self, journal: list[JournalLine]) -> Document:
+    def document(
+        self, journal: list[JournalLine], archived: Callable[[], list[Row]] = list
+    ) -> Document:
+        """The archive is asked for only if it has to say whose one of today's lines is."""
         working, waiting, stopped = (
             list(map(self.open_row, self.shelf(name))) for name in ("working", "waiting", "stopped")
         )
@@ -95,7 +100,7 @@ class DocumentWriter:
             "waiting": waiting,
             "stopped": stopped,
             "doneRecently": list(map(self.done_row, self.shelf("done"))),
-            "doneToday": self._done_today(journal),
+            "doneToday": self._done_today(journal, archived),
             "notices": list(map(self.text, self.board.notices)),
         }
 
@@ -112,14 +117,14 @@ class DocumentWriter:
         }
 
     def finished(
-        self, journal: list[JournalLine], archived: list[Row], days: int
+        self, journal: list[JournalLine], archived: list[Row], hand_kept: set[str], days: int
     ) -> list[FinishedTask]:
         now = self.board.now
         since, today = date_before(now, days - 1), local_date(now)
-        tasks = finished_tasks(self.board.rows, archived, journal, since, today)
+        tasks = finished_tasks(self.board.rows, archived, journal, hand_kept, since, today)
         tasks = [task for task in tasks if self.shows(task["project"])]
         for task in tasks:
-            task["project"] = self._project(task["project"])
+            task["project"] = self.project_name(task["project"])
             task["agent"] = self._name(task["agent"])
             task["title"] = self.text(task["title"])
             for step in task["steps"]:
@@ -130,7 +135,7 @@ class DocumentWriter:
         return {
             "kind": "stuck" if card.kind == "stuck" else "question",
             "agent": self._name(card.row.agent),
-            "project": self._project(card.row.project),
+            "project": self.project_name(card.row.project),
             "task": self.text(card.row.title),
             "text": self.text(card.text),
             "note": self.text(card.note) or None,
@@ -143,7 +148,7 @@ class DocumentWriter:
         step, done, total = summarise(row.steps)
         return {
             "agent": self._name(row.agent),
-            "project": self._project(row.project),
+            "project": self.project_name(row.project),
             "title": self.text(row.title),
             "step": self.text(step["text"]) if step else None,
             "done": done,
@@ -155,7 +160,7 @@ class DocumentWriter:
 
     def done_row(self, row: Row) -> DoneRow:
         return {
-            "project": self._project(row.project),
+            "project": self.project_name(row.project),
             "title": self.text(row.title),
             "agent": self._name(row.agent),
             "age": self.words.age(row.at, self.board.now, day_only=row.day_only),
@@ -173,10 +178,12 @@ class DocumentWriter:
         alike = self._folders.get((row.project, row.branch), set())
         own = _what_differs(folder, alike) if folder in alike else ""
         within = ", ".join(map(self._name, filter(None, (row.branch, own))))
-        return self._project(row.project) + (f" ({within})" if within else "")
+        return self.project_name(row.project) + (f" ({within})" if within else "")
 
     def shows(self, project: str) -> bool:
-        return not self._wanted or self._wanted in map(folded, (project, self._project(project)))
+        return not self._wanted or self._wanted in map(
+            folded, (project, self.project_name(project))
+        )
 
     def cards(self) -> list[Card]:
         return [card for card in self.board.cards if self.shows(card.row.project)]
@@ -190,16 +197,24 @@ class DocumentWriter:
             self._names[name] = self.text(name)
         return self._names[name]
 
-    def _project(self, name: str) -> str:
+    def project_name(self, name: str) -> str:
+        """Names that differ only in case are one project, spelled as its first heading is."""
+        if name not in self._projects:
+            self._projects[name] = self._shown(self._spellings.setdefault(folded(name), name))
+        return self._projects[name]
+
+    def _shown(self, name: str) -> str:
         if name and name == os.path.basename(self._home):
             return "~"
         return self._name(name) or self.words["uncategorized"]
 
-    def _done_today(self, journal: list[JournalLine]) -> list[str]:
+    def _done_today(
+        self, journal: list[JournalLine], archived: Callable[[], list[Row]]
+    ) -> list[str]:
         words, today, lines = self.words, local_date(self.board.now), []
-        for project, task, steps in done_today(self.board.rows, journal, today):
+        for project, task, steps in done_today(self.board.rows, archived, journal, today):
             if self.shows(project):
-                names = {"project": self._project(project), "task": task or words["unnamed"]}
+                names = {"project": self.project_name(project), "task": task or words["unnamed"]}
                 line = words.say("doneLine", **names, steps=words["listSeparator"].join(steps))
                 if not steps:
                     line = " · ".join(names.values())

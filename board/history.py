@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import ChainMap
 
 from agent_board.board.core.cleaning import clean
-from agent_board.board.core.spelling import same_form
+from agent_board.board.core.spelling import folded, same_form
 from agent_board.board.core.times import local_date, start_of_day, utc_text
 from agent_board.board.markdown.journal_lines import exact_task_key, field, task_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
 
     from agent_board.board.core.shapes import Step
     from agent_board.board.markdown.journal_lines import JournalLine
@@ -31,20 +31,30 @@ class _Logged:
         """The text and date of each, by its `same_form`."""
         return {same_form(text): (text, date) for text, date in self.dates.items()}
 
+    def shares_a_name_with(self, row: Row) -> bool:
+        project = row.entry.project if row.entry else row.project
+        pairs = (self.project, project), (self.title, row.title)
+        return any(folded(ours) == folded(field(its)) for ours, its in pairs)
+
 
 def done_today(
-    rows: list[Row], journal: list[JournalLine], today: str
+    rows: list[Row], archived: Callable[[], list[Row]], journal: list[JournalLine], today: str
 ) -> list[tuple[str, str, list[str]]]:
     """Project, task and steps of today's lines; then tasks finished today that have no line.
 
     A task without steps is journaled as its own step, which is left out here.
     """
     logged = _by_task([line for line in journal if line[0] == today])
+    midnight = start_of_day(today) or 0
+    if logged and _may_be_outdated(rows, logged):
+        logged = _as_they_stand(
+            [*rows, *(r for r in archived() if (r.at or 0) >= midnight)], logged
+        )
     lines = [
         (task.project, task.title, [text for text, _ in task.steps().values()])
         for task in dict.fromkeys(logged.values())
+        if task.dates
     ]
-    midnight = start_of_day(today) or 0
     for row in reversed(rows):
         if row.finished_at and row.finished_at >= midnight and local_date(row.finished_at) == today:
             done = [step["text"] for step in row.steps if step["status"] == "done"]
@@ -56,22 +66,67 @@ def done_today(
     ]
 
 
+def _may_be_outdated(rows: list[Row], logged: dict[str, _Logged]) -> bool:
+    """Whether an editor may have unticked one of these steps, or renamed its task. It is quick."""
+    tasks: dict[str, set[_Logged]] = {}
+    for task in logged.values():
+        for text in task.dates:
+            tasks.setdefault(text, set()).add(task)
+    for row in rows:
+        for step in row.steps if row.is_hand_kept else ():
+            if alike := tasks.get(step["text"]):
+                is_own = not alike.isdisjoint(map(logged.get, _journal_keys(row)))
+                is_near = any(task.shares_a_name_with(row) for task in alike)
+                if is_near and is_own != (step["status"] == "done"):
+                    return True
+    return False
+
+
+def _as_they_stand(rows: list[Row], logged: dict[str, _Logged]) -> dict[str, _Logged]:
+    """The lines of a renamed task under its new name, and without those of an unticked step."""
+    owned = _lines_of(rows, logged)
+    ticked = {
+        (t, form) for row, tasks in owned.items() for t in tasks for form in _forms(row, done=True)
+    }
+    renamed: dict[_Logged, tuple[_Logged, str]] = {}
+    for row, tasks in owned.items():
+        if row.is_hand_kept and tasks:
+            forms = _forms(row, done=False)
+            for task in tasks:
+                for form, (text, _) in task.steps().items():
+                    if form in forms and (task, form) not in ticked:
+                        del task.dates[text]
+            joined = _Logged(row.project, row.title)
+            joined.dates = {k: v for task in reversed(tasks) for k, v in task.dates.items()}
+            renamed |= dict.fromkeys(tasks, (joined, _journal_keys(row)[0]))
+    found = {key: renamed[task][0] if task in renamed else task for key, task in logged.items()}
+    return found | {key: joined for joined, key in renamed.values()}
+
+
 def _is_only_the_title(steps: list[str], title: str) -> bool:
     return len(steps) == 1 and same_form(steps[0]) == same_form(title)
 
 
 def finished_tasks(
-    rows: list[Row], archived: list[Row], journal: list[JournalLine], since: str, today: str
+    rows: list[Row],
+    archived: list[Row],
+    journal: list[JournalLine],
+    hand_kept: set[str],
+    since: str,
+    today: str,
 ) -> list[FinishedTask]:
-    """Newest first. Journal lines stand for a finished task only when no known task owns them."""
+    """Newest first. Journal lines stand for a finished task only when no known task owns them.
+
+    Those with a name in `hand_kept` never do: that task has been renamed or deleted.
+    """
     logged = _by_task([line for line in journal if since <= line[0] <= today])
-    owned: set[_Logged | None] = set()
+    known = list({**_by_identity(archived), **_by_identity(rows)}.values())
+    owned = {task for key, task in logged.items() if key in hand_kept}
     tasks: list[FinishedTask] = []
-    for row in {**_by_identity(archived), **_by_identity(rows)}.values():
-        keys = _journal_keys(row)
-        owned.update(map(logged.get, keys))
+    for row, lines in _lines_of(known, logged).items():
+        owned.update(lines)
         if row.finished_at or row.shelf == "done":
-            dates = ChainMap(*(logged[key].steps() for key in keys if key in logged))
+            dates = ChainMap(*(task.steps() for task in lines))
             last = max((date for _, date in dates.values()), default="")
             date = local_date(row.finished_at) if row.finished_at else last
             if since <= date <= today:
@@ -84,6 +139,37 @@ def finished_tasks(
     tasks.sort(key=lambda task: (task["project"].casefold(), task["title"].casefold()))
     tasks.sort(key=lambda task: task["finishedDate"], reverse=True)
     return tasks
+
+
+def _lines_of(rows: list[Row], logged: dict[str, _Logged]) -> dict[Row, list[_Logged]]:
+    """Each row's lines: those with its name, then those from before it was renamed or moved."""
+    owned = {
+        row: list(dict.fromkeys(logged[key] for key in _journal_keys(row) if key in logged))
+        for row in rows
+    }
+    named = {task for tasks in owned.values() for task in tasks}
+    strays = [task for task in dict.fromkeys(logged.values()) if task not in named]
+    unlogged: dict[Row, set[str]] = {}  # its finished steps that have no line
+    holders: dict[str, list[Row]] = {}
+    for row in rows if strays else ():
+        if row.is_hand_kept:
+            unlogged[row] = _forms(row, done=True).difference(*(t.steps() for t in owned[row]))
+            for form in unlogged[row]:
+                holders.setdefault(form, []).append(row)
+    for task in strays:
+        forms, last = set(task.steps()), max(task.dates.values())
+        for row in holders.get(min(forms), ()):
+            is_in_time = not row.finished_at or local_date(row.finished_at) >= last
+            if forms <= unlogged[row] and is_in_time and task.shares_a_name_with(row):
+                owned[row].append(task)
+                unlogged[row] -= forms
+                break
+    return owned
+
+
+def _forms(row: Row, *, done: bool) -> set[str]:
+    """Of its steps that are done, or of the others, as `_Logged.steps` has them."""
+    return {same_form(field(s["text"])) for s in row.steps if (s["status"] == "done") == done}
 
 
 def _task(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from agent_board.board.core.errors import reason_of
 from agent_board.board.core.parsing import parse_json
 from agent_board.board.core.times import DAY, HOUR, MINUTE, days_between
 from agent_board.board.system.files import read_bytes
@@ -22,7 +23,19 @@ class Words(dict[str, str]):
             self.update(parse_json(read_bytes(f"{_CATALOGUES}/{lang}/{name}.json")))
 
     def say(self, key: str, **values: object) -> str:
+        """A `reason` is translated too."""
+        if "reason" in values:
+            values["reason"] = self.reason(values["reason"])
         return self[key].format_map(values)
+
+    def reason(self, cause: object) -> str:
+        """An error, or its English text, in this language."""
+        text = reason_of(cause) if isinstance(cause, Exception) else str(cause)
+        if self.lang == "en":
+            return text
+        from agent_board.board.core.translating import translated
+
+        return translated(text, parse_json(read_bytes(f"{_CATALOGUES}/{self.lang}/errors.json")))
 
     def duration(self, seconds: float) -> str:
         if seconds < 2 * HOUR:

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from agent_board.board.core.sessions import current_task, name_of
 from agent_board.board.core.times import MINUTE, clock_time, local_date
+from agent_board.board.markdown.steps import CLOSED, NOTE_SEPARATOR
+from agent_board.board.model.entry_rows import notes_of
 from agent_board.board.model.rows import is_dialog
 
 TYPE_CHECKING = False
@@ -32,11 +34,16 @@ def listing_of(writer: DocumentWriter) -> Listing:
     return {
         "needs": [listed_card(writer, card) for card in writer.cards()],
         "shelves": {
-            name: [listed_row(writer, row) for row in writer.shelf(name)]
+            name: sorted((listed_row(writer, row) for row in writer.shelf(name)), key=_due_first)
             for name in writer.board.shelves
         },
         "notices": list(map(writer.text, writer.board.notices)),
     }
+
+
+def _due_first(row: ListedRow) -> bool:
+    """A hand-kept task has no time, and would come after every session."""
+    return not row["isDue"]
 
 
 def calm_line(listing: Mapping[str, Any], words: Words) -> Cell:
@@ -69,6 +76,8 @@ def no_details() -> Details:
         "offer": "",
         "denied": [],
         "steps": [],
+        "stepNotes": [],
+        "notes": [],
         "unread": False,
         "reviewId": "",
         "handKept": False,
@@ -82,13 +91,15 @@ def no_details() -> Details:
 
 def lines_of(row: ListedRow, shelf: str) -> list[Cell]:
     """The most telling comes first. None repeats the title."""
-    step, prompt = (row["step"] or "", "step"), (row["prompt"], "prompt")
+    step, prompt = (_current_step(row), "step"), (row["prompt"], "prompt")
     said = (row["offer"] or row["message"], "said")
     if shelf == "working":
         lines = [step, prompt, said]
     else:
         lines = [said, step] if row["offer"] else [step, said]
         lines += [prompt] * (shelf == "waiting")
+    if row["handKept"] and shelf != "done":
+        lines.append((" · ".join(row["notes"]), "note"))
     title = row["title"]
     start = title[:-1] if title.endswith("…") else None
     return [
@@ -118,8 +129,22 @@ def listed_card(writer: DocumentWriter, card: Card) -> ListedCard:
     return listed
 
 
+def _current_step(row: ListedRow) -> str:
+    """With its note."""
+    for (status, text), note in zip(row["steps"], row["stepNotes"], strict=True):
+        if note and text == row["step"] and status not in CLOSED:
+            return f"{text}{NOTE_SEPARATOR}{note}"
+    return row["step"] or ""
+
+
 def listed_row(writer: DocumentWriter, row: Row) -> ListedRow:
-    listed: ListedRow = {**writer.open_row(row), **_details(writer, row), "question": None}
+    due = _due(row, writer.board.now) if row.shelf == "waiting" else ""
+    listed: ListedRow = {
+        **writer.open_row(row),
+        **_details(writer, row),
+        "isDue": bool(due) and due <= local_date(writer.board.now),
+        "question": None,
+    }
     listed["lines"] = lines_of(listed, row.shelf)
     if row.question:
         listed["question"] = {
@@ -150,6 +175,8 @@ def _details(writer: DocumentWriter, row: Row) -> Details:
     details["key"], details["branch"] = row.key, text(row.branch)
     details["session"], details["place"] = name_of(session) if session else "", writer.place(row)
     details["steps"] = [(step["status"], text(step["text"])) for step in row.steps]
+    details["stepNotes"] = [text(step["note"]) if "note" in step else "" for step in row.steps]
+    details["notes"] = list(map(text, notes_of(row)))
     details["unread"], details["reviewId"] = row.unread, row.review_id
     details["handKept"], details["actions"] = row.is_hand_kept, _actions(row)
     details["remarks"] = _remarks(writer, row)
@@ -169,6 +196,9 @@ def _actions(row: Row) -> list[Action]:
     allowed: dict[Action, object] = {
         "undo": row.dismissed,
         "tick": row.is_hand_kept and row.shelf != "done",
+        "untick": row.is_hand_kept and any(step["status"] == "done" for step in row.steps),
+        "edit": row.is_hand_kept,
+        "remove": row.is_hand_kept,
         "archive": row.can_be_archived,
         "open": row.session,
         "send": row.is_open,
@@ -237,7 +267,7 @@ def _short(writer: DocumentWriter, text: str, length: int = REMARK_LENGTH) -> st
 
 
 def _due(row: Row, now: float) -> str:
-    texts = [row.title, *(row.entry.notes if row.entry else ())]
+    texts = [*(row.entry.notes if row.entry else ()), row.title]
     if not any("due" in text.lower() or "截止" in text for text in texts):
         return ""
     from datetime import date

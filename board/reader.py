@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from agent_board.board.core.errors import BoardError, reason_of
+from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import name_of
 from agent_board.board.core.times import date_before
 from agent_board.board.document import DocumentWriter
@@ -16,13 +16,13 @@ from agent_board.board.snapshot import Group, Snapshot, block_folder
 from agent_board.board.store.hook_log import hook_trouble
 from agent_board.board.store.inbox import read_inbox
 from agent_board.board.store.items import read_items
-from agent_board.board.store.journal import read_journal
+from agent_board.board.store.journal import hand_kept_names, month_files, read_journal
 from agent_board.board.store.marks import read_marks
-from agent_board.board.store.progress_file import read_progress
+from agent_board.board.store.progress_file import Sightings, read_progress
 from agent_board.board.store.receipts import pending_messages
 from agent_board.board.store.settings import ignored_folders
 from agent_board.board.store.sidecars import read_sessions, read_sidecar
-from agent_board.board.system.files import list_folder, modified_at
+from agent_board.board.system.files import modified_at
 from agent_board.board.system.git import repository_of
 from agent_board.board.system.processes import is_alive
 
@@ -64,9 +64,9 @@ class Reading:
     def document(self, days: int | None = None) -> Document:
         past = Past(self._paths, self.writer, self._snapshot.sessions, days or 1)
         if not days:
-            return self.writer.document(past.journal)
+            return self.writer.document(past.journal, past.archived)
         finished = past.finished()  # First, since it may add a notice.
-        document = self.writer.document(past.journal)
+        document = self.writer.document(past.journal, past.archived)
         document["finished"] = finished
         return document
 
@@ -79,25 +79,28 @@ class Past:
     ) -> None:
         self._paths, self._writer, self._days = paths, writer, days
         self._since = since = date_before(writer.board.now, days - 1)
+        self._archived: list[Row] | None = None
         self.journal = self._read_months("journal", lambda path: read_journal(path, since))
         for session in sessions:
             if session["unjournaled"]:
                 self.journal += parse_journal(session["unjournaled"], since)
 
     def finished(self) -> list[FinishedTask]:
-        archived = self._read_months("archive", self._read_archive)
-        return self._writer.finished(self.journal, archived, self._days)
+        names = hand_kept_names(self._paths)
+        return self._writer.finished(self.journal, self.archived(), names, self._days)
+
+    def archived(self) -> list[Row]:
+        if self._archived is None:
+            self._archived = self._read_months("archive", self._read_archive)
+        return self._archived
 
     def _read_months(self, kind: str, read: Callable[[str], list[T]]) -> list[T]:
-        """The files of that month and later, with continuations such as `-2026-03-2.md`."""
-        folder, prefix = os.path.split(f"{self._paths.stem}-{kind}-")
         found = []
-        for name in list_folder(folder, ".md"):
+        for path in month_files(self._paths, kind, self._since):
             try:
-                if name.startswith(prefix) and self._since[:7] <= name[len(prefix) :] < ":":
-                    found += read(f"{folder}/{name}")
+                found += read(path)
             except (BoardError, OSError) as error:
-                self._writer.board.notices.append(reason_of(error))
+                self._writer.board.notices.append(self._writer.words.reason(error))
         return found
 
     def _read_archive(self, path: str) -> list[Row]:
@@ -127,6 +130,7 @@ def read_snapshot(
     sessions, unreadable = read_sessions(paths, read)
     known = {block_key(name_of(s), task["number"]) for s in sessions for task in s["tasks"]}
     snapshot = Snapshot(progress or read_progress(paths, known))
+    snapshot.ticked_on = Sightings(paths).days(snapshot.progress)
     snapshot.sessions, snapshot.unreadable = sessions, unreadable
     snapshot.items, unreadable_items = read_items(paths)
     snapshot.inbox, unreadable_questions = read_inbox(paths)

@@ -7,12 +7,14 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from agent_board.board.core.shapes import Evidence, InboxQuestion, Item, Receipt, Session
+    from agent_board.board.markdown.entries import Entry
     from agent_board.board.markdown.progress import Progress
 
 
 class Snapshot:
     def __init__(self, progress: Progress) -> None:
         self.progress = progress
+        self.ticked_on: dict[Entry, str] = {}  # the day on which an editor finished each
         self.sessions: list[Session] = []
         self.items: list[Item] = []
         self.inbox: list[InboxQuestion] = []

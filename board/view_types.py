@@ -17,6 +17,9 @@ Action = Literal[
     "undo",
     "mark",
     "tick",
+    "untick",
+    "edit",
+    "remove",
     "archive",
     "open",
     "jump",
@@ -39,6 +42,8 @@ class Details(TypedDict):
     offer: str
     denied: list[str]
     steps: list[tuple[str, str]]  # status and text
+    stepNotes: list[str]  # one for each step, or "" for it
+    notes: list[str]  # its context, and the person's notes
     unread: bool
     reviewId: str
     handKept: bool
@@ -50,6 +55,7 @@ class Details(TypedDict):
 
 
 class ListedRow(OpenRow, Details):
+    isDue: bool  # today or earlier
     question: "ListedCard | None"  # one that can be answered on the row
 
 
@@ -66,6 +72,13 @@ class Listing(TypedDict):
     needs: list[ListedCard]
     shelves: dict[str, list[ListedRow]]  # working, waiting, stopped and done
     notices: list[str]
+
+
+class Changed(TypedDict):
+    """What an action did to a task."""
+
+    id: str  # for `undo`
+    message: str
 
 
 class ShownTurn(TypedDict):

@@ -25,6 +25,11 @@ COMMANDS = {
     "doctor": "check that each agent's hooks work",
     "add": "add a hand-kept task",
     "tick": "tick a hand-kept task or step",
+    "untick": "open a hand-kept task or step again",
+    "edit": "change a hand-kept task's title, steps, note, due date or project",
+    "remove": "remove a hand-kept task or step",
+    "restore": "list the archived and removed tasks, or bring one back",
+    "undo": "take back the latest change to a task",
     "ask": "put a question on the board",
     "answer": "list the cards, or answer one",
     "sessions": "list the sessions, with their ids",
@@ -41,6 +46,7 @@ COMMANDS = {
     "completion": "print a shell's completion script",
 }
 _DIRECTING = ("send", "stop", "jump", "resume")  # Their modules have a folder of their own.
+_TASKS = ("add", "tick", "untick", "edit", "remove", "restore", "undo")  # So have these.
 _USAGE = """agent-board [--json | --status] [--days [N]] [--project NAME]
        agent-board --watch | --serve [--port N] [--no-open]
        agent-board --tidy | --mcp | --stdio
@@ -200,5 +206,5 @@ class _Version(argparse.Action):
 
 
 def _module(command: str) -> ModuleType:
-    folder = "directing." if command in _DIRECTING else ""
+    folder = "directing." if command in _DIRECTING else "tasks." if command in _TASKS else ""
     return import_module(f"agent_board.cli.commands.{folder}{command}")

@@ -251,3 +251,42 @@ class Receipt(TypedDict):
     # Of an instruction:
     mode: NotRequired[Mode]
     gist: NotRequired[str]  # masked and clipped, so it can stay after delivery
+
+
+TaskAction = Literal["tick", "untick", "edit", "remove", "archive", "restore"]
+
+
+class TaskFields(TypedDict):
+    """A hand-kept task as a form shows it."""
+
+    title: str
+    project: str
+    due: str  # YYYY-MM-DD, or ""
+    notes: list[str]
+    steps: list[str]  # the lines of a checklist
+
+
+class TaskVersion(TypedDict):
+    project: str
+    title: str
+    lines: list[str]  # as the progress file has them
+
+
+class TaskChange(TypedDict):
+    """Something that the person did to a task, with what it takes to undo that."""
+
+    id: str
+    action: TaskAction
+    title: str
+    journal: list[tuple[str, str]]  # a line and what took its place; either may be ""
+    steps: NotRequired[list[str]]  # those that were ticked or unticked
+    before: NotRequired[TaskVersion]
+    after: NotRequired[TaskVersion]
+    # Of one that left the board:
+    filed: NotRequired[str]  # its key in the archive
+    above: NotRequired[str]  # the title of the task that followed it
+    session: NotRequired[Session]  # its sidecar before
+    left: NotRequired[Session | None]  # and after
+    # Of one that came back:
+    origin: NotRequired[str]  # "archive" or "removed"
+    row: NotRequired[str]  # its key, if it is a session's again

@@ -20,7 +20,12 @@ from agent_board.board.model.board import DONE_SHELF, Board, is_old
 from agent_board.board.reader import look_around, read_snapshot
 from agent_board.board.store.archive import Filing
 from agent_board.board.store.journal import append_journal
-from agent_board.board.store.progress_file import COMMAND_TIMEOUT, board_lock, edit_progress
+from agent_board.board.store.progress_file import (
+    COMMAND_TIMEOUT,
+    Sightings,
+    board_lock,
+    edit_progress,
+)
 from agent_board.board.store.sidecars import Sidecar
 from agent_board.board.system.processes import is_this_machine
 
@@ -50,6 +55,8 @@ def tidy(
 
     def is_wanted(row: Row) -> bool:
         session = row.session
+        if row.shelf == "waiting":
+            return False
         # Another machine can tell whether its own session still runs, unless it never comes back.
         if session and not session["endedAt"] and not is_this_machine(session["host"]):
             return now - session["updated"] > _ABANDONED
@@ -58,10 +65,14 @@ def tidy(
     return _Sweep(paths, now, is_wanted, observe).run(timeout)
 
 
-def archive_task(paths: Paths, row_key: str, now: float, observe: Observer | None = None) -> None:
-    """Archive one finished or stopped task now."""
-    if not _Sweep(paths, now, lambda row: row.key == row_key, observe).run(COMMAND_TIMEOUT):
-        raise BoardError("that task is gone, or is neither finished nor stopped")
+def archive_row(
+    paths: Paths, row_key: str, now: float, observe: Observer | None = None
+) -> tuple[Row, str, str, Session | None]:
+    """Returns the row, its key in the archive, the title that followed it and its old sidecar."""
+    sweep = _Sweep(paths, now, lambda row: row.key == row_key, observe)
+    if not sweep.run(COMMAND_TIMEOUT):
+        raise BoardError("that task is gone, or is not finished, stopped or idle")
+    return sweep.last_filed()
 
 
 class _Sweep:
@@ -93,32 +104,40 @@ class _Sweep:
         self._board = Board(
             self._snapshot, self._snapshot.inbox, self._group, Words("en"), self._now
         )
+        self._saved_on = Sightings(self._paths).saved_on()
         self._filing = Filing(self._paths, progress)
         chosen = [row for row in self._board.rows if row.can_be_archived and self._is_wanted(row)]
         # A task is stamped in an edit of its own, so that a repeated filing knows it again.
-        self._is_left_over = not self._is_left_over and any(map(_lacks_stamp, chosen))
+        self._is_left_over = not self._is_left_over and any(map(self._stamp_for, chosen))
         self._archived = [] if self._is_left_over else chosen
         for row in reversed(self._archived):
-            self._file(progress, row)
+            self._last_filed = row, self._file(progress, row)
         for row in self._board.rows:
-            if row.entry and _lacks_stamp(row):
-                stamp(progress, row.entry, local_date(self._now))
+            if row.entry and (day := self._stamp_for(row)):
+                stamp(progress, row.entry, day)
         for entry in sorted(
             (row.entry for row in self._archived if row.entry), key=lambda e: e.start
         ):
             progress.remove(entry)
         return self._filing.write
 
-    def _file(self, progress: Progress, row: Row) -> None:
+    def _stamp_for(self, row: Row) -> str:
+        """The day of a finished hand-kept task whose stamp is missing or out of date."""
+        if not (row.entry and row.is_hand_kept and row.shelf == "done"):
+            return ""
+        return self._snapshot.ticked_on.get(row.entry, self._saved_on if row.at is None else "")
+
+    def _file(self, progress: Progress, row: Row) -> str:
+        """Returns its key in the archive."""
         filing, project = self._filing, _written_project(row)
-        date = local_date(row.finished_at or row.at or self._now)
+        date, key = local_date(row.finished_at or row.at or self._now), ""
         if row.session and row.task:
             state = "done" if row.finished_at else "ended"
             lines, persons = render_block(row.session, row.task, state, dated=True), []
             if row.entry:
                 block = Block(progress, row.entry)
                 lines, persons = block.rewritten(lines), block.persons_lines()
-            filing.add_block(project, date, lines, persons)
+            key = filing.add_block(project, date, lines, persons)
         elif row.entry:
             # A copy that differs may hold words of the person's.
             distinct = {progress.content_of(each): each for each in (*row.entry.copies, row.entry)}
@@ -126,11 +145,18 @@ class _Sweep:
                 lines = progress.lines_of(entry)
                 if entry.key:
                     persons = Block(progress, entry).persons_lines()
-                    filing.add_block(project, date, lines, persons)
+                    key = filing.add_block(project, date, lines, persons)
                 elif entry.marker and "updated" in entry.marker:
-                    filing.add_block(project, date, lines, lines)
+                    key = filing.add_block(project, date, lines, lines)
                 else:
-                    filing.add_task(project, date, lines)
+                    key = filing.add_task(project, date, lines)
+        return key
+
+    def last_filed(self) -> tuple[Row, str, str, Session | None]:
+        row, key = self._last_filed
+        name = name_of(row.session) if row.session else ""
+        stored = next((each for each in self._snapshot.sessions if name_of(each) == name), None)
+        return row, key, self._snapshot.progress.title_after(row.entry) if row.entry else "", stored
 
     def _trim_sidecars(self) -> None:
         archived = {row.key for row in self._archived}
@@ -161,10 +187,6 @@ def _trim(sidecar: Sidecar, seen: Session, gone: list[SessionTask]) -> None:
         sidecar.save({**session, "tasks": kept})
     elif session == seen:
         sidecar.remove()
-
-
-def _lacks_stamp(row: Row) -> bool:
-    return row.is_hand_kept and row.shelf == "done" and row.at is None
 
 
 def _written_project(row: Row) -> str:

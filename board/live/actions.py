@@ -14,14 +14,16 @@ import os
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from agent_board.board.core.cleaning import clean
-from agent_board.board.core.errors import BoardError, reason_of
-from agent_board.board.core.shapes import Session
+from agent_board.board.core.errors import BoardError
+from agent_board.board.core.shapes import Session, TaskChange, TaskFields
 from agent_board.board.document import DocumentWriter
-from agent_board.board.editing.hand_kept import add_task, tick_row
-from agent_board.board.editing.tidy import archive_task
+from agent_board.board.editing import filed, hand_kept
+from agent_board.board.editing.changes import described, described_undoing
+from agent_board.board.editing.choosing import by_key
+from agent_board.board.editing.undoing import undo
 from agent_board.board.language import Words
 from agent_board.board.live.archived import ArchivedTask, archived_tasks
 from agent_board.board.live.updates import UpdatingBoard
@@ -36,7 +38,10 @@ from agent_board.board.sessions.changes import changes_of
 from agent_board.board.sessions.detail import session_detail
 from agent_board.board.sessions.lookup import session_named
 from agent_board.board.store.marks import change_marks
-from agent_board.board.view_types import Changes, SessionDetail
+from agent_board.board.view_types import Changed, Changes, SessionDetail
+
+if TYPE_CHECKING:
+    from agent_board.board.editing.choosing import Chooser
 
 T = TypeVar("T")
 A = TypeVar("A", bound=Callable[..., Awaitable[object]])
@@ -143,34 +148,57 @@ class LiveBoard(UpdatingBoard):
 
     async def add(
         self, project: str, title: str, *, steps: Sequence[str] = (), due: str = "", note: str = ""
-    ) -> None:
-        await self._act(
-            lambda: add_task(
+    ) -> str:
+        """Returns its title, which is not all of `title` if that was a checklist."""
+        return await self._act(
+            lambda: hand_kept.add_task(
                 self.paths, project, title, time.time(), steps=steps, due=due, note=note
             )
         )
 
     @_on_its_machine
-    async def tick(self, key: str, step: tuple[int, str] | None = None) -> None:
+    async def tick(self, key: str, step: tuple[int, str] | None = None) -> Changed:
         """Tick all of a hand-kept task, or one step: its index and its text, both as listed."""
-
-        def tick() -> None:
-            written = None
-            if step:
-                index, listed = step
-                with self._reading:
-                    writer = self._read_now()
-                    steps = self._row(key, writer).steps
-                    if not 0 <= index < len(steps) or writer.text(steps[index]["text"]) != listed:
-                        raise _GoneError(self.words["rowGone"])
-                written = steps[index]
-            tick_row(self.paths, key, written, "", time.time())
-
-        await self._act(tick)
+        return await self._change(
+            lambda now: hand_kept.tick(self.paths, self._task(key, step), now)
+        )
 
     @_on_its_machine
-    async def archive(self, key: str) -> None:
-        await self._act(lambda: archive_task(self.paths, key, time.time(), self._services.observe))
+    async def untick(self, key: str, step: tuple[int, str] | None = None) -> Changed:
+        untick = hand_kept.untick
+        return await self._change(lambda now: untick(self.paths, self._task(key, step), now))
+
+    @_on_its_machine
+    async def task_fields(self, key: str) -> TaskFields:
+        """For `edit`. They are the person's own words, whole and unmasked."""
+        read = hand_kept.read_fields
+        return await self._in_thread(lambda: read(self.paths, by_key(key), time.time())[0])
+
+    @_on_its_machine
+    async def edit(self, key: str, was: TaskFields, new: TaskFields) -> Changed:
+        return await self._change(
+            lambda now: hand_kept.edit(self.paths, by_key(key), was, new, now)
+        )
+
+    @_on_its_machine
+    async def remove(self, key: str) -> Changed:
+        return await self._change(lambda now: filed.remove(self.paths, by_key(key), now))
+
+    @_on_its_machine
+    async def archive(self, key: str) -> Changed:
+        observe = self._services.observe
+        return await self._change(lambda now: filed.archive(self.paths, key, now, observe))
+
+    async def restore_task(self, key: str) -> Changed:
+        """By its key in `archived`."""
+        return await self._change(lambda now: filed.restore(self.paths, key, now))
+
+    @_on_its_machine
+    async def undo(self, change_id: str) -> str:
+        """Returns what was undone, in words."""
+        observe = self._services.observe
+        change = await self._act(lambda: undo(self.paths, change_id, time.time(), observe))
+        return _shown(described_undoing(change, self.words))
 
     @_on_its_machine
     async def resume_command(self, key: str) -> str:
@@ -200,8 +228,8 @@ class LiveBoard(UpdatingBoard):
     async def archived(self) -> list[ArchivedTask]:
         def read() -> list[ArchivedTask]:
             board = self._shown or self._read_now().board
-            writer = DocumentWriter(board, self.words, os.path.expanduser("~"))
-            return archived_tasks(self.paths, writer, self.project)
+            home = os.path.expanduser("~")
+            return archived_tasks(self.paths, DocumentWriter(board, self.words, home, self.project))
 
         return await self._in_thread(read)
 
@@ -210,7 +238,7 @@ class LiveBoard(UpdatingBoard):
             with self._reading:  # A reading of its own would hold every file in memory twice.
                 board, sessions = self._read_now().board, self._reader.sessions
                 if self._reader.error:
-                    raise BoardError(reason_of(self._reader.error))
+                    raise BoardError(self.words.reason(self._reader.error))
             writer = DocumentWriter(board, self.words, os.path.expanduser("~"), self.project)
             return Past(self.paths, writer, sessions, days).finished()
 
@@ -220,7 +248,7 @@ class LiveBoard(UpdatingBoard):
         try:
             return await asyncio.to_thread(work)
         except (BoardError, OSError) as error:
-            raise BoardError(clean(reason_of(error), os.path.expanduser("~"))) from None
+            raise BoardError(_shown(self.words.reason(error))) from None
 
     async def _act(self, action: Callable[[], T]) -> T:
         """By the time that it returns, `state` shows what it did, or why it could not."""
@@ -228,6 +256,23 @@ class LiveBoard(UpdatingBoard):
             return await self._in_thread(action)
         finally:
             await self.refresh()
+
+    async def _change(self, make: Callable[[float], TaskChange]) -> Changed:
+        change = await self._act(lambda: make(time.time()))
+        if len(change.get("steps", ())) > 1:
+            change = {**change, "steps": []}  # The title speaks for them all.
+        return {"id": change["id"], "message": _shown(described(change, self.words)[0])}
+
+    def _task(self, key: str, step: tuple[int, str] | None) -> "Chooser":
+        if not step:
+            return by_key(key)
+        index, listed = step
+        with self._reading:
+            writer = self._read_now()
+            steps = self._row(key, writer).steps
+            if not 0 <= index < len(steps) or writer.text(steps[index]["text"]) != listed:
+                raise _GoneError(self.words["rowGone"])
+        return by_key(key, steps[index])
 
     def _session_now(self, name: str) -> tuple[DocumentWriter, Row]:
         """As `state` shows it. The writer is its own, since a transcript or git may take long."""
@@ -263,6 +308,10 @@ class LiveBoard(UpdatingBoard):
         if session := self._row(key, self._read_now()).session:
             return session
         raise BoardError(self.words["noSession"])
+
+
+def _shown(text: str) -> str:
+    return clean(text, os.path.expanduser("~"))
 
 
 class _GoneError(BoardError):

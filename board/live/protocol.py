@@ -75,6 +75,8 @@ class Service:
             *(board.session, board.diff, board.controls, self.send, board.take_back, board.stop),
             *(board.resume, board.resume_command, board.jump),
             *(board.dismiss, board.restore, board.mark_read, board.add, board.tick, board.archive),
+            *(board.untick, board.task_fields, board.edit, board.remove, board.restore_task),
+            board.undo,
         ]
 
     async def _follow_board(self) -> None:
@@ -96,10 +98,11 @@ class Service:
         try:
             answer = {"result": await validate_call(self._action(call.action))(**call.arguments)}
         except BoardError as error:
-            answer = {"error": str(error)}
+            answer = {"error": self._board.words.reason(error)}
         except ValidationError as error:
             problem = error.errors()[0]
-            answer = {"error": f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"}
+            refusal = f"{'.'.join(map(str, problem['loc']))} is not valid ({problem['msg']})"
+            answer = {"error": self._board.words.reason(refusal)}
         if self._board.state is not self._pushed_state:  # What it did shows before it is reported.
             await self._push()
         await self._send({"id": call.id, **answer})

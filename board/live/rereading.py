@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 from agent_board.board.core.cleaning import clean
@@ -17,7 +18,7 @@ from agent_board.board.model.board import Board
 from agent_board.board.model.session_rows import SILENT
 from agent_board.board.reader import look_around, read_snapshot
 from agent_board.board.snapshot import Snapshot
-from agent_board.board.store.progress_file import read_progress
+from agent_board.board.store.progress_file import Sightings, read_progress
 from agent_board.board.store.sidecars import read_sidecar
 from agent_board.board.system.paths import Paths
 
@@ -62,7 +63,7 @@ class Rereader:
         self._observe = observe
         self._project = project
         self._home = os.path.expanduser("~")
-        self._progress = _Cache[object, Progress](lambda _: read_progress(paths))
+        self._progress = _Cache[object, Progress](lambda _: _read_and_note(paths))
         self._records = _Cache[tuple[str, object], Any](lambda key: read_sidecar(key[0]))
         self._cleaned = _Cache[str, str](lambda text: clean(text, self._home))
         self._stamps: list[Stamp] = []
@@ -111,6 +112,15 @@ class Rereader:
 
     def _record(self, path: str) -> Any:
         return self._records((path, _version(path)))
+
+
+def _read_and_note(paths: Paths) -> Progress:
+    """Only a view may ever see that an editor unticked a task before it ticked it again."""
+    progress, sightings = read_progress(paths), Sightings(paths)
+    sightings.glimpse(progress)
+    with suppress(OSError):
+        sightings.save()
+    return progress
 
 
 def _version(path: str) -> object:

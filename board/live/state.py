@@ -30,7 +30,11 @@ def merged(state: LiveState, other: LiveState) -> LiveState:
     def newest_first(listed: list[Any], time_key: str) -> list[Any]:
         return sorted(
             listed,
-            key=lambda each: (bool(each.get("question")), each[time_key] or ""),
+            key=lambda each: (
+                bool(each.get("isDue")),
+                bool(each.get("question")),
+                each[time_key] or "",
+            ),
             reverse=True,
         )
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from agent_board.board.core.digest import digest
 from agent_board.board.core.sessions import current_task, name_of, project_of, title_of
-from agent_board.board.core.spelling import same_form
+from agent_board.board.core.spelling import folded
 from agent_board.board.core.times import local_date, utc_text
 from agent_board.board.markdown.hiding import COMMENT
+from agent_board.board.markdown.journal_lines import task_key
 from agent_board.board.markdown.own_lines import Line, OwnLines, description
 from agent_board.board.markdown.steps import MARKS, read_step, step_line
 from agent_board.board.markdown.syntax import block_key, done_stamp, escape, heading_text, own_count
@@ -30,7 +31,7 @@ def render_session(progress: Progress, session: Session) -> None:
             progress.add(project, lines)
             continue
         block = Block(progress, entry)
-        if entry.pinned or same_form(entry.project) == same_form(project):
+        if entry.pinned or folded(entry.project) == folded(project):
             block.rewrite(lines)
         else:
             progress.add(project, block.rewritten(lines))
@@ -43,17 +44,21 @@ def render_block(
     """`dated` stamps each finished step, for the archive."""
     title, own = body_of(task, dated=dated)
     finished = task["finishedAt"]
+    at = finished or session["updated"]
     is_named_for_good = dated or task is not current_task(session)
+    names = task["journaledAs"]
+    if dated and not (task["steps"] or task["journaled"]):  # Tidying is about to journal it.
+        names = [task_key(project_of(session, task), title_of(task))]
     attributes = {
         "session": name_of(session),
         "agent": session["agent"],
         "state": state,
-        "updated": utc_text(finished or session["updated"]),
-        "ms": str(int(finished % 1 * 1000)) if finished else "",  # A script can be that quick.
+        "updated": utc_text(at),
+        "ms": str(int(at % 1 * 1000)) if finished or dated else "",  # A script can be that quick.
         "task": str(task["number"]),
         **description(title, own),
         "sum": digest("\n".join((title, *own, ""))),
-        "journal": ",".join(task["journaledAs"]) if is_named_for_good else "",
+        "journal": ",".join(names) if is_named_for_good else "",
         "dir": _quoted(session["cwd"]) if dated else "",  # Its sidecar goes, and it may be resumed.
     }
     marker = " ".join(f"{name}={value}" for name, value in attributes.items() if value)

@@ -11,12 +11,17 @@ _STILL_THIS_YEAR = timedelta(days=60)
 
 
 def due_date(texts: list[str], today: date) -> date | None:
-    for text in texts:
+    """The first that a text gives. One that says nothing else is the Due field, and comes first."""
+    for text in sorted(texts, key=is_only_due, reverse=True):
         if (found := _DUE.search(text)) and 0 < (year := int(found[1] or today.year)) < 9999:
             due = _date(year, found)
             is_next_year = not found[1] and today - due > _STILL_THIS_YEAR
             return _date(year + 1, found) if is_next_year else due
     return None
+
+
+def is_only_due(note: str) -> bool:
+    return bool(_DUE.fullmatch(note))
 
 
 def without_due(text: str) -> str:

@@ -26,6 +26,7 @@ class Entry:
     guests: Sequence[Entry] = ()  # the person's tasks in a block, and loose steps just after it
     headless = False  # it has no heading; inside a block it goes by the block's title
     pinned = False  # taking it out would change what the lines around it mean
+    restored = ""  # the day on which it came back from the archive, if it was old by then
     copies: Sequence[Entry] = ()  # the same, pasted again
     skipped: Container[int] = ()
 

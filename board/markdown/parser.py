@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     Completion = Callable[[dict[str, str]], dict[str, str]]
 
 _HASHED_NAME_LENGTH = 32
+_RESTORED = "<!-- restored "
 
 
 class Parser:
@@ -141,7 +142,9 @@ class Parser:
         elif (block := self._block) and block is self._task and not (block.title or block.steps):
             block.title, block.end = name, index + 1
         else:
-            self._open_task(name, index)
+            task, line = self._open_task(name, index), self._lines[index]
+            if _RESTORED in line:
+                task.restored = line.partition(_RESTORED)[2][:10]
 
     def _open_task(self, title: str, index: int) -> Entry:
         if self._block:
@@ -187,6 +190,8 @@ class Parser:
         self._leave_block()
         block, name = self._open_task("", index), marker["session"]
         block.marker = marker
+        if "restored" in marker:
+            block.restored = marker["restored"]
         # Another program may use `task` too, but not with one of our names for a session.
         if "task" in marker and ("." in name or len(name) == _HASHED_NAME_LENGTH):
             block.key = block_key(name, marker["task"])

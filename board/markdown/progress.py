@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 from itertools import pairwise
 
-from agent_board.board.core.spelling import same_form
+from agent_board.board.core.spelling import folded, same_form
 from agent_board.board.markdown.hiding import COMMENT
 from agent_board.board.markdown.parser import Parser
 from agent_board.board.markdown.syntax import escape, heading, heading_text, marker_words
@@ -58,6 +58,9 @@ class Progress:
         title = [f"### {escape(entry.title)}"] if entry.headless and entry.title else []
         return title + list(map(self.line, entry.indexes()))
 
+    def numbered_lines(self, entry: Entry) -> dict[int, str]:
+        return {index: self.line(index) for index in entry.indexes()}
+
     def content_of(self, entry: Entry) -> tuple[str, ...]:
         """What two copies of a task have in common."""
         return tuple(filter(None, map(str.strip, self.lines_of(entry))))
@@ -96,14 +99,58 @@ class Progress:
     def insert(self, index: int, lines: list[str]) -> None:
         self._additions.setdefault(index, []).extend(lines)
 
-    def add(self, project: str, lines: list[str]) -> None:
-        """Add a task at the end of its project's section, which is made if need be."""
+    def rewrite(self, entry: Entry, lines: list[str]) -> None:
+        """Give a task these lines. Those that it has already stay where they are."""
+        from difflib import SequenceMatcher
+
+        old = self.numbered_lines(entry)
+        indexes, new = list(old), {index: [line] for index, line in old.items()}
+        first_lines: list[str] = []
+        changes = SequenceMatcher(None, list(old.values()), lines, False).get_opcodes()
+        for _, start, end, first, last in changes:
+            rest = lines[first:last]
+            for index in indexes[start:end]:
+                new[index], rest = rest[:1], rest[1:]
+            if end:
+                new[indexes[end - 1]] += rest
+            else:
+                first_lines = rest
+        new[indexes[0]][:0] = first_lines
+        for index, replacement in new.items():
+            self.replace(index, replacement)
+        self.remove_copies(entry)
+
+    def add(self, project: str, lines: list[str], above: str = "") -> None:
+        """Add a task to its project's section, which is made if need be.
+
+        It goes above the task there whose title is `above`, or else at the end.
+        """
         project = heading_text(project)
-        form = same_form(project)
-        if ends := [end for name, end in self._section_ends.items() if same_form(name) == form]:
-            self.insert(self._above_blanks(self._outside_blocks(max(ends))), ["", *lines])
-        else:
-            self._new_sections.setdefault(project, []).extend(["", *lines])
+        form = folded(project)
+        ends = [end for name, end in self._section_ends.items() if folded(name) == form]
+        if not ends:
+            self._new_sections.setdefault(self.spelling_of(project), []).extend(["", *lines])
+            return
+        below = [
+            entry.start
+            for entry in (self.entries if above else ())
+            if entry.title == above and not entry.headless and folded(entry.project) == form
+        ]
+        end = self._outside_blocks(below[0] if below else max(ends))
+        self.insert(self._above_blanks(end), ["", *lines])
+
+    def projects(self) -> list[str]:
+        return [*self._section_ends, *self._new_sections]
+
+    def spelling_of(self, project: str) -> str:
+        """Names that differ only in case are one project, spelled as its first heading is."""
+        form = folded(project)
+        return next((name for name in self.projects() if folded(name) == form), project)
+
+    def title_after(self, entry: Entry) -> str:
+        """That of the next task in its section, by which `add` finds the place again."""
+        later = (each for each in self.entries if each.start >= entry.end)
+        return next((each.title for each in later if each.project == entry.project), "")
 
     def visible_end(self) -> int:
         """The last place where added lines would not fall inside a fence or comment."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from agent_board.board.core.digest import digest
-from agent_board.board.markdown.hiding import COMMENT
+from agent_board.board.markdown.hiding import COMMENT, comment_spans
 
 ESCAPED_COMMENT = "&lt;!--"
 FINGERPRINT_LENGTH = 4  # of each digest in a marker's `own`
@@ -42,8 +42,26 @@ def unescape(text: str) -> str:
     return text.replace(ESCAPED_COMMENT, COMMENT)
 
 
+def stamp_of(kind: str, date: str) -> str:
+    return f" <!-- {kind} {date} -->"
+
+
 def done_stamp(date: str) -> str:
-    return f" <!-- done {date} -->"
+    return stamp_of("done", date)
+
+
+def without_stamps(line: str, kind: str) -> str:
+    for start, end in reversed(comment_spans(line)[0]):
+        words = line[start + len(COMMENT) : end].removesuffix("-->").split()
+        if len(words) == 2 and words[0] == kind and words[1][0].isdigit():
+            line = line[:start].removesuffix(" ") + line[end:]
+    return line
+
+
+def with_suffix(line: str, suffix: str) -> str:
+    """Trailing spaces stay last."""
+    head = line.rstrip()
+    return head + suffix + line[len(head) :]
 
 
 def heading(line: str) -> tuple[int, str]:

@@ -1,16 +1,11 @@
-"""Ticking a hand-kept task's steps, and dating it once it is finished."""
+"""Ticking and unticking a hand-kept task's steps, and dating it once it is finished."""
 
 from __future__ import annotations
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.markdown.hiding import comment_spans
-from agent_board.board.markdown.steps import (
-    NOTE_SEPARATOR,
-    find_box,
-    is_complete,
-    step_line,
-)
-from agent_board.board.markdown.syntax import done_stamp, escape
+from agent_board.board.markdown.steps import MARKS, NOTE_SEPARATOR, find_box, is_complete, step_line
+from agent_board.board.markdown.syntax import done_stamp, escape, with_suffix, without_stamps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,37 +17,47 @@ if TYPE_CHECKING:
 def stamp(progress: Progress, entry: Entry, date: str) -> None:
     """Date a finished task, on its last step."""
     index = entry.steps[-1]["line"]
-    progress.replace(index, [_with_suffix(progress.line(index), done_stamp(date))])
+    progress.replace(index, [stamped(progress.line(index), date)])
     progress.remove_copies(entry)  # They would no longer be known for copies.
 
 
-def _tick_entry(
+def stamped(line: str, date: str) -> str:
+    return with_suffix(without_stamps(line, "done"), done_stamp(date))
+
+
+def ticked_lines(
     progress: Progress, entry: Entry, steps: list[Step], answer: str, date: str
-) -> None:
-    progress.remove_copies(entry)
-    for step in steps:
-        index = step["line"]
-        suffix = f"{' → ' if 'note' in step else NOTE_SEPARATOR}{escape(answer)}" if answer else ""
-        progress.replace(index, [_with_suffix(_ticked(progress.line(index)), suffix)])
-        step["status"] = "done"
+) -> list[str]:
+    """The task's lines, with those steps done and `answer` noted beside each."""
+    lines = progress.numbered_lines(entry)
     if not entry.steps:
         line = escape(step_line({"status": "done", "text": entry.title}))
-        progress.insert(entry.end, [line + done_stamp(date)])
-    elif is_complete(entry.steps):
-        stamp(progress, entry, date)
+        return [*lines.values(), stamped(line, date)]
+    for step in steps:
+        suffix = f"{' → ' if 'note' in step else NOTE_SEPARATOR}{escape(answer)}" if answer else ""
+        lines[step["line"]] = with_suffix(marked(lines[step["line"]], "done"), suffix)
+    if is_complete([step for step in entry.steps if step not in steps]) or steps == entry.steps:
+        last = entry.steps[-1]["line"]
+        lines[last] = stamped(lines[last], date)
+    return list(lines.values())
 
 
-def _ticked(line: str) -> str:
+def unticked_lines(progress: Progress, entry: Entry, steps: list[Step]) -> list[str]:
+    """The task's lines, with those steps to do again and without the day that it was finished."""
+    lines = progress.numbered_lines(entry)
+    for step in steps:
+        lines[step["line"]] = marked(lines[step["line"]], "todo")
+    for step in [*steps, *entry.steps[-1:] * is_complete(entry.steps)]:
+        lines[step["line"]] = without_stamps(lines[step["line"]], "done")
+    return list(lines.values())
+
+
+def marked(line: str, status: str) -> str:
     shown = line
     for start, end in comment_spans(line)[0]:
         shown = shown[:start].ljust(end) + shown[end:]
     if not (box := find_box(shown)):
-        raise BoardError("that step has a comment inside its box; tick it in an editor")
+        raise BoardError("that step has a comment inside its box; change it in an editor")
     _, start, end = box
-    return f"{line[:start]}[x]{' ' if line[end : end + 1].strip() else ''}{line[end:]}"
-
-
-def _with_suffix(line: str, suffix: str) -> str:
-    """Trailing spaces stay last."""
-    head = line.rstrip()
-    return head + suffix + line[len(head) :]
+    gap = " " if line[end : end + 1].strip() else ""
+    return f"{line[:start]}[{MARKS[status]}]{gap}{line[end:]}"

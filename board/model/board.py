@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from agent_board.board.core.sessions import name_of
-from agent_board.board.core.times import DAY
+from agent_board.board.core.times import DAY, date_before, local_date
 from agent_board.board.model.entry_rows import entry_rows
 from agent_board.board.model.rows import Card, Row
 from agent_board.board.model.session_rows import SILENT, session_rows
@@ -25,6 +25,7 @@ class Board:
         self, snapshot: Snapshot, inbox: list[InboxQuestion], group: Group, words: Words, now: float
     ) -> None:
         self.now = now
+        self.projects = snapshot.progress.projects()
         self.rows = self._all_rows(snapshot, group, words)  # with those too old to be listed
         self.cards: list[Card] = []
         self.dismissed: list[Card] = []
@@ -75,7 +76,7 @@ class Board:
             from agent_board.board.model.item_rows import with_items
 
             rows = with_items(rows, snapshot.items, group, words, self.now)
-        return rows + entry_rows(entries, group, words, self.now)
+        return rows + entry_rows(entries, group, words, self.now, snapshot.ticked_on)
 
     def _list(self, row: Row, marked: set[str], words: Words) -> None:
         row.project = row.project or words["uncategorized"]
@@ -87,8 +88,15 @@ class Board:
         elif row.unconfirmed and row.quiet > SILENT:
             # The person has dismissed a dialog that nothing confirms, so nobody believes in it.
             row.shelf, row.dismissed = "stopped", ()
-        if not row.cards and not (row.shelf == "done" and is_old(row, self.now)):
+        if not row.cards and (row.shelf != "done" or self._is_recent(row)):
             self.shelves[row.shelf].append(row)
+
+    def _is_recent(self, row: Row) -> bool:
+        """On the days that `--days 7` covers."""
+        if row.at is None or (age := self.now - row.at) < DONE_SHELF - 2 * DAY:
+            return True
+        is_near = age < DONE_SHELF + DAY and local_date(row.at) >= first_recent_day(self.now)
+        return is_near or _is_just_restored(row, self.now)
 
     def _list_cards(self, row: Row, marked: set[str]) -> None:
         cards = [card for card in row.cards if card.id not in marked]
@@ -123,8 +131,17 @@ def _show_persons_words(row: Row, block: Entry) -> None:
             card.text = row.title
 
 
+def first_recent_day(now: float) -> str:
+    return date_before(now, DONE_SHELF // DAY - 1)
+
+
 def is_old(row: Row, now: float) -> bool:
-    return row.at is not None and now - row.at > DONE_SHELF + DAY * row.day_only
+    is_past = row.at is not None and now - row.at > DONE_SHELF + DAY * row.day_only
+    return is_past and not _is_just_restored(row, now)
+
+
+def _is_just_restored(row: Row, now: float) -> bool:
+    return bool(row.entry and row.entry.restored and row.entry.restored >= first_recent_day(now))
 
 
 def _newest_first(listed: Row | Card) -> float:

@@ -10,6 +10,8 @@ from agent_board.board.snapshot import block_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from agent_board.board.language import Words
     from agent_board.board.markdown.entries import Entry
     from agent_board.board.snapshot import Group
@@ -29,7 +31,13 @@ def entry_keys(entries: list[Entry]) -> list[str]:
     return keys
 
 
-def entry_rows(entries: list[Entry], group: Group, words: Words, now: float) -> list[Row]:
+def entry_rows(
+    entries: list[Entry],
+    group: Group,
+    words: Words,
+    now: float,
+    ticked_on: Mapping[Entry, str] | None = None,
+) -> list[Row]:
     rows = []
     for key, entry in zip(entry_keys(entries), entries, strict=True):
         marker = entry.marker
@@ -43,19 +51,21 @@ def entry_rows(entries: list[Entry], group: Group, words: Words, now: float) -> 
         if marker:
             _place_block(row, marker, group, now)
         else:
-            _place_hand_kept(row)
+            _place_hand_kept(row, (ticked_on and ticked_on.get(entry)) or "")
         rows.append(row)
     _stop_superseded(rows)
     return rows
 
 
-def _place_hand_kept(row: Row) -> None:
+def _place_hand_kept(row: Row, ticked_on: str) -> None:
     if not is_complete(row.steps):
         row.cards = step_cards(row)
         return
     row.shelf, row.day_only = "done", True
+    if ticked_on:
+        row.at = row.finished_at = start_of_day(ticked_on)
     # Until its last step is stamped, older stamps do not say when the task was finished.
-    if "date" in row.steps[-1]:
+    elif "date" in row.steps[-1]:
         days = (start_of_day(step["date"]) for step in row.steps if "date" in step)
         row.at = row.finished_at = max(filter(None, days), default=None)
 
@@ -95,15 +105,35 @@ def _stop_superseded(rows: list[Row]) -> None:
         newest.add((row.agent, session_id))
 
 
+def notes_of(row: Row) -> list[str]:
+    """Its context and the person's notes. A due date has a place of its own."""
+    entry = row.entry
+    if row.session or not entry:
+        return list(filter(None, (row.context, *(entry.remarks if entry else ()))))
+    if not entry.notes:
+        return []
+    from agent_board.board.markdown.due import is_only_due
+
+    notes = (_labelled(note) for note in entry.notes if note and not is_only_due(note))
+    return [text for label, text in notes if text and not (entry.marker and label == "handoff")]
+
+
+def _labelled(note: str) -> tuple[str, str]:
+    """Its kind, if it begins with a known label, and its text."""
+    label, colon, _ = note.replace("：", ":").partition(":")
+    name = label.strip().lower() if colon else ""
+    if name in _CONTEXT_LABELS:
+        return "context", note[len(label) + 1 :].strip()
+    return "handoff" if name in _HANDOFF_LABELS else "", note
+
+
 def _context(entry: Entry) -> str:
     plain = []
-    for note in entry.notes:
-        label, colon, _ = note.replace("：", ":").partition(":")
-        name = label.strip().lower() if colon else ""
-        if name in _CONTEXT_LABELS:
-            return note[len(label) + 1 :].strip()
-        if name not in _HANDOFF_LABELS:
-            plain.append(note)
+    for label, text in map(_labelled, entry.notes):
+        if label == "context":
+            return text
+        if not label:
+            plain.append(text)
     if entry.marker:
         return ""
     if any(step["status"] == "waiting" for step in entry.steps):

@@ -62,8 +62,17 @@ class Row:
         return bool(self.entry and not self.entry.marker)
 
     @property
+    def is_idle(self) -> bool:
+        """Its session is open, and neither works nor waits for anything but a new prompt."""
+        session = self.session
+        if not session or self.shelf != "waiting" or self.resumes_at:
+            return False
+        is_busy = session["turn"] == "running" or session["subagents"] or session["background"]
+        return not (is_busy or any(map(is_dialog, self.dismissed)))
+
+    @property
     def can_be_archived(self) -> bool:
-        if self.cards or self.item or self.shelf not in ("done", "stopped"):
+        if self.cards or self.item or not (self.shelf in ("done", "stopped") or self.is_idle):
             return False
         if self.entry and self.entry.pinned:
             return False

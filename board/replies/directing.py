@@ -130,7 +130,9 @@ class Directing:
             except UndeliverableError as error:
                 return Outcome("not-delivered", words.say("notSent", reason=_shown(error)))
             except UnconfirmedError as error:
-                return Outcome("unknown", f"{words['state.unknown']} ({_shown(error)})")
+                return Outcome(
+                    "unknown", f"{words['state.unknown']} ({_shown(words.reason(error))})"
+                )
         return Outcome("sent", words[f"sent.{chosen}"], soon=chosen == "now")
 
     def outcome(self, message_id: str) -> Outcome:

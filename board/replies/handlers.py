@@ -9,7 +9,8 @@ from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import labelled, name_of
 from agent_board.board.core.shapes import Delivery, Item, Receipt, Source
-from agent_board.board.editing.hand_kept import tick_row
+from agent_board.board.editing.choosing import by_key
+from agent_board.board.editing.hand_kept import tick
 from agent_board.board.language import Words
 from agent_board.board.model.lost_replies import has_gone_quiet, message_state
 from agent_board.board.model.rows import Card
@@ -150,7 +151,7 @@ class HandKept(Handler):
     is_asked_anew = True
 
     def fresh(self, card: Card) -> Card:
-        return card  # `tick_row` checks, under the board's lock.
+        return card  # `tick` checks, under the board's lock.
 
     def is_open(self, card: Card) -> bool:
         return True
@@ -158,7 +159,9 @@ class HandKept(Handler):
     def send(self, card: Card, reply: Reply, token: str) -> Outcome:
         paths, key, step = self.paths, card.row.key, card.step
         attempt(
-            paths, {card: reply}, lambda: bool(tick_row(paths, key, step, reply.text, time.time()))
+            paths,
+            {card: reply},
+            lambda: bool(tick(paths, by_key(key, step), time.time(), reply.text)),
         )
         return Outcome(
             "delivered", self.words.say("ticked", text=clean(step["text"] if step else ""))

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from typing_extensions import TypedDict
 
@@ -14,7 +15,8 @@ from agent_board.board.language import Words
 from agent_board.board.replies.live_sessions import LiveSessions
 from agent_board.board.snapshot import block_folder
 from agent_board.board.store.archive import Month
-from agent_board.board.system.files import list_folder
+from agent_board.board.store.journal import month_files
+from agent_board.board.store.progress_file import read_progress
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import is_alive, is_this_machine
 from agent_board.board.system.programs import shell_line
@@ -31,7 +33,6 @@ class Resumed(TypedDict):
 @dataclass(frozen=True)
 class Archived:
     name: str
-    project: str
     title: str
     folder: str  # "" if the archive does not say
 
@@ -103,11 +104,10 @@ class Resuming:
 
 
 def archived(paths: Paths) -> Iterator[Archived]:
-    """Each archived task of a session, the latest first."""
-    folder, prefix = os.path.split(f"{paths.stem}-archive-")
-    for name in reversed(list_folder(folder, ".md")):
-        entries = Month(f"{folder}/{name}").archive.every_entry if name.startswith(prefix) else []
+    """Each archived task of a session, the latest first. One that was restored has no sidecar."""
+    restored = [entry for entry in read_progress(paths).entries if entry.restored]
+    months = (Month(path).archive.every_entry for path in reversed(month_files(paths, "archive")))
+    for entries in chain([restored], months):
         for entry in reversed(entries):
             if entry.marker and "session" in entry.marker:
-                session, directory = entry.marker["session"], block_folder(entry.marker)
-                yield Archived(session, entry.project, entry.title, directory)
+                yield Archived(entry.marker["session"], entry.title, block_folder(entry.marker))

@@ -88,7 +88,7 @@ class Replies:
         except StaleError:
             raise BoardError(self._words["stale"]) from None
         except UndeliverableError as error:
-            raise BoardError(f"{error}. {self._words['inTerminal']}") from None
+            raise BoardError(f"{self._words.reason(error)}. {self._words['inTerminal']}") from None
 
     def send(self, card: Card, reply: Reply, token: str = "") -> Outcome:
         handler, reply = self._handler(card), self._checked(card, reply)
@@ -103,7 +103,7 @@ class Replies:
             except StaleError:
                 return self.too_late(card.id)
             except (UndeliverableError, UnconfirmedError) as error:
-                reason = clean(str(error), os.path.expanduser("~"))
+                reason = clean(self._words.reason(error), os.path.expanduser("~"))
                 if isinstance(error, UnconfirmedError):
                     return Outcome("unknown", f"{self._words['unknown']} ({reason})")
                 return Outcome("not-delivered", self._words.say("failed", reason=reason))

@@ -1,11 +1,19 @@
-"""The archive: each task under `## project · YYYY-MM-DD`, as it stood in the progress file."""
+"""The archive: each task under `## project · YYYY-MM-DD`, as it stood in the progress file.
+
+Removed tasks are kept in the same form, in files of their own.
+"""
 
 from __future__ import annotations
 
+import os
+
+from agent_board.board.core.digest import digest
+from agent_board.board.core.errors import BoardError
 from agent_board.board.core.spelling import same_form
 from agent_board.board.core.times import start_of_day
 from agent_board.board.markdown.progress import Progress
 from agent_board.board.markdown.syntax import escape
+from agent_board.board.store.journal import month_files
 from agent_board.board.store.unfinished import Unfinished, counted, task_counts, task_fingerprint
 from agent_board.board.system import files
 
@@ -15,6 +23,11 @@ if TYPE_CHECKING:
     from agent_board.board.system.paths import Paths
 
 _SEPARATOR = " · "
+_HEADINGS = {"archive": "# Progress archive\n", "removed": "# Removed tasks\n"}
+
+
+class NotFiledError(BoardError):
+    pass
 
 
 class Filing:
@@ -24,15 +37,17 @@ class Filing:
     there. A block with a time is known by its marker, and is never filed twice.
     """
 
-    def __init__(self, paths: Paths, progress: Progress) -> None:
+    def __init__(self, paths: Paths, progress: Progress, kind: str = "archive") -> None:
         self._paths = paths
+        self._kind = kind
         self._progress = progress
         self._months: dict[str, Month] = {}
         self._unfinished = Unfinished(paths)
         self._present: dict[str, int] = {}
         self._moved: dict[str, int] = {}
 
-    def add_task(self, project: str, date: str, lines: list[str]) -> None:
+    def add_task(self, project: str, date: str, lines: list[str]) -> str:
+        """Returns its key there."""
         month, task = self._month(date), task_fingerprint(project, lines)
         self._present = self._present or task_counts(self._progress)
         filed = month.counts().get(task, 0)
@@ -41,12 +56,14 @@ class Filing:
         self._moved[task] = self._moved.get(task, 0) + 1
         if self._moved[task] > filed - before:
             month.add(project, date, lines)
+        return month.key_for(task)
 
-    def add_block(self, project: str, date: str, lines: list[str], persons: list[str]) -> None:
+    def add_block(self, project: str, date: str, lines: list[str], persons: list[str]) -> str:
         """Ours are rendered anew for the archive, so only the `persons` lines can differ."""
         month = self._month(date)
         if not month.holds_block(lines, persons):
             month.add(project, date, lines)
+        return month.key_for(task_fingerprint(project, lines))
 
     def write(self) -> None:
         self._unfinished.save()
@@ -69,7 +86,7 @@ class Filing:
         return sum(month.counts().get(task, 0) for month in self._months.values())
 
     def _month(self, date: str) -> Month:
-        path = self._paths.month_file("archive", date)
+        path = self._paths.month_file(self._kind, date)
         if path not in self._months:
             self._months[path] = Month(path)
         return self._months[path]
@@ -77,7 +94,10 @@ class Filing:
 
 class Month:
     def __init__(self, path: str) -> None:
-        self.archive = Progress(files.read_text(path) or "# Progress archive\n")
+        self.path = path
+        self.kind = max(_HEADINGS, key=lambda kind: path.rfind(f"-{kind}-"))
+        self.text = files.read_text(path)
+        self.archive = Progress(self.text or _HEADINGS[self.kind])
         self.new_lines: list[str] = []
         self.filed_on: dict[Entry, float] = {}
         self._counts: dict[str, int] | None = None
@@ -94,6 +114,10 @@ class Month:
 
     def fingerprint_of(self, entry: Entry) -> str:
         return task_fingerprint(entry.project, self.archive.lines_of(entry))
+
+    def key_for(self, fingerprint: str) -> str:
+        """Identical tasks share one, and editing a task changes it."""
+        return f"{digest(os.path.basename(self.path))}-{fingerprint}"
 
     def counts(self) -> dict[str, int]:
         """Of the tasks that were there before this filing, by `task_fingerprint`."""
@@ -112,6 +136,29 @@ class Month:
             for line in ("", *self.archive.lines_of(entry))
         }
         return bool(filed) and any(filed.issuperset(map(same_form, x)) for x in (persons, lines))
+
+
+def filed_under(paths: Paths, key: str) -> tuple[Month, Entry]:
+    for path in (path for kind in _HEADINGS for path in month_files(paths, kind)):
+        if key.startswith(digest(os.path.basename(path))):
+            month = Month(path)
+            for entry in reversed(month.archive.every_entry):
+                if not entry.pinned and month.key_for(month.fingerprint_of(entry)) == key:
+                    return month, entry
+    raise NotFiledError("that task has changed in the archive, or is no longer there")
+
+
+def take_out(paths: Paths, key: str) -> None:
+    """Hold the board's lock. If an editor has changed that very task meanwhile, it stays."""
+    while True:
+        try:
+            month, entry = filed_under(paths, key)
+        except NotFiledError:
+            return
+        entry.copies = ()  # Here, blocks with one key are different tasks.
+        month.archive.remove(entry)
+        if files.replace_unchanged(month.path, month.text.encode(), month.archive.text().encode()):
+            return
 
 
 def _version(block: Entry) -> tuple[str | None, ...]:

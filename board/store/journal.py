@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from agent_board.board.core.spelling import same_form
 from agent_board.board.markdown.journal_lines import (
     _unwrapped,
     parse_journal,
@@ -14,6 +15,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from agent_board.board.markdown.journal_lines import JournalLine
     from agent_board.board.system.paths import Paths
+
+_AFTER_TIME = len("- 2027-03-10 09:30")
 
 
 def append_journal(paths: Paths, lines: list[str], *, again: bool) -> None:
@@ -47,6 +50,55 @@ def _append(path: str, lines: list[str]) -> None:
             file.truncate(size)
             raise
         os.fsync(file.fileno())
+
+
+def todays_swaps(paths: Paths, pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Those pairs whose first line the journal has on that day, with the time that it has there."""
+    swaps = []
+    written = _lines(paths.month_file("journal", pairs[0][0][2:12])) if pairs else []
+    written = [line.rstrip("\r\n") for line in reversed(written) if line[2:12] == pairs[0][0][2:12]]
+    for old, new in pairs:
+        said = same_form(old[_AFTER_TIME:])
+        if line := next((each for each in written if same_form(each[_AFTER_TIME:]) == said), ""):
+            written.remove(line)
+            swaps.append((line, new and line[:_AFTER_TIME] + new[_AFTER_TIME:]))
+    return swaps
+
+
+def swap_lines(paths: Paths, swaps: list[tuple[str, str]]) -> None:
+    """In each pair the second line takes the first's place; either may be "". Hold the lock."""
+    append_journal(paths, [new for old, new in swaps if not old], again=False)
+    for path in {paths.month_file("journal", old[2:12]) for old, _ in swaps if old}:
+        lines = _lines(path)
+        before, bare = "".join(lines).encode(), [line.rstrip("\r\n") for line in lines]
+        for old, new in swaps:
+            if old and old in bare:
+                index = len(bare) - 1 - bare[::-1].index(old)
+                lines[index], bare[index] = new and new + lines[index][len(old) :], ""
+        # If an editor has saved it meanwhile, its lines stay: readers go by the board.
+        files.replace_unchanged(path, before, "".join(lines).encode())
+
+
+def _lines(path: str) -> list[str]:
+    return files.read_text(path).splitlines(keepends=True)
+
+
+def hand_kept_names(paths: Paths) -> set[str]:
+    """The `task_key` of each name that a hand-kept task with a finished step has had."""
+    return set(files.read_bytes(paths.hand_kept_names).decode(errors="replace").split())
+
+
+def note_hand_kept(paths: Paths, keys: list[str]) -> None:
+    """Hold the board's lock."""
+    if keys and not (known := hand_kept_names(paths)).issuperset(keys):
+        files.replace(paths.hand_kept_names, "\n".join(sorted({*known, *keys})).encode())
+
+
+def month_files(paths: Paths, kind: str, since: str = "0") -> list[str]:
+    """Of that month and later, with continuations such as `-2026-03-2.md` and conflict copies."""
+    folder, prefix = os.path.split(f"{paths.stem}-{kind}-")
+    names = [name for name in files.list_folder(folder, ".md") if name.startswith(prefix)]
+    return [f"{folder}/{name}" for name in names if since[:7] <= name[len(prefix) :] < ":"]
 
 
 def read_journal(path: str, since: str) -> list[JournalLine]:

@@ -7,7 +7,12 @@ import time
 from zlib import crc32
 
 from agent_board.board.core.errors import BoardError, BusyError
+from agent_board.board.core.times import local_date
+from agent_board.board.markdown.editor_ticks import sightings_in, unstamped_days
+from agent_board.board.markdown.journal_lines import task_key
 from agent_board.board.markdown.progress import Progress
+from agent_board.board.store import records
+from agent_board.board.store.journal import note_hand_kept
 from agent_board.board.store.sidecars import Sidecar
 from agent_board.board.system import files
 from agent_board.board.system.locks import Lock
@@ -16,6 +21,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Container
 
+    from agent_board.board.markdown.entries import Entry
     from agent_board.board.system.paths import Paths
 
     Preparation = Callable[[], None]
@@ -53,8 +59,9 @@ def edit_progress(
     last_written = f"{paths.sessions}/written"
     deadline = time.monotonic() + timeout
     for _ in range(_TRIES):
-        old = _read(paths.progress)
-        if (unsettled := _until_settled(paths.progress, old, files.read_bytes(last_written))) > 0:
+        old, ours = _read(paths.progress), files.read_bytes(last_written)
+        is_foreign = _fingerprint(old) != ours
+        if is_foreign and (unsettled := _until_settled(paths.progress, old, ours)) > 0:
             if unsettled > max(_STILL_SECONDS, deadline - time.monotonic()):
                 break
             time.sleep(unsettled)
@@ -66,19 +73,79 @@ def edit_progress(
 
             Unfinished(paths).settle(text)
         progress = _parse(paths, text, (), only_session)
+        # This write is about to wipe out the time of the editor's save.
+        sighted = Sightings(paths) if (is_foreign and old) or not only_session else None
+        if sighted:
+            sighted.see(Progress(text, _EVERY_BLOCK) if only_session else progress)
         prepare = change(progress)
         new = progress.text().encode()
-        if new == old:
-            if prepare:
-                prepare()
-            return
-        if _swap(paths.progress, old, new, prepare):
+        if new == old and prepare:
+            prepare()
+        if new == old or _swap(paths.progress, old, new, prepare):
             try:
-                files.replace(last_written, _fingerprint(new))
+                if sighted:
+                    if new != old and not only_session:
+                        sighted.see(Progress(new.decode(), _EVERY_BLOCK))
+                    sighted.save()
+                if new != old or (is_foreign and old):
+                    files.replace(last_written, _fingerprint(new))
             except OSError:
-                pass  # Without it the next writer only waits a moment longer.
+                pass  # Without these a date is less exact, and the next writer waits a moment.
             return
     raise BeingSavedError(f"{paths.progress} is being saved by another program; try again")
+
+
+class Sightings:
+    """What was last seen of the hand-kept tasks, by which a tick in an editor gets its day."""
+
+    def __init__(self, paths: Paths) -> None:
+        self._paths = paths
+        self._names: list[str] = []
+        self._is_newer = False
+        try:
+            stored = dict((records.read_record("sightings", paths.sightings) or {}).get("seen", {}))
+        except (BoardError, OSError, TypeError, ValueError) as error:
+            stored, self._is_newer = {}, isinstance(error, records.NewerRecordError)
+        self._stored = self._seen = {name: day for name, day in stored.items() if _is_day(day)}
+
+    def days(self, progress: Progress) -> dict[Entry, str]:
+        """The day on which a task was finished, for each whose stamp does not say it."""
+        return unstamped_days(progress.entries, self._seen, self.saved_on()) if self._seen else {}
+
+    def see(self, progress: Progress) -> None:
+        """For a writer, which holds the board's lock and knows that the file is whole."""
+        self._seen = sightings_in(progress.entries, self._seen, self.saved_on())
+        self._names += [
+            task_key(entry.project, entry.title)
+            for entry in progress.entries
+            if not entry.marker and any(step["status"] == "done" for step in entry.steps)
+        ]
+
+    def glimpse(self, progress: Progress) -> None:
+        """For a live view. It may have read half a save, so it forgets nothing."""
+        seen = sightings_in(progress.entries, self._seen, self.saved_on(), only_known=True)
+        self._seen = self._seen | seen
+
+    def save(self) -> None:
+        if self._seen != self._stored and not self._is_newer:
+            records.write_record("sightings", self._paths.sightings, {"seen": self._seen})
+        note_hand_kept(self._paths, self._names)
+
+    def saved_on(self) -> str:
+        now = time.time()
+        return local_date(min(now, files.modified_at(self._paths.progress) or now))
+
+
+def _is_day(day: object) -> bool:
+    return day == "" or (isinstance(day, str) and len(day) == 10 and day.replace("-", "").isdigit())
+
+
+class _EveryBlock:
+    def __contains__(self, key: object) -> bool:
+        return True
+
+
+_EVERY_BLOCK = _EveryBlock()
 
 
 def _parse(
@@ -112,8 +179,6 @@ def _fingerprint(data: bytes) -> bytes:
 
 def _until_settled(path: str, data: bytes, last_written: bytes) -> float:
     """How many seconds to wait before trusting that no editor is half way through saving."""
-    if _fingerprint(data) == last_written:
-        return 0
     try:
         age = max(0, time.time() - os.path.getmtime(path))
     except FileNotFoundError:

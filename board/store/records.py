@@ -26,6 +26,8 @@ VERSIONS = {
     "marks": 1,
     "alerts": 1,
     "unfinished": 1,
+    "sightings": 1,
+    "changes": 1,
     "item": 1,
     "gate-answer": 1,
     "workspace": 1,

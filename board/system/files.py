@@ -165,6 +165,11 @@ def replace(
         _discard(temporary)
 
 
+def replace_unchanged(path: str, old: bytes, new: bytes) -> bool:
+    """False, with nothing done, if the file no longer holds `old`."""
+    return new == old or replace(path, new, durable=True, only_if=lambda: read_bytes(path) == old)
+
+
 def _name_beside(path: str, suffix: str) -> str:
     return f"{path}.{os.urandom(4).hex()}{suffix}"
 

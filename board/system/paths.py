@@ -20,6 +20,9 @@ class Paths:
         self.inbox = f"{self.stem}-inbox"
         self.unpublished = f"{self.sessions}/unpublished"
         self.unfinished = f"{self.sessions}/unfinished"
+        self.sightings = f"{self.sessions}/sightings"
+        self.hand_kept_names = f"{self.sessions}/hand-kept"
+        self.changes = f"{self.sessions}/changes"
         self.marks = f"{self.stem}-marks.json"
         self.alerts = f"{self.stem}-alerts.json"
         self.board_lock = f"{self.sessions}/board.lock"
@@ -37,7 +40,7 @@ class Paths:
         self.adapter_log = f"{data}/adapter-faults.log"
 
     def month_file(self, kind: str, date: str) -> str:
-        """`kind` is journal or archive."""
+        """`kind` is journal, archive or removed."""
         return f"{self.stem}-{kind}-{date[:7]}.md"
 
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
-from agent_board.board.core.errors import BoardError
+from agent_board.board.core.errors import BoardError, reason_of
 from agent_board.board.system import programs
 from agent_board.board.system.processes import environment_of, terminal_of
 
@@ -77,7 +77,7 @@ def _tmux(server: str, *args: str) -> str:
         # Without -u, a title's letters depend on the locale.
         done = programs.run(["tmux", "-u", "-S", server, *args], 5)
     except (OSError, programs.TimedOutError) as error:
-        raise BoardError(f"tmux failed: {error}") from None
+        raise BoardError(f"tmux failed: {reason_of(error)}") from None
     if done.returncode:
         raise NoPaneError(f"tmux failed: {done.stderr.strip()}")
     return done.stdout

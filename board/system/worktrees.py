@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from agent_board.board.core.diffs import hunks_of
-from agent_board.board.core.errors import BoardError
+from agent_board.board.core.errors import BoardError, reason_of
 from agent_board.board.system import programs
 
 LARGEST_FILE = 1024 * 1024
@@ -111,7 +111,7 @@ class Worktree:
         try:
             done = programs.run_for_bytes(["git", "-C", self.root, *args], _SECONDS, env)
         except (OSError, programs.TimedOutError) as error:
-            raise BoardError(str(error)) from None
+            raise BoardError(reason_of(error)) from None
         if done.returncode:
             raise BoardError(os.fsdecode(done.stderr).strip().partition("\n")[0])
         return done.stdout

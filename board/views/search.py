@@ -20,5 +20,6 @@ def matches(query: str, listed: Mapping[str, Any]) -> bool:
 
 def _texts(listed: Mapping[str, Any]) -> Iterator[str]:
     yield from (listed.get(field) or "" for field in _SEARCHED)
+    yield from (*listed.get("notes", ()), *listed.get("stepNotes", ()))
     for step in listed.get("steps", ()):
         yield step["text"] if isinstance(step, dict) else step[1]

@@ -132,7 +132,9 @@ class TextBoard:
             cells = zip(columns, widths, ("", "dim", "bold", "", "dim"), strict=True)
             padded = [(f"{_fit(text, width)}  ", look) for text, width, look in cells if width]
             self._add([(f"  {mark} ", style), *padded])
-            extra = [*row["remarks"], *((text, "dim") for text, _ in row["lines"][:1])]
+            said = [text for text, kind in row["lines"][:1] if kind != "note"]
+            said += row["notes"] if name in ("working", "waiting") else ()
+            extra = [*row["remarks"], *((text, "dim") for text in said)]
             if extra := [(f"{text}  ", style) for text, style in extra if text]:
                 self._add([("    ", ""), *extra])
         if count > len(rows):

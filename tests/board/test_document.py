@@ -174,12 +174,14 @@ def test_working_means_a_sign_of_life_within_30_minutes():
     assert document(block("Task", state="working", ago=30 * MINUTE + 1))["counts"]["waiting"] == 1
 
 
-def test_done_covers_seven_days_and_work_with_no_time():
-    text = block("In", state="done", ago=7 * DAY) + block("Out", state="done", ago=7 * DAY + 1)
+def test_done_covers_the_seven_days_of_history_and_work_with_no_time():
+    first_midnight = 6 * DAY + NOW % DAY
+    text = block("In", state="done", ago=first_midnight)
+    text += block("Out", state="done", ago=first_midnight + 1)
     text += "<!-- auto session=b state=done updated=soon -->\n### Undated\n<!-- /auto session=b -->"
     rows = document(text)["doneRecently"]
     assert [(row["title"], row["age"]) for row in rows] == [
-        ("In", "7 days ago"),
+        ("In", "6 days ago"),
         ("Undated", "Unknown time"),
     ]
 

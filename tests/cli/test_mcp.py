@@ -32,6 +32,14 @@ def test_board_status_is_what_json_prints(home, arguments, flags):
     assert served["needs"]
 
 
+def test_board_status_fails_with_the_error_document(home):
+    home.write_progress(b"\xff")
+    result, printed = call(home, "board_status", {}), home.call("--json", check=False).stdout
+    assert result.is_error
+    assert result.structured_content == json.loads(result.content[0].text) == json.loads(printed)
+    assert list(result.structured_content) == ["schemaVersion", "error"]
+
+
 def test_no_tool_answers_or_needs_approval_and_status_warns_that_values_are_data(home):
     tools = {
         tool.name: tool for tool in with_client(home, lambda client: client.list_tools()).tools

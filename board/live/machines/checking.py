@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 from agent_board.board.core.cleaning import clean, redact, without_hidden
 from agent_board.board.core.invisible import visible, visible_line
 from agent_board.board.core.redaction import hide_secrets
-from agent_board.board.core.shapes import Source
+from agent_board.board.core.shapes import Source, TaskFields
 from agent_board.board.live.state import LiveCard, LiveState
 from agent_board.board.markdown.steps import MARKS
 from agent_board.board.model.board import SHELVES
@@ -22,7 +22,7 @@ from agent_board.board.replies.deliveries import MAX_TEXT, Outcome
 from agent_board.board.replies.directing import Controls
 from agent_board.board.replies.resuming import Resumed
 from agent_board.board.replies.whole_request import WholeRequest, part, plain
-from agent_board.board.view_types import Cell, Changes, ListedRow, SessionDetail
+from agent_board.board.view_types import Cell, Changed, Changes, ListedRow, SessionDetail
 
 Rules = Mapping[str, Callable[[Any], Any]]
 
@@ -53,7 +53,7 @@ class Checker:
             "host": lambda _: host,
             "place": lambda place: f"{host}:{_line(place)}",
             "remarks": lambda cells: _cells(cells, _COLOURS),
-            "lines": lambda cells: _cells(cells, ("step", "prompt", "said")),
+            "lines": lambda cells: _cells(cells, ("step", "prompt", "said", "note")),
             "steps": lambda steps: [(_among(mark, MARKS), _line(text)) for mark, text in steps],
             "source": lambda source: _among(source, _SOURCES),
             "reply": lambda status: _cleaned(status, {"text": _own_words}),
@@ -69,6 +69,7 @@ class Checker:
         cards = [*state["needs"], *(row["question"] for row in rows if row["question"])]
         _require(len(rows) + len(cards) <= _MOST_ENTRIES and set(state["shelves"]) == set(SHELVES))
         _require(all(row["done"] <= row["total"] for row in rows))
+        _require(all(len(each["stepNotes"]) == len(each["steps"]) for each in (*rows, *cards)))
         _require(all(map(_holds_together, cards)))
         shelves = {name: _cleaned(state["shelves"][name], self._rules) for name in SHELVES}
         said = [*state["notices"][:20], *filter(None, [state["error"]])]
@@ -88,6 +89,10 @@ class Checker:
                 return _whole(_valid(WholeRequest, sent))
             case "session":
                 return _cleaned(_valid(SessionDetail, sent), {**self._rules, "id": _line})
+            case "task_fields":
+                own: dict[str, Callable[[Any], Any]] = {"notes": _own_lines, "steps": _own_lines}
+                own |= dict.fromkeys(("title", "project"), _own_words)
+                return _cleaned(_valid(TaskFields, sent), own)
             case "take_back":
                 return _own_words(_valid(str, sent))
             case "resume":
@@ -101,7 +106,12 @@ class Checker:
         return name and self._prefix + _name(name)
 
 
-_PLAIN_RESULTS: dict[str, Any] = {"answered_by": str, "controls": Controls, "diff": Changes}
+_PLAIN_RESULTS: dict[str, Any] = {
+    **dict.fromkeys(("answered_by", "undo"), str),
+    **dict.fromkeys(("tick", "untick", "edit", "remove", "archive"), Changed),
+    "controls": Controls,
+    "diff": Changes,
+}
 
 
 @cache
@@ -157,6 +167,10 @@ def _own_words(text: str) -> str:
     """The person's, which come back to be sent again, and so are not masked."""
     _require(len(text) <= 10 * MAX_TEXT)
     return without_hidden(text).replace("\r", "")
+
+
+def _own_lines(lines: list[str]) -> list[str]:
+    return list(map(_own_words, lines))
 
 
 def _command(line: str) -> str:

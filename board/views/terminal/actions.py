@@ -153,7 +153,9 @@ class BoardScreen(BoardView):
     def action_reopen(self) -> None:
         async def choose() -> None:
             archived = await self.board.archived()
-            found = [task for task in archived if matches(self.entries.query, task)][:_MOST_OFFERED]
+            found = [
+                task for task in archived if task["session"] and matches(self.entries.query, task)
+            ][:_MOST_OFFERED]
 
             def reopen(index: int | None) -> None:
                 if index is not None:

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from agent_board.board.core.errors import reason_of
 from agent_board.board.replies.routes import UndeliverableError
 from agent_board.board.system.processes import is_this_machine
 from agent_board.hooks.agents.codex.rollout import codex_home
@@ -120,7 +121,7 @@ def _faults() -> Iterator[None]:
     try:
         yield
     except (OSError, WebSocketException) as error:
-        raise UndeliverableError(f"Codex's daemon does not answer ({error})") from None
+        raise UndeliverableError(f"Codex's daemon does not answer ({reason_of(error)})") from None
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise UndeliverableError(f"Codex's daemon has changed its API ({error!r})") from None
 

@@ -4,8 +4,9 @@ import pytest
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.times import DAY, date_before
-from agent_board.board.editing.hand_kept import tick_by_words
-from tests.support.drive import board_after, journal, titles
+from agent_board.board.editing.choosing import by_words
+from agent_board.board.editing.hand_kept import tick
+from tests.support.drive import Session, board_after, journal, titles
 
 
 def test_add_puts_a_task_at_the_end_of_its_project(home):
@@ -109,5 +110,45 @@ def test_a_tick_that_fails_on_a_read_only_file_changes_nothing(home, monkeypatch
     before = home.files()
     monkeypatch.setattr("os.access", lambda path, _: locked not in path)  # Root may write to any.
     with pytest.raises(BoardError, match="read-only"):
-        tick_by_words(home.paths, "prime", "", None, time.time())
+        tick(home.paths, by_words("prime"), time.time())
     assert home.files() == before
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        ["Shed", "- [x] Sand — twice\n* [ ] Prime\n\n3. Paint"],
+        ["Shed", "[x] Sand — twice", "☐ Prime", "- Paint"],
+        ["### Shed\n- [x] Sand — twice\n- [ ] Prime\nPaint"],
+    ],
+)
+def test_a_pasted_checklist_becomes_steps(home, args):
+    assert "“Shed”" in home.call("add", *args).stdout
+    assert home.progress.read_text().endswith(
+        "### Shed\n- [x] Sand — twice\n- [ ] Prime\n- [ ] Paint\n"
+    )
+
+
+def test_a_project_is_one_in_any_case(home):
+    home.write_progress("## Garden\n### Shed\n\n## garden\n### Fence\n")
+    home.call("add", "Gate", "--project", "GARDEN")
+    session = Session(home).report("Pond", "- [x] Dig", project="gARDEN")
+    session.report("Pond", "- [x] Dig", "- [x] Fill")
+    board = home.board("--days")
+    assert {row["project"] for row in board["waiting"] + board["finished"]} == {"Garden"}
+    assert home.progress.read_text().count("\n## ") == 1
+
+
+def test_the_due_field_wins_over_a_date_in_the_title_or_a_note(home):
+    home.call("add", "Bill due 2020-01-01", "--note", "Was due 2020-02-02", "--due", "2099-03-14")
+    printed = home.call().stdout
+    assert ("due 2099-03-14" in printed, "overdue" in printed) == (True, False)
+
+
+def test_what_is_due_comes_before_idle_sessions_and_notes_are_shown(home):
+    Session(home).prompt().report("Idle", "- [ ] Wait", context="For the launch").stop()
+    home.call("add", "Taxes", "File — on paper", "--note", "Context: Form 7", "--due", "2020-01-01")
+    printed = home.call().stdout
+    assert printed.index("Taxes") < printed.index("Idle")
+    assert "File — on paper  Form 7" in printed
+    assert "For the launch" in printed

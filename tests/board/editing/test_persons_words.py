@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent_board.board.core.times import DAY
-from agent_board.board.editing.hand_kept import tick_row
+from agent_board.board.editing.choosing import by_key
+from agent_board.board.editing.hand_kept import tick
 from agent_board.board.editing.tidy import tidy
 from agent_board.board.language import Words
 from agent_board.board.markdown.blocks import render_session
@@ -62,7 +63,7 @@ def test_a_question_typed_in_a_block_is_a_card_that_outlasts_the_block(home, ses
 def test_steps_typed_in_a_block_can_be_ticked_and_answered(home, session):
     edit(home, "- [ ] Upload", "  - [?] Ask legal\n- [ ] Upload\n- [ ] Tell Ann")
     (card,) = Reading(home.paths, Words("en"), observe, time.time()).board.cards
-    tick_row(home.paths, card.row.key, card.step, "They agree", time.time())
+    tick(home.paths, by_key(card.row.key, card.step), time.time(), "They agree")
     home.call("tick", "ann")
     session.report("Ship it", "- [x] Build", "- [~] Upload")
     assert "Build\n  - [x] Ask legal — They agree\n- [~] Upload\n- [x] Tell Ann <!-- done" in (

@@ -10,7 +10,8 @@ import pytest
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.times import DAY, date_before, utc_text
-from agent_board.board.editing.tidy import archive_task, tidy
+from agent_board.board.editing.filed import archive
+from agent_board.board.editing.tidy import tidy
 from agent_board.board.model.rows import mark_id
 from agent_board.board.store.marks import change_marks, read_marks
 from agent_board.hooks.recording.recorder import record
@@ -89,11 +90,11 @@ def test_a_writer_tidies_once_a_day_and_leaves_hand_kept_tasks(aged):
 
 
 def test_one_task_can_be_archived_early_but_not_an_open_one(aged):
-    archive_task(aged.paths, "codex.recent#1", time.time())
+    archive(aged.paths, "codex.recent#1", time.time())
     assert aged.board()["doneRecently"] == []
     assert "Work on recent" in titles(aged.board("--days")["finished"])
     with pytest.raises(BoardError):
-        archive_task(aged.paths, "codex.asking#1", time.time())
+        archive(aged.paths, "codex.asking#1", time.time())
 
 
 def test_a_killed_sessions_whole_request_is_deleted(home):
@@ -178,7 +179,7 @@ def test_a_kill_at_any_point_of_a_tick_journals_it_once_and_only_if_it_was_ticke
 
 def archive_first(home, title):
     key = next(row.key for row in rows(home) if row.title == title)
-    archive_task(home.paths, key, time.time())
+    archive(home.paths, key, time.time())
 
 
 def test_identical_tasks_archived_one_at_a_time_are_each_kept(home):

@@ -63,7 +63,7 @@ async def test_a_session_that_came_back_is_not_archived(home):
     board = await seen(home)
     (row,) = board.state["shelves"]["done"]
     session.event(kind="prompt", text="One more thing")
-    with pytest.raises(BoardError, match="neither finished nor stopped"):
+    with pytest.raises(BoardError, match="not finished, stopped or idle"):
         await board.archive(row["key"])
     assert titles(board, "working") == ["Finished"]
 

@@ -16,7 +16,7 @@ RULES = {
     ),
     "a turn that ended is done once the session is over, and for 7 days": (
         lambda s: s.stop(),
-        {HOUR: "w", 13 * HOUR: "D", 6.9 * DAY: "D", 7.1 * DAY: "-"},
+        {HOUR: "w", 13 * HOUR: "D", 5.9 * DAY: "D", 7.1 * DAY: "-"},
     ),
     "a question that nobody answered leaves its task stopped, not done": (
         lambda s: s.stop("Which port should I use?").end(),

@@ -45,7 +45,7 @@ function line({ session, title, folder, agent }) {
     "li",
     { "data-item": "", tabindex: 0 },
     h("span.title", { title }, title),
-    resumeLink(session),
+    session && resumeLink(session),
     h("span.agent", { title: folder }, [agent, folder].filter(Boolean).join(" · ")),
   );
 }

@@ -10,7 +10,7 @@ from agent_board.cli.show import words_for
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("title")
-    parser.add_argument("steps", nargs="*", metavar="step")
+    parser.add_argument("steps", nargs="*", metavar="step", help="one step, or a whole checklist")
     parser.add_argument("--project", metavar="NAME", help="by default, this folder's repository")
     parser.add_argument("--due", metavar="YYYY-MM-DD", default="")
     parser.add_argument("--note", metavar="TEXT", default="")
@@ -19,8 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, paths: Paths) -> int:
     words = words_for(paths, args.lang)
     project = args.project or args.only_project or current_project()
-    add_task(
+    title = add_task(
         paths, project, args.title, time.time(), steps=args.steps, due=args.due, note=args.note
     )
-    print(words.say("added", title=clean(args.title), project=clean(project)))
+    print(words.say("added", title=clean(title), project=clean(project)))
     return 0

@@ -1,0 +1,1 @@
+"""The commands for the tasks that a person keeps by hand."""
