@@ -55,6 +55,12 @@ def calm_line(listing: Mapping[str, Any], words: Words) -> Cell:
     return words["nothingNeedsYou"], "green"
 
 
+def cards_in(listing: Listing) -> list[ListedCard]:
+    """With the questions that are on rows."""
+    rows = (row for rows in listing["shelves"].values() for row in rows)
+    return listing["needs"] + [row["question"] for row in rows if row["question"]]
+
+
 def is_blocked(row: Row) -> bool:
     return any(map(is_dialog, row.dismissed))
 

@@ -47,6 +47,7 @@ COMMANDS = {
 }
 _DIRECTING = ("send", "stop", "jump", "resume")  # Their modules have a folder of their own.
 _TASKS = ("add", "tick", "untick", "edit", "remove", "restore", "undo")  # So have these.
+_ON_ANY_MACHINE = ("answer", "sessions", "show", "diff", *_DIRECTING)
 _USAGE = """agent-board [--json | --status] [--days [N]] [--project NAME]
        agent-board --watch | --serve [--port N] [--no-open]
        agent-board --tidy | --mcp | --stdio
@@ -62,10 +63,13 @@ def run_command(argv: list[str]) -> int:
     args, unknown = parser.parse_known_args(argv, defaults)
     parser.refuse_unknown(unknown)
     if args.command:
+        args.remote = [*(args.remote or ()), *(getattr(args, "remote_after", None) or ())]
         if args.read_only:
             if not hasattr(args, "json"):
                 parser.error(f"--json does not go with {args.command}")
             args.json = True
+        if args.remote and (args.command not in _ON_ANY_MACHINE or len(set(args.remote)) > 1):
+            parser.error(f"--remote names one host, and goes with {', '.join(_ON_ANY_MACHINE)}")
         return _run_subcommand(args)
     if not args.read_only:
         _refuse_conflicts(parser, args)
@@ -150,6 +154,15 @@ def parser_for(argv: list[str]) -> Parser:
             )
         if name in argv:
             _module(name).configure(command)
+            if name in _ON_ANY_MACHINE:
+                # A list of its own, so that one given before the command's name is not lost.
+                command.add_argument(
+                    "--remote",
+                    dest="remote_after",
+                    action="append",
+                    metavar="HOST",
+                    help="do it on that machine, through ssh",
+                )
             add_shared(command)
     return parser
 

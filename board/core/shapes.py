@@ -9,6 +9,8 @@ from typing import Annotated, Any, Literal, NotRequired
 from annotated_types import Interval
 from typing_extensions import TypedDict
 
+from agent_board.board.core.delivery import Delivery as Delivery
+from agent_board.board.core.delivery import Mode as Mode
 from agent_board.board.core.times import LAST_TIME
 
 Time = Annotated[float, Interval(ge=0, lt=LAST_TIME)]
@@ -22,10 +24,6 @@ Source = (
     | Literal["step", "gate", "input", "failure", "inbox", "undelivered", "offer", "instruction"]
 )
 Shelf = Literal["working", "waiting", "stopped", "done"]
-# "kept" is an answer that awaits those to its dialog's other questions.
-Delivery = Literal["kept", "sent", "delivered", "not-delivered", "unknown", "taken-back"]
-# When an instruction is read: at once by an idle agent, within the running turn, or after it.
-Mode = Literal["now", "steer", "queue"]
 
 
 class Step(TypedDict):

@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError
+from agent_board.board.core.sessions import name_of
 from agent_board.board.core.shapes import Session, TaskChange, TaskFields
 from agent_board.board.document import DocumentWriter
 from agent_board.board.editing import filed, hand_kept
@@ -25,20 +26,26 @@ from agent_board.board.editing.changes import described, described_undoing
 from agent_board.board.editing.choosing import by_key
 from agent_board.board.editing.undoing import undo
 from agent_board.board.language import Words
+from agent_board.board.listing import listed_card
 from agent_board.board.live.archived import ArchivedTask, archived_tasks
 from agent_board.board.live.updates import UpdatingBoard
 from agent_board.board.model.rows import Card, Row
 from agent_board.board.reader import Past
 from agent_board.board.replies.deliveries import Outcome, Reply, Via
-from agent_board.board.replies.directing import Controls
+from agent_board.board.replies.directing import SETTLED_SHOWN, Controls, SentInstruction
 from agent_board.board.replies.resuming import Resumed
 from agent_board.board.replies.whole_request import WholeRequest
 from agent_board.board.schema import FinishedTask
 from agent_board.board.sessions.changes import changes_of
-from agent_board.board.sessions.detail import session_detail
-from agent_board.board.sessions.lookup import session_named
+from agent_board.board.sessions.detail import edited_line, session_detail
+from agent_board.board.sessions.lookup import (
+    NoSuchSessionError,
+    find_session,
+    session_named,
+    session_of,
+)
 from agent_board.board.store.marks import change_marks
-from agent_board.board.view_types import Changed, Changes, SessionDetail
+from agent_board.board.view_types import Changed, Changes, ListedCard, SessionDetail
 
 if TYPE_CHECKING:
     from agent_board.board.editing.choosing import Chooser
@@ -225,6 +232,40 @@ class LiveBoard(UpdatingBoard):
             lambda: changes_of(*self._session_now(name), self._services.transcripts)
         )
 
+    async def edited(self, name: str) -> str:
+        return await self._in_thread(
+            lambda: edited_line(*self._session_now(name), self._services.transcripts)
+        )
+
+    async def find(self, word: str, closed: bool = False) -> str:
+        """The name of the session that a command's SESSION means."""
+
+        def find() -> str:
+            words = Words(self.words.lang, "sessions")
+            try:
+                row = find_session(self._read_now().board, word, words, closed=closed)
+            except NoSuchSessionError:
+                if closed and (name := self._resuming.find_archived(word)):
+                    return name
+                raise
+            return name_of(session_of(row))
+
+        return await self._in_thread(find, keep_lines=True)
+
+    async def outbox(self, name: str, settled: int | None = SETTLED_SHOWN) -> list[SentInstruction]:
+        return await self._in_thread(lambda: self._directing.outbox(name, settled))
+
+    async def instruction_outcome(self, message_id: str) -> Outcome:
+        return await self._in_thread(lambda: self._directing.outcome(message_id))
+
+    async def dismissed(self) -> list[ListedCard]:
+        def read() -> list[ListedCard]:
+            writer = self._read_now()
+            cards = self._services.replies.dismissed(writer.board)
+            return [listed_card(writer, card) for card in cards]
+
+        return await self._in_thread(read)
+
     async def archived(self) -> list[ArchivedTask]:
         def read() -> list[ArchivedTask]:
             board = self._shown or self._read_now().board
@@ -244,11 +285,13 @@ class LiveBoard(UpdatingBoard):
 
         return await self._in_thread(read)
 
-    async def _in_thread(self, work: Callable[[], T]) -> T:
+    async def _in_thread(self, work: Callable[[], T], *, keep_lines: bool = False) -> T:
         try:
             return await asyncio.to_thread(work)
         except (BoardError, OSError) as error:
-            raise BoardError(_shown(self.words.reason(error))) from None
+            reason = self.words.reason(error)
+            lines = reason.splitlines() if keep_lines else [reason]
+            raise BoardError("\n".join(map(_shown, lines))) from None
 
     async def _act(self, action: Callable[[], T]) -> T:
         """By the time that it returns, `state` shows what it did, or why it could not."""

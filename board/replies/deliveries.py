@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from agent_board.board.core.cleaning import clean, clean_options
+from agent_board.board.core.delivery import Delivery, Mode
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import name_of
 from agent_board.board.language import Words
@@ -19,7 +20,7 @@ from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import describe
 
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Delivery, Mode, Receipt
+    from agent_board.board.core.shapes import Receipt
 
 MAX_TEXT = 8000
 _RECEIPT_SECONDS = 3

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from typing_extensions import TypedDict
 
 from agent_board.board.core.cleaning import clean
+from agent_board.board.core.delivery import Delivery, Mode
 from agent_board.board.core.digest import digest
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import CARD_ID_LENGTH, labelled
@@ -25,10 +26,10 @@ from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import is_this_machine
 
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Delivery, Mode, Receipt, Session
+    from agent_board.board.core.shapes import Receipt, Session
 
 _ON_ITS_WAY = ("sent", "unknown")
-_SETTLED_SHOWN = 3
+SETTLED_SHOWN = 3
 
 
 class ModeChoice(TypedDict):
@@ -140,7 +141,7 @@ class Directing:
             return Outcome("stale", self._words["noSuchInstruction"])
         return Outcome(receipt["state"], self._said_of(_id_for(message_id), receipt))
 
-    def outbox(self, name: str, settled: int | None = _SETTLED_SHOWN) -> list[SentInstruction]:
+    def outbox(self, name: str, settled: int | None = SETTLED_SHOWN) -> list[SentInstruction]:
         """All that have not arrived, and that many of the latest others; None is all."""
         receipts = self._instructions(name)
         left_out = (

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from agent_board.board.view_types import ShownTurn as ShownTurn
 
 MAX_TURNS = 1000
+_NAMED_FILES = 20
 _LONGEST_PROMPT = 50_000
 _WRITING_SECONDS = 2  # A turn's hook can run before its last rows are in the transcript.
 
@@ -54,6 +55,16 @@ def session_detail(
         "turns": [_shown(writer, turn) for turn in turns],
         "earlier": bool(turns) and not turns[-1]["isFirst"],
     }
+
+
+def edited_line(writer: DocumentWriter, row: Row, transcripts: Transcripts) -> str:
+    """Names the files that it edited; "" if there are none."""
+    words, session = writer.words, session_of(row)
+    edited = transcripts.edited_files(session)
+    names = [writer.text(path.removeprefix(f"{session['cwd']}/")) for path in edited["paths"]]
+    more = [words.say("more", n=len(names) - _NAMED_FILES)] * (len(names) > _NAMED_FILES)
+    listed = words["listSeparator"].join(names[:_NAMED_FILES] + more)
+    return listed and words.say("editedFiles" if edited["isAll"] else "editedLately", names=listed)
 
 
 def _turns(paths: Paths, session: Session, transcripts: Transcripts, count: int) -> list[PastTurn]:

@@ -5,8 +5,9 @@ import argparse
 from agent_board.board.sessions.changes import changes_of
 from agent_board.board.system.paths import Paths
 from agent_board.board.views.session_text import change_lines, painted
+from agent_board.cli.machines.reaching import visit
 from agent_board.cli.options import add_session
-from agent_board.cli.show import named_session, wants_colour
+from agent_board.cli.show import named_session, wants_colour, words_for
 from agent_board.hooks.agents.shared import past
 
 
@@ -17,7 +18,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
-    writer, row = named_session(args, paths)
-    lines = change_lines(changes_of(writer, row, past), writer.words, patches=not args.stat)
+    if args.remote:
+        with visit(args, paths, words := words_for(paths, args.lang, "sessions")) as far:
+            changes = far.act("diff", name=far.act("find", word=args.session))
+    else:
+        writer, row = named_session(args, paths)
+        changes, words = changes_of(writer, row, past), writer.words
+    lines = change_lines(changes, words, patches=not args.stat)
     print(painted(lines, colour=args.color or wants_colour()))
     return 0

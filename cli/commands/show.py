@@ -6,13 +6,14 @@ import argparse
 import sys
 
 from agent_board.board.core.digest import digest
-from agent_board.board.sessions.detail import MAX_TURNS, session_detail
-from agent_board.board.sessions.lookup import session_of
+from agent_board.board.listing import cards_in, gist_of, listed_card
+from agent_board.board.sessions.detail import MAX_TURNS, edited_line, session_detail
 from agent_board.board.sessions.overlaps import Overlaps
 from agent_board.board.store.marks import change_marks
 from agent_board.board.views.session_text import detail_lines, painted
+from agent_board.cli.machines.reaching import visit, words_on
 from agent_board.cli.options import add_session, whole_number
-from agent_board.cli.show import named_session, wants_colour
+from agent_board.cli.show import named_session, wants_colour, words_for
 from agent_board.hooks.agents.shared import past
 from agent_board.hooks.agents.shared.registry import inside_agent
 
@@ -20,13 +21,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from agent_board.board.document import DocumentWriter
-    from agent_board.board.listing import Cell
-    from agent_board.board.model.rows import Row
-    from agent_board.board.sessions.detail import SessionDetail
+    from agent_board.board.language import Words
     from agent_board.board.system.paths import Paths
-
-_NAMED_FILES = 20
+    from agent_board.board.view_types import Cell, ListedCard, SessionDetail
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,29 +34,44 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
+    if args.remote:
+        return _run_far(args, paths)
     writer, row = named_session(args, paths)
     Overlaps(past).note(writer.board)
     detail = session_detail(paths, writer, row, past, args.turns or 1)
-    print(painted(_lines(writer, row, detail), colour=wants_colour()), flush=True)
-    # What went into a pipe may never reach anyone's eyes.
-    if row.unread and sys.stdout.isatty() and not inside_agent():
+    cards = [listed_card(writer, card) for card in (*row.cards, row.question) if card]
+    if _print(detail, cards, edited_line(writer, row, past), writer.words):
         change_marks(paths, add=[row.review_id])
     return 0
 
 
-def _lines(writer: DocumentWriter, row: Row, detail: SessionDetail) -> Iterator[Cell]:
-    words, session = writer.words, session_of(row)
+def _run_far(args: argparse.Namespace, paths: Paths) -> int:
+    words = words_for(paths, args.lang, "sessions")
+    with visit(args, paths, words) as far:
+        name = far.act("find", word=args.session)
+        detail = far.act("session", name=name, turns=args.turns or 1)
+        cards = [card for card in cards_in(far.listing) if card["session"] == name]
+        if _print(detail, cards, far.act("edited", name=name), words_on(far.host, words)):
+            far.act("mark_read", review_id=detail["reviewId"])
+    return 0
+
+
+def _print(detail: SessionDetail, cards: list[ListedCard], edited: str, words: Words) -> bool:
+    """Returns whether it is now to be marked read."""
+    print(painted(_lines(detail, cards, edited, words), colour=wants_colour()), flush=True)
+    # What went into a pipe may never reach anyone's eyes.
+    return detail["unread"] and sys.stdout.isatty() and not inside_agent()
+
+
+def _lines(
+    detail: SessionDetail, cards: list[ListedCard], edited: str, words: Words
+) -> Iterator[Cell]:
     yield from detail_lines(detail, words)
     yield "", ""
-    for card in (*row.cards, *filter(None, [row.question])):
-        text = writer.text((card.kind == "stuck" and card.note) or card.text)
-        yield words.say("seeAnswer", text=text, card=digest(card.id)), "yellow"
-    edited = past.edited_files(session)
-    if files := edited["paths"]:
-        names = [writer.text(path.removeprefix(f"{session['cwd']}/")) for path in files]
-        more = [words.say("more", n=len(names) - _NAMED_FILES)] * (len(names) > _NAMED_FILES)
-        listed = words["listSeparator"].join(names[:_NAMED_FILES] + more)
-        yield words.say("editedFiles" if edited["isAll"] else "editedLately", names=listed), ""
+    for card in cards:
+        yield words.say("seeAnswer", text=gist_of(card), card=digest(card["id"])), "yellow"
+    if edited:
+        yield edited, ""
     yield words.say("seeDiff", id=detail["id"]), "dim"
     if detail["earlier"]:
         yield words.say("seeEarlier", n=len(detail["turns"]) + 1), "dim"

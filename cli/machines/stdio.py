@@ -9,13 +9,24 @@ from pydantic import ValidationError
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.live.actions import LiveBoard
-from agent_board.board.live.protocol import Service
+from agent_board.board.live.protocol import Action, Service
 from agent_board.board.live.wire import HEARTBEAT_SECONDS, MAX_CALL_BYTES
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.pipes import LongLineError, Pipes
 from agent_board.cli.live_board import own_board
 from agent_board.cli.show import words_for
 from agent_board.hooks.agents.shared.registry import inside_agent
+
+
+class _MachineService(Service):
+    """With what the other machine's commands need."""
+
+    def _actions(self) -> list[Action]:
+        board = self._board
+        return [
+            *(board.find, board.edited, board.outbox, board.instruction_outcome, board.dismissed),
+            *super()._actions(),
+        ]
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
@@ -40,4 +51,4 @@ async def _serve(board: LiveBoard) -> None:
 
     async with board:
         with suppress(EOFError, TimeoutError):
-            await Service(board, receive, pipes.send).run()
+            await _MachineService(board, receive, pipes.send).run()

@@ -19,10 +19,17 @@ from agent_board.board.live.state import LiveCard, LiveState
 from agent_board.board.markdown.steps import MARKS
 from agent_board.board.model.board import SHELVES
 from agent_board.board.replies.deliveries import MAX_TEXT, Outcome
-from agent_board.board.replies.directing import Controls
+from agent_board.board.replies.directing import Controls, SentInstruction
 from agent_board.board.replies.resuming import Resumed
 from agent_board.board.replies.whole_request import WholeRequest, part, plain
-from agent_board.board.view_types import Cell, Changed, Changes, ListedRow, SessionDetail
+from agent_board.board.view_types import (
+    Cell,
+    Changed,
+    Changes,
+    ListedCard,
+    ListedRow,
+    SessionDetail,
+)
 
 Rules = Mapping[str, Callable[[Any], Any]]
 
@@ -30,6 +37,14 @@ _LONGEST_ID = 200
 _MOST_ENTRIES = 20_000
 _COLOURS = ("", "dim", "red", "green", "yellow", "cyan")
 _SOURCES = [source for group in get_args(Source) for source in get_args(group)]
+_PLAIN_RESULTS: dict[str, Any] = {
+    **dict.fromkeys(("answered_by", "undo"), str),
+    **dict.fromkeys(("tick", "untick", "edit", "remove", "archive"), Changed),
+    "controls": Controls,
+    "diff": Changes,
+    "dismissed": list[ListedCard],
+    "outbox": list[SentInstruction],
+}
 _line = lru_cache(maxsize=20_000)(clean)  # A frame repeats nearly all of the one before.
 
 
@@ -83,7 +98,7 @@ class Checker:
     def result(self, action: str, sent: object) -> object:
         """Of an action that returns nothing, whatever was sent is dropped."""
         match action:
-            case "reply" | "say_yes" | "send" | "stop" | "outcome":
+            case "reply" | "say_yes" | "send" | "stop" | "outcome" | "instruction_outcome":
                 return Outcome(**_cleaned(asdict(_valid(Outcome, sent)), {}))
             case "whole_request":
                 return _whole(_valid(WholeRequest, sent))
@@ -93,6 +108,10 @@ class Checker:
                 own: dict[str, Callable[[Any], Any]] = {"notes": _own_lines, "steps": _own_lines}
                 own |= dict.fromkeys(("title", "project"), _own_words)
                 return _cleaned(_valid(TaskFields, sent), own)
+            case "find":
+                return self._id(_valid(str, sent))
+            case "edited":
+                return clean(_valid(str, sent), limit=15_000)
             case "take_back":
                 return _own_words(_valid(str, sent))
             case "resume":
@@ -104,14 +123,6 @@ class Checker:
 
     def _id(self, name: str) -> str:
         return name and self._prefix + _name(name)
-
-
-_PLAIN_RESULTS: dict[str, Any] = {
-    **dict.fromkeys(("answered_by", "undo"), str),
-    **dict.fromkeys(("tick", "untick", "edit", "remove", "archive"), Changed),
-    "controls": Controls,
-    "diff": Changes,
-}
 
 
 @cache

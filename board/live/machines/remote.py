@@ -54,6 +54,9 @@ class Remote:
     def owns(self, name: str) -> bool:
         return name.startswith(self._prefix)
 
+    def narrowed(self, listed: list[Any]) -> list[Any]:
+        return [each for each in listed if self._project in (None, "", folded(each["project"]))]
+
     async def follow(self, changed: Callable[[], None]) -> NoReturn:
         most, failures = MOST_WHEN_ASKED, 0
         while True:
@@ -82,7 +85,9 @@ class Remote:
             if not self.is_connected:
                 with suppress(OSError):
                     files.remove(self._outage_file)
-            self.state, self.is_connected = self._narrowed(state), True
+            shelves = {name: self.narrowed(rows) for name, rows in state["shelves"].items()}
+            self.state = {**state, "needs": self.narrowed(state["needs"]), "shelves": shelves}
+            self.is_connected = True
             changed()
 
         try:
@@ -108,7 +113,8 @@ class Remote:
         except BoardError as error:
             if action == "answered_by" and not self.is_connected:
                 return self._words.say("mayStillWait", host=self.host)
-            if action == "outcome" or (action in _WITH_OUTCOME and isinstance(error, CutOffError)):
+            is_cut_off = action in _WITH_OUTCOME and isinstance(error, CutOffError)
+            if is_cut_off or action in ("outcome", "instruction_outcome"):
                 return Outcome("unknown", self._words.say("cutOff", host=self.host))
             raise
         if action == "resume_command":
@@ -129,15 +135,6 @@ class Remote:
     def _run_there(self, line: str) -> str:
         """A view runs this, and another machine's line must never run on this one."""
         return line and shlex.join(in_terminal_on(self.host, line))
-
-    def _narrowed(self, state: LiveState) -> LiveState:
-        def wanted(entries: list[Any]) -> list[Any]:
-            return [each for each in entries if folded(each["project"]) == self._project]
-
-        if not self._project:
-            return state
-        shelves = {name: wanted(rows) for name, rows in state["shelves"].items()}
-        return {**state, "needs": wanted(state["needs"]), "shelves": shelves}
 
     def _outage_start(self) -> str:
         now = time.time()

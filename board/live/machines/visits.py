@@ -21,6 +21,7 @@ class Visit:
 
     def __init__(self, remote: Remote, answered: "queue.SimpleQueue[Visit]") -> None:
         self.host = remote.host
+        self.narrowed = remote.narrowed
         self._remote = remote
         self._answered: queue.SimpleQueue[Visit] | None = answered
         self._loop = asyncio.new_event_loop()
@@ -84,9 +85,9 @@ def visiting_each(
 
 
 @contextmanager
-def visiting(paths: Paths, host: str, lang: str) -> Iterator[Visit]:
+def visiting(paths: Paths, host: str, lang: str, project: str | None) -> Iterator[Visit]:
     """Raises BoardError if it cannot be reached."""
-    with visiting_each(paths, [host], lang, None) as visits:
+    with visiting_each(paths, [host], lang, project) as visits:
         if not (visit := next(visits)).is_connected:
             raise BoardError(visit.state["notices"][0])
         yield visit

@@ -10,6 +10,7 @@ from agent_board.board.replies.live_sessions import LiveSessions
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.tmux import NoPaneError
 from agent_board.cli.commands.directing.naming import SESSION_HELP, read_board, session_named
+from agent_board.cli.machines.reaching import visit
 from agent_board.cli.show import words_for
 from agent_board.cli.wiring import sessions_for
 
@@ -20,7 +21,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
     words, sessions = words_for(paths, args.lang, "directing"), sessions_for(paths)
-    if args.session is None:
+    if args.remote:
+        if args.session is None:
+            raise BoardError("with --remote, jump needs a SESSION")
+        with visit(args, paths, words) as far:
+            name = far.act("find", word=args.session)
+            far.act("jump", key=far.act("session", name=name)["key"])
+    elif args.session is None:
         _jump_to_oldest_card(paths, sessions, words)
     elif not (session := sessions.current(session_named(paths, args.session, words))):
         raise BoardError(words["sessionGone"])

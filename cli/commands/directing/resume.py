@@ -2,15 +2,18 @@
 
 import argparse
 import os
+import shlex
 import shutil
 import sys
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.invisible import visible
-from agent_board.board.replies.resuming import Resuming
+from agent_board.board.language import Words
+from agent_board.board.replies.resuming import Reopening, Resuming
 from agent_board.board.sessions.lookup import NoSuchSessionError
 from agent_board.board.system.paths import Paths
 from agent_board.cli.commands.directing.naming import add_session, session_named
+from agent_board.cli.machines.reaching import visit
 from agent_board.cli.show import words_for
 from agent_board.cli.wiring import sessions_for
 from agent_board.hooks.agents.shared.registry import resume_arguments
@@ -23,18 +26,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
     words = words_for(paths, args.lang, "directing")
-    resuming = Resuming(paths, sessions_for(paths), words, resume_arguments)
-    try:
-        name = session_named(paths, args.session, words, closed=True)
-    except NoSuchSessionError:
-        if not (name := resuming.find_archived(args.session)):
-            raise
-    reopening = resuming.reopening(name)
+    reopening = (_far_reopening if args.remote else _own_reopening)(args, paths, words)
     if args.print or not (sys.stdin.isatty() and sys.stdout.isatty()):
         print(visible(reopening.line))
         return 0
     if not (program := shutil.which(reopening.command[0])):
         raise BoardError(words.say("notInstalled", program=reopening.command[0]))
     program = os.path.abspath(program)
-    os.chdir(reopening.folder)
-    return os.execve(program, reopening.command, {**os.environ, "PWD": reopening.folder})
+    os.chdir(folder := reopening.folder or os.getcwd())
+    return os.execve(program, reopening.command, {**os.environ, "PWD": folder})
+
+
+def _own_reopening(args: argparse.Namespace, paths: Paths, words: Words) -> Reopening:
+    resuming = Resuming(paths, sessions_for(paths), words, resume_arguments)
+    try:
+        name = session_named(paths, args.session, words, closed=True)
+    except NoSuchSessionError:
+        if not (name := resuming.find_archived(args.session)):
+            raise
+    return resuming.reopening(name)
+
+
+def _far_reopening(args: argparse.Namespace, paths: Paths, words: Words) -> Reopening:
+    with visit(args, paths, words) as far:
+        resumed = far.act("resume", name=far.act("find", word=args.session, closed=True))
+    if not resumed["command"]:
+        raise BoardError(resumed["message"])
+    return Reopening(shlex.split(resumed["command"]), "")

@@ -4,17 +4,18 @@ import argparse
 import gc
 import shlex
 import sys
+from contextlib import suppress
 
 from agent_board.board.core.digest import digest
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.invisible import visible
 from agent_board.board.language import Words
 from agent_board.board.replies.deliveries import MAX_TEXT, Reply, followed
-from agent_board.board.replies.directing import Directing
 from agent_board.board.system.paths import Paths
-from agent_board.cli.commands.directing.naming import add_session, refuse_agents, session_named
+from agent_board.cli.commands.directing.naming import add_session, refuse_agents
+from agent_board.cli.commands.directing.targets import AnyDirecting, directing_of
+from agent_board.cli.machines.reaching import command_on
 from agent_board.cli.show import words_for
-from agent_board.cli.wiring import sessions_for
 
 _MOST_READ = 100 * MAX_TEXT
 
@@ -43,18 +44,20 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
     refuse_agents(words)
     if bool(args.text or args.steer) + args.list + (args.take_back is not None) > 1:
         raise BoardError("--list and --take-back take no instruction, and do not go together")
-    directing = Directing(paths, sessions_for(paths), words)
     if args.list:
-        _list(directing, session_named(paths, args.session, words), words)
+        with directing_of(args, paths, words) as (directing, name):
+            _list(directing, name, words)
     elif args.take_back is not None:
-        _take_back(directing, session_named(paths, args.session, words), args.take_back, words)
+        with directing_of(args, paths, words) as (directing, name):
+            _take_back(directing, name, args.take_back, words)
     else:
         is_read = args.text in ([], ["-"])
         if is_read and sys.stdin.isatty():
             print(words["typeInstruction"], file=sys.stderr)
         text = _standard_input(words) if is_read else " ".join(args.text)
         try:
-            _send(directing, session_named(paths, args.session, words), text, args.steer, words)
+            with directing_of(args, paths, words) as (directing, name):
+                _send(directing, name, text, args, words)
         except (BoardError, OSError):
             if is_read and text.strip():
                 _print_whole(text)  # The shell's history does not have it.
@@ -69,20 +72,26 @@ def _standard_input(words: Words) -> str:
         raise BoardError(words["notText"]) from None
 
 
-def _send(directing: Directing, name: str, text: str, steer: bool, words: Words) -> None:
+def _send(
+    directing: AnyDirecting, name: str, text: str, args: argparse.Namespace, words: Words
+) -> None:
     message_id = Reply().id
-    outcome = directing.send(name, text, "steer" if steer else "", message_id=message_id)
+    outcome = directing.send(name, text, "steer" if args.steer else "", message_id=message_id)
     if outcome.soon:
         outcome = followed(lambda: directing.outcome(message_id))
     if outcome.state not in ("sent", "delivered"):
         raise BoardError(outcome.message)
     print(outcome.message)
-    if any(each["id"] == message_id and each["canTakeBack"] for each in directing.outbox(name)):
-        command = shlex.join(["agent-board", "send", name, "--take-back", digest(message_id)])
+    outbox = []
+    with suppress(BoardError):  # Another machine may be gone by now, and it has still been sent.
+        outbox = directing.outbox(name)
+    if any(each["id"] == message_id and each["canTakeBack"] for each in outbox):
+        taking_back = shlex.join(["send", name, "--take-back", digest(message_id)])
+        command = f"{command_on(args.remote[0] if args.remote else '')} {taking_back}"
         print(words.say("howToTakeBack", command=command))
 
 
-def _list(directing: Directing, name: str, words: Words) -> None:
+def _list(directing: AnyDirecting, name: str, words: Words) -> None:
     outbox = directing.outbox(name)
     for each in outbox:
         print(f"{digest(each['id'])}  {each['text']}\n    {each['message']}")
@@ -90,7 +99,7 @@ def _list(directing: Directing, name: str, words: Words) -> None:
         print(words["emptyOutbox"])
 
 
-def _take_back(directing: Directing, name: str, short_id: str, words: Words) -> None:
+def _take_back(directing: AnyDirecting, name: str, short_id: str, words: Words) -> None:
     found = [
         each["id"]
         for each in directing.outbox(name, settled=None)

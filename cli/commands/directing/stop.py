@@ -2,11 +2,10 @@
 
 import argparse
 
-from agent_board.board.replies.directing import Directing
 from agent_board.board.system.paths import Paths
-from agent_board.cli.commands.directing.naming import add_session, refuse_agents, session_named
+from agent_board.cli.commands.directing.naming import add_session, refuse_agents
+from agent_board.cli.commands.directing.targets import directing_of
 from agent_board.cli.show import words_for
-from agent_board.cli.wiring import sessions_for
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,6 +15,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, paths: Paths) -> int:
     words = words_for(paths, args.lang, "directing")
     refuse_agents(words)
-    name = session_named(paths, args.session, words)
-    print(Directing(paths, sessions_for(paths), words).stop(name).message)
+    with directing_of(args, paths, words) as (directing, name):
+        print(directing.stop(name).message)
     return 0
