@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import psutil
@@ -19,15 +19,15 @@ UPDATES = 60
 IDLE_SECONDS = 30
 EVENTS = 10_000
 _PAUSE = 0.3
-_NOTE_WHEN_SHOWN = """text => {
-  const shelves = document.getElementById("shelves");
+_NOTE_WHEN_SHOWN = """([id, text]) => {
+  const list = document.getElementById(id);
   window.shownAt = new Promise((resolve) => {
     new MutationObserver((_, observer) => {
-      if (!shelves.textContent.includes(text)) return;
+      if (!list.textContent.includes(text)) return;
       observer.disconnect();
-      shelves.offsetHeight; // The time includes the layout.
+      list.offsetHeight; // The time includes the layout.
       resolve(Date.now() / 1000);
-    }).observe(shelves, { subtree: true, childList: true });
+    }).observe(list, { subtree: true, childList: true });
   });
 }"""
 
@@ -62,9 +62,16 @@ def open_page(home: Home, browser: Browser) -> Iterator[tuple[Page, psutil.Proce
 
 def _delay(hooks: Hooks, page: Page, number: int) -> float:
     prompt = f"Now try variant {number:04}"
-    page.evaluate(_NOTE_WHEN_SHOWN, prompt)
+    event = {"hook_event_name": "UserPromptSubmit", "prompt": prompt}
+    return delay_until_shown(hooks, page, event, "shelves", prompt)
+
+
+def delay_until_shown(
+    hooks: Hooks, page: Page, event: Mapping[str, object], list_id: str, text: str
+) -> float:
+    page.evaluate(_NOTE_WHEN_SHOWN, [list_id, text])
     time.sleep(_PAUSE)
-    hooks.time({"hook_event_name": "UserPromptSubmit", "prompt": prompt})
+    hooks.time({**event})
     exited_at = time.time()
     time.sleep(_PAUSE)  # Asking at once would compete with what is measured.
     return float(page.evaluate("window.shownAt")) - exited_at

@@ -1,10 +1,13 @@
 """Another machine, `box`, behind a real sshd on loopback."""
 
+import fcntl
 import getpass
 import os
 import shutil
 import socket
+import struct
 import subprocess
+import termios
 from pathlib import Path
 
 from tests.support.board.far import FarMachine
@@ -50,6 +53,14 @@ class SshMachine(FarMachine):
         """Kill sshd's end of each connection."""
         for server in self.servers():
             next(each for each in server.parents() if each.name().startswith("sshd")).kill()
+
+    def is_unread_by(self, server):
+        """Whether more than a heartbeat waits on that process's standard input."""
+        pipe = os.open(f"/proc/{server.pid}/fd/0", os.O_RDONLY | os.O_NONBLOCK)
+        try:
+            return struct.unpack("i", fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)))[0] > 20
+        finally:
+            os.close(pipe)
 
     def _ssh(self):
         """ssh finds its config by the account's home, whatever HOME says."""

@@ -3,7 +3,6 @@
 import { attempt, copy, toast } from "../common/actions.js";
 import { fill, h, isPlainEnter, setText, show } from "../common/dom.js";
 import { dropDraft, loadDraft, saveDraft } from "../common/drafts.js";
-import { identity } from "../common/labels.js";
 import { cameTooSoon, reveal, unsettle } from "../common/steadiness.js";
 import { say } from "../common/words.js";
 
@@ -22,7 +21,7 @@ export class Answers {
   /** `send(choices, text, how)` takes every answer that is not merely copied. */
   constructor(card, send) {
     this.#send = send;
-    this.#name = identity(card.host, card.id);
+    this.#name = `${card.host} ${card.id}`;
     this.options = card.options.map((label, index) => {
       const button = this.#option(index, label, card.descriptions?.[index], () => this.#choose(index));
       if (card.multiple) button.ariaPressed = false;
@@ -113,7 +112,7 @@ export class Answers {
     // Once they are there they stay, so that a late click is refused rather than lost.
     this.#wasOpen ||= open;
     const hasWords = !APPROVALS.includes(card.source) && card.kind !== "stuck" && card.source !== "dialog";
-    const hasText = this.#wasOpen || this.draft || (hasWords && copies && !card.host);
+    const hasText = this.#wasOpen || this.draft || (hasWords && copies);
     this.element.classList.toggle("approval", mustRead);
     this.element.classList.toggle("closed", state === "sent" || (mustRead && !open));
     this.element.classList.toggle("elsewhere", mustRead && !open && state !== "sent");
@@ -125,7 +124,6 @@ export class Answers {
     show(this.submit, hasText && !mustRead);
     this.text.ariaLabel = this.text.placeholder = this.#prompt();
     setText(this.submit, say(this.#submitLabel()));
-    for (const option of this.options) option.disabled = Boolean(card.host);
   }
 
   /** With no route open, an answer goes to the clipboard, to be pasted in the terminal. */

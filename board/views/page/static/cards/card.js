@@ -91,7 +91,7 @@ export class Card {
     redraw(this.#links, [listed.actions, listed.dismissed], () => this.#linksFor(listed));
     this.#answers.isLate = false;
     this.#answers.update(listed);
-    if (reply.mustRead && !listed.host) this.#loadRequest();
+    if (reply.mustRead) this.#loadRequest();
     this.#drawStatus();
   }
 
@@ -157,7 +157,7 @@ export class Card {
   }
 
   #linksFor(listed) {
-    const isMasked = !listed.host && listed.options.some((option) => option.includes(MASK));
+    const isMasked = listed.options.some((option) => option.includes(MASK));
     const unmask = () => attempt(this.#request.load(listed.id));
     const opens = listed.actions.includes("open");
     return [
@@ -175,7 +175,7 @@ export class Card {
   /** A card that has gone is only closed, and its draft with it. */
   static async #dismiss(cards) {
     const dismissed = [];
-    for (const card of cards.filter((each) => !each.#listed.host)) {
+    for (const card of cards) {
       const { id, group } = card.#listed;
       if (card.isGone) card.#answers.forgetDraft();
       else {

@@ -5,7 +5,7 @@ import { Card } from "./card.js";
 import { arrange, byId, h, setText, show } from "../common/dom.js";
 import { allDrafts } from "../common/drafts.js";
 import { clearFilters, view } from "../common/filters.js";
-import { Frame, identity } from "../common/labels.js";
+import { Frame } from "../common/labels.js";
 import { pointerOn } from "../common/steadiness.js";
 import { say } from "../common/words.js";
 
@@ -35,14 +35,14 @@ export function drawNeeds({ lists: { needs }, open, questions, dismissed, error,
   setText(hiddenCount, say("hiddenByFilter", { n: needs.total - needs.matching }));
 
   wanted = needs.shown.map(cardFor);
-  const stillOpen = new Set(open.map((pair) => identity(...pair)));
-  const putAway = new Set(dismissed.map((id) => identity("", id)));
+  const stillOpen = new Set(open.map(([, id]) => id));
+  const putAway = new Set(dismissed);
   const leftRows = onRows.filter((id) => !questions.includes(id));
   if (leftRows.length) unseenDrafts.push(...allDrafts().filter(({ card }) => leftRows.includes(card?.id)));
   onRows = questions;
   // A card that went while the page was closed comes back once, to show what was typed in it.
   for (const { card } of error ? [] : unseenDrafts.splice(0)) {
-    const isOpen = stillOpen.has(identity(card.host, card.id)) || questions.includes(card.id);
+    const isOpen = stillOpen.has(card.id) || questions.includes(card.id);
     if (!isOpen) cardFor(card);
   }
   // While the board cannot be read whole, a missing card may still be waiting.
@@ -53,7 +53,7 @@ export function drawNeeds({ lists: { needs }, open, questions, dismissed, error,
 }
 
 function cardFor(listed) {
-  const id = identity(listed.host, listed.id);
+  const { id } = listed;
   if (!cards.has(id)) cards.set(id, new Card(layOutCards));
   cards.get(id).update(listed);
   return cards.get(id);

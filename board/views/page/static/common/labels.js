@@ -4,15 +4,13 @@ import { h, setText, show } from "./dom.js";
 import { showMore } from "./filters.js";
 import { say } from "./words.js";
 
-/** Two machines may use the same id. */
-export const identity = (host, id) => `${host} ${id}`;
-
 /** They stand beside the project's name, so of the place they give only what follows that. */
 export function tags(listed) {
   const { host, project, place = "" } = listed; // A stored draft's card may have no place.
-  const worktree = place.startsWith(`${project} (`) && place.slice(project.length + 2, -1);
+  const start = `${host && `${host}:`}${project} (`;
+  const worktree = place.startsWith(start) && place.slice(start.length, -1);
   return [
-    host && h("span.tag.host", { title: say("readOnly", { host }) }, host),
+    host && h("span.tag.host", { title: say("onHost", { host }) }, host),
     worktree && h("span.branch", { title: place }, worktree),
     ...remarks(listed.remarks),
   ];

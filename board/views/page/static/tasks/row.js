@@ -82,7 +82,7 @@ function details(row, canTick) {
   return [
     row.steps.length && steps(row.steps, boxFor),
     exchange(row),
-    h("p.links", {}, row.host ? say("readOnly", row) : actionLinks(row)),
+    h("p.links", {}, actionLinks(row)),
   ];
 }
 

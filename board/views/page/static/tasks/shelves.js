@@ -2,7 +2,7 @@
 
 import { arrange, byId, h, setText, show } from "../common/dom.js";
 import { isNarrowed, view } from "../common/filters.js";
-import { Frame, identity } from "../common/labels.js";
+import { Frame } from "../common/labels.js";
 import { Row } from "./row.js";
 import { lang, say } from "../common/words.js";
 
@@ -39,10 +39,10 @@ class Shelf {
 
   /** Rows that were here refill the places that they hold together, in their former order. */
   #steady(rows) {
-    const place = (row) => this.#order.get(identity(row.host, row.key));
+    const place = (row) => this.#order.get(row.key);
     const known = rows.filter((row) => place(row) >= 0).sort((a, b) => place(a) - place(b));
     const ordered = rows.map((row) => (place(row) >= 0 ? known.shift() : row));
-    this.#order = new Map(ordered.map((row, index) => [identity(row.host, row.key), index]));
+    this.#order = new Map(ordered.map((row, index) => [row.key, index]));
     return ordered;
   }
 }
@@ -64,7 +64,7 @@ export function drawShelves({ lists, error, onlyProject }) {
   const former = rows;
   rows = new Map();
   const rowFor = (listed) => {
-    const id = `${identity(listed.host, listed.key)} ${listed.session}`;
+    const id = `${listed.key} ${listed.session}`;
     const row = former.get(id) ?? new Row(listed);
     rows.set(id, row);
     row.update(listed);
