@@ -109,6 +109,10 @@ class UpdatingBoard:
             self._local = await asyncio.to_thread(self._read_local, only_if_outdated)
             self._publish()
 
+    def doubt_about(self, host: str) -> str:
+        """Why what has left that machine's lists may still be there; "" if it has really gone."""
+        return next((each.doubt for each in self._services.remotes if each.host == host), "")
+
     def _read_now(self) -> DocumentWriter:
         with self._reading:
             return self._reader.read()

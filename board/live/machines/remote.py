@@ -29,6 +29,7 @@ from agent_board.board.system.paths import Paths
 PAUSES = (2, 8, 20, 40, 60)  # seconds between attempts; the last one repeats
 _PAUSE_IF_DENIED = 200  # fail2ban bans an address at five failed logins in ten minutes.
 _STEADY_SECONDS = 60  # After a connection that lasted so long, the pauses start again.
+_READING = ("whole_request", "session", "controls", "diff")
 _WITH_OUTCOME = ("reply", "say_yes", "send", "stop")
 
 
@@ -50,6 +51,11 @@ class Remote:
         self._connection = Connection(host, self._words)
         self._outage_file = f"{paths.data}/unreachable/{digest(host)}.json"
         self.state = _notice_only(self._words.say("connecting", host=host))
+
+    @property
+    def doubt(self) -> str:
+        """What to say of a card or row that has left the list only because the line is down."""
+        return "" if self.is_connected else self._words.say("mayStillWait", host=self.host)
 
     def owns(self, name: str) -> bool:
         return name.startswith(self._prefix)
@@ -111,8 +117,10 @@ class Remote:
         try:
             result = await self._call(action, arguments)
         except BoardError as error:
-            if action == "answered_by" and not self.is_connected:
-                return self._words.say("mayStillWait", host=self.host)
+            if action == "answered_by" and self.doubt:
+                return self.doubt
+            if action in _READING and self.doubt:
+                raise BoardError(self._words.say("cannotRead", host=self.host)) from None
             is_cut_off = action in _WITH_OUTCOME and isinstance(error, CutOffError)
             if is_cut_off or action in ("outcome", "instruction_outcome"):
                 return Outcome("unknown", self._words.say("cutOff", host=self.host))

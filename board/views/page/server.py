@@ -17,11 +17,11 @@ from starlette.websockets import WebSocket
 
 from agent_board.board.language import Words
 from agent_board.board.live.actions import LiveBoard
+from agent_board.board.live.wire import MAX_CALL_BYTES
 from agent_board.board.views.page.access import Access
 from agent_board.board.views.page.guards import Guards
 from agent_board.board.views.page.tab import Tab
 
-MAX_MESSAGE_BYTES = 256 * 1024
 _RECHECK_SECONDS = 2
 _STATIC = Path(__file__).with_name("static")
 
@@ -37,7 +37,7 @@ async def serve_page(
     config = uvicorn.Config(
         _application(board, access),
         ws="websockets-sansio",
-        ws_max_size=MAX_MESSAGE_BYTES,
+        ws_max_size=MAX_CALL_BYTES,
         ws_per_message_deflate=False,
         lifespan="off",
         log_level="error",

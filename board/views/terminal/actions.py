@@ -281,7 +281,8 @@ class BoardScreen(BoardView):
         """The selected entry if a key can act on it; if not, the person is told why."""
         entry = self.entries.selected
         if entry and entry.gone:
-            self.say(self.words["cardGone" if entry.cards else "rowGone"], "red")
+            gone = self.words["cardGone" if entry.cards else "rowGone"]
+            self.say(self.board.doubt_about(entry.listed["host"]) or gone, "red")
         elif entry and not applies(entry):
             self.say(self.words["notHere"], "yellow")
         else:

@@ -271,7 +271,8 @@ class BoardView(ActingScreen):
         entry = self.entries.selected
         if entry and entry.gone:
             key, style = ("asksNow", "yellow") if self.entries.successors() else ("left", MUTED)
-            return wrapped(self.words[key], style, width)
+            said = self.board.doubt_about(entry.listed["host"]) or self.words[key]
+            return wrapped(said, style, width)
         if entry and entry.card:
             return self._answer_lines(entry.card, width, brief=self._is_crowded(entry.card))
         return []

@@ -13,6 +13,7 @@ from agent_board.board.replies.deliveries import Reply
 from tests.support.board.attended import Attended, decision
 from tests.support.board.far import write_script
 from tests.support.board.live import Recorded, board_on, titles, until, write_settings
+from tests.support.board.watcher import watch
 from tests.support.page.talking import commit_files
 
 pytestmark = pytest.mark.anyio
@@ -145,3 +146,16 @@ async def test_a_host_passes_on_neither_its_own_remotes_nor_too_long_a_call(far)
             with pytest.raises(BoardError, match="Nothing was sent"):
                 await board.send(name, text)
         assert (await board.session(name))["title"] == "Far work"
+
+
+async def test_the_terminal_board_answers_a_far_card_and_doubts_one_in_an_outage(far, processes):
+    session = Attended(far.home, "one")
+    hook = session.asks("Bash", command="make deploy")
+    far.follow()
+    async with watch(far.near) as person:
+        await person.sees("│ make deploy", "2  Deny")
+        await person.press("2")
+        assert (await decision(hook))["behavior"] == "deny"
+        far.program.unlink()
+        far.servers()[0].kill()
+        await person.sees("This may still be waiting there.")

@@ -1,7 +1,9 @@
 """What another machine sends is trusted no more than what an agent wrote."""
 
 import asyncio
+import itertools
 import json
+from dataclasses import asdict
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -13,6 +15,7 @@ from agent_board.board.live.machines.checking import Checker
 from agent_board.board.live.state import empty_state, merged
 from agent_board.board.views.page.frames import View, frame_of
 from agent_board.board.views.text import TextBoard
+from agent_board.cli.demo_board import demo_board
 from tests.support.board.far import HELLO
 from tests.support.board.live import Recorded, board_on
 from tests.support.faults.mutations import mutated_json
@@ -29,6 +32,31 @@ def frame(home):
     board = board_on(home)
     asyncio.run(board.refresh())
     return json.loads(json.dumps(board.state))
+
+
+@pytest.mark.parametrize("lang", ["en", "zh-TW"])
+def test_all_that_a_real_board_sends_comes_through_as_it_is(lang):
+    def placed(sent):
+        text = json.dumps(sent, default=asdict)
+        return json.loads(
+            text.replace('"host": ""', '"host": "b"').replace('"place": "b:', '"place": "')
+        )
+
+    async def compare(board):
+        await board.refresh()
+        checker, sent = Checker("b", ""), placed(board.state)
+        assert placed(checker.frame(sent)) == sent
+        rows = [*sent["needs"], *(row for rows in sent["shelves"].values() for row in rows)]
+        asked = [("whole_request", card["id"]) for card in sent["needs"] if card["reply"]["open"]]
+        names = {row["session"] for row in rows} - {""}
+        asked += itertools.product(("session", "diff", "controls"), names)
+        assert len(asked) > 20
+        for action, name in asked:
+            sent = placed(await getattr(board, action)(name))
+            assert placed(checker.result(action, sent)) == sent
+
+    with demo_board(Words(lang, "live")) as board:
+        asyncio.run(compare(board))
 
 
 def test_a_hosts_text_is_cleaned_and_clipped_here_too(far, frame):

@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import subprocess
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -69,6 +70,18 @@ async def test_a_heartbeat_is_sent_back(home, far):
     far.follow()
     async with board_on(home):
         assert await until(heard.read_text) == "{}\n"
+
+
+def test_the_far_side_gives_up_a_silent_line(home):
+    hurried = (
+        "from agent_board.board.live import wire; wire.HEARTBEAT_SECONDS = 0.1\n"
+        "from agent_board.cli.main import main; raise SystemExit(main())"
+    )
+    streams = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL}
+    with subprocess.Popen(
+        [sys.executable, "-c", hurried, "--stdio"], env=home.env, **streams
+    ) as far:
+        assert far.wait(60) == 0
 
 
 def test_the_far_side_runs_no_half_call_and_nothing_for_an_agent(home):

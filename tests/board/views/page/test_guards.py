@@ -8,7 +8,7 @@ import psutil
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from agent_board.board.views.page.server import MAX_MESSAGE_BYTES
+from agent_board.board.live.wire import MAX_CALL_BYTES
 from tests.support.page.serving import call, heard_until_closed, request, shake_hands, sign
 
 PRIVATE = "Quarterly-figures"
@@ -117,7 +117,7 @@ def test_the_key_opens_the_board_under_any_local_name_and_port(guarded):
 def test_an_oversized_message_ends_the_connection(guarded):
     with guarded.dial() as connection:
         shake_hands(connection, guarded.key)
-        heard = heard_until_closed(connection, ADD + " " * MAX_MESSAGE_BYTES)
+        heard = heard_until_closed(connection, ADD + " " * MAX_CALL_BYTES)
         assert not any("id" in message for message in heard)
 
 
