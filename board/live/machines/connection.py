@@ -28,7 +28,8 @@ _LAST_RELEASE_WITHOUT_IT = "unknown argument '--stdio'"
 # A command run by ssh often lacks the folder that pipx and uv install into on its PATH.
 _PROGRAM = """sh -c 'PATH="$PATH:$HOME/.local/bin" exec agent-board "$@"' sh"""
 _ANY_COMMAND = "-oRemoteCommand=none"
-_OPTIONS = ("-oBatchMode=yes", "-oClearAllForwardings=yes", _ANY_COMMAND)
+# As a master, it would take the person's own ssh sessions with it when the board closes.
+_OPTIONS = ("-oBatchMode=yes", "-oClearAllForwardings=yes", "-oControlMaster=no", _ANY_COMMAND)
 
 
 class MismatchError(BoardError):
@@ -119,7 +120,7 @@ class Connection:
                         self._calls.pop(message.id).set_result(message)
                     elif not message.model_fields_set:
                         with suppress(BrokenPipeError):  # Reading on will tell why.
-                            await pipes.send("{}")
+                            await asyncio.wait_for(pipes.send("{}"), SILENCE_SECONDS)
         except TimeoutError:
             seconds = FIRST_FRAME_SECONDS if starting.expired() else SILENCE_SECONDS
             raise BoardError(self._words.say("noAnswerIn", n=seconds)) from None
