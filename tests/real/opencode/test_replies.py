@@ -28,7 +28,7 @@ def test_a_permission_is_allowed_denied_with_a_reason_or_denied_outright(
     terminal.wait_until_gone(opencode.permission_dialog)
     assert [path.name for path in home.project.iterdir()] == ["first"]
     assert read_sessions(home.paths)[0][0]["denied"] == ["touch second", "touch third"]
-    wait_until(lambda: not processes.running("--await-reply"))
+    wait_until(lambda: len(processes.running("hooks.entry")) == 1)  # It waits for an instruction.
 
 
 def test_the_terminal_can_answer_first_and_a_subagent_is_answered_too(
@@ -84,7 +84,7 @@ def test_a_message_after_the_turn_keeps_plan_mode(opencode, home, person, proces
     expect_only(home, "waiting")
     assert "Build ·" not in terminal.screen()
     assert terminal.screen().count("Plan ·") > 2
-    wait_until(lambda: not processes.running("--await-reply"))
+    wait_until(lambda: len(processes.running("hooks.entry")) == 1)  # It waits for an instruction.
 
 
 @pytest.mark.parametrize("opencode", [OpenCode2], ids=["v2"], indirect=True)

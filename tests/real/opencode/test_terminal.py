@@ -37,7 +37,7 @@ def test_dialogs_are_cards_until_the_terminal_settles_them(begin, opencode, home
     expect_only(home, "waiting")
     (session,) = read_sessions(home.paths)[0]
     assert (session["turn"], session["denied"]) == ("interrupted", ["touch second"])
-    wait_until(lambda: not processes.running("--await-reply"))
+    wait_until(lambda: len(processes.running("hooks.entry")) == 1)  # It waits for an instruction.
 
 
 def test_lasting_retries_are_stuck_until_the_model_answers_and_an_interrupt_is_waiting(

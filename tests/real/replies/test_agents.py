@@ -49,7 +49,7 @@ def test_when_the_terminal_answers_first_the_card_goes_and_a_late_reply_is_refus
     assert late.state == "stale"
     person.wait_until_gone(card)
     assert "Nothing was sent" in person.refused(card, "deny")
-    wait_until(lambda: not processes.running("hooks.entry"))
+    wait_until(lambda: not processes.dialog_waiters())
     (home.project / "finish").touch()
     after.wait()
     assert not agent.model.received("Too late")

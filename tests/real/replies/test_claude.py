@@ -89,18 +89,22 @@ def test_a_subagents_dialog_is_not_held_back(claude, person, waiters):
 def test_a_waiter_ends_at_a_newer_prompt_a_new_session_and_the_agents_death(
     begin, claude, person, waiters
 ):
+    def the_only_waiter(*earlier):
+        return wait_until(lambda: len(now := waiters()) == 1 and now[0] not in earlier and now[0])
+
     busy = Hold(Say("Which port should I use?"))
     terminal = begin(ASKING, busy, ASKING)
     person.card("Which database")
-    assert len(waiters()) == 1
+    first = the_only_waiter()
     terminal.send("Use SQLite")
     busy.wait()
-    wait_until(lambda: not waiters())
+    second = the_only_waiter(first)
 
     busy.release()
     person.card("Which port")
+    third = the_only_waiter(second)
     terminal.send("/clear")
-    wait_until(lambda: not waiters())
+    the_only_waiter(third)
 
     terminal.send("Begin again")
     card = person.card("Which database")
