@@ -6,6 +6,7 @@ from importlib import import_module
 NAMES = (
     *("hooks", "watcher", "agents", "reading", "commands", "redaction"),
     *("reply", "page", "page_actions", "page_sessions", "terminal", "machines", "bd_calls"),
+    "index",
 )
 
 

@@ -34,8 +34,12 @@ class Group:
 
 
 def block_folder(marker: dict[str, str] | None) -> str:
-    if not marker or "dir" not in marker:
+    return marker_text(marker, "dir")
+
+
+def marker_text(marker: dict[str, str] | None, name: str) -> str:
+    if not marker or name not in marker:
         return ""
     from urllib.parse import unquote
 
-    return unquote(marker["dir"]).replace("\0", "")
+    return unquote(marker[name]).replace("\0", "")

@@ -14,7 +14,7 @@ _REPORT_FLAGS = ("--codex-report", "--agent", "--session", "--progress-file", "-
 
 def run_hook_mode(argv: list[str]) -> int:
     """Only a bad explicit report exits 1, since its caller wants to know."""
-    if is_disabled(os.environ):
+    if is_disabled(os.environ) and ("--codex-report" in argv or sys.stdin.isatty()):
         return 0
     try:
         if sys.stdin.isatty():

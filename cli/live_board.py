@@ -11,6 +11,7 @@ from agent_board.board.live.machines.remote import Remote
 from agent_board.board.live.updates import Services
 from agent_board.board.store.settings import read_settings
 from agent_board.board.system.paths import Paths
+from agent_board.cli.indexing import live_index
 from agent_board.cli.show import hosts_of, words_for
 from agent_board.cli.wiring import live_observer, replies_for
 from agent_board.hooks.agents.shared import past
@@ -42,6 +43,7 @@ def _services(paths: Paths, words: Words) -> Services:
         observe=live_observer(paths),
         resume_command=resume_command,
         transcripts=past,
+        index=live_index(paths),
         jump_to=replies.sessions.jump_to,
         resume_arguments=resume_arguments,
     )

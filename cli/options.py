@@ -77,6 +77,17 @@ def add_session(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("session", help="its id, or a unique part of its id, title or branch")
 
 
+def add_project(parser: argparse.ArgumentParser) -> None:
+    """It may come before the command's name too, so it sets no default."""
+    parser.add_argument(
+        "--project",
+        dest="only_project",
+        default=argparse.SUPPRESS,
+        metavar="NAME",
+        help="only that project's",
+    )
+
+
 def whole_number(most: int) -> Callable[[str], int]:
     def parse(text: str) -> int:
         if text.isascii() and text.isdigit() and len(text) < 9 and 1 <= int(text) <= most:

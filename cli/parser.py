@@ -35,6 +35,8 @@ COMMANDS = {
     "sessions": "list the sessions, with their ids",
     "show": "print a session's whole last message, and how it stands",
     "diff": "print what a session changed",
+    "search": "find words in tasks and in every past session",
+    "usage": "print tokens and cost, by day, project, model or session",
     "send": "give a session its next instruction",
     "stop": "end a session's running turn",
     "jump": "go to a session's tmux pane",

@@ -42,12 +42,26 @@ def launch() -> None:
 
 def run_hook(call: Call, payload: Payload | None = None) -> int:
     if is_disabled(os.environ):
-        return 0
+        return leave_trace(call)
     try:
         return _handle(call, payload or read_payload())
     except Exception as error:
         _log(call, error)
         return 0
+
+
+def leave_trace(call: Call) -> int:
+    """All that a disabled run records is its session's name, for the index to leave it out."""
+    from agent_board.board.store.unrecorded import note_unrecorded
+
+    try:
+        payload = read_payload()
+        adapter = registry.adapter_for(call, payload)
+        if adapter and (event := adapter.translate(payload, call)) and event.get("transcript"):
+            note_unrecorded(call.paths, session_name(call.agent, event["session"]))
+    except Exception:
+        pass  # Nor may it raise a notice on the board.
+    return 0
 
 
 def read_payload() -> Payload:

@@ -37,17 +37,22 @@ OFF_LIMITS = tuple(
     for name in (
         *(".claude", ".codex", ".gemini", ".copilot", ".cursor", ".agents", ".beads", ".ssh"),
         *(".config/opencode", ".config/callee", ".config/agent-board", ".local/share/agent-board"),
+        *(".cache/agent-board/", "Library/Caches/agent-board", ".local/share/opencode"),
     )
 )
 AGENT_VARIABLES = (
     *("XDG_", "AGENT_BOARD_", "CLAUDE", "CODEX", "ANTHROPIC", "OPENAI"),
     *("GEMINI", "COPILOT", "CURSOR", "OPENCODE"),
 )
+FILE_EVENTS = (
+    *("open", "os.listdir", "os.scandir", "os.mkdir", "os.remove", "os.rename"),
+    "sqlite3.connect",
+)
 trespasses = []
 
 
 def refuse_real_home(event, args):
-    if event in ("open", "os.listdir", "os.scandir", "os.mkdir", "os.remove", "os.rename"):
+    if event in FILE_EVENTS:
         reached = str(args[0]).startswith(OFF_LIMITS)
     elif event == "subprocess.Popen":
         reached = (args[3] or os.environ).get("HOME") == REAL_HOME and os.environ.get(

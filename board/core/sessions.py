@@ -27,6 +27,22 @@ def name_of(session: Session) -> str:
     return session_name(session["agent"], session["id"])
 
 
+def new_task(number: int) -> SessionTask:
+    return {
+        "number": number,
+        "title": "",
+        "titleFrom": "filler",
+        "project": "",
+        "context": "",
+        "steps": [],
+        "reportedDone": False,
+        "followedUp": False,
+        "finishedAt": None,
+        "journaled": [],
+        "journaledAs": [],
+    }
+
+
 def current_task(session: Session) -> SessionTask | None:
     """None before the first task, and after the current one is archived."""
     tasks = session["tasks"]

@@ -27,6 +27,23 @@ def same_form(text: str) -> str:
     return "".join(pieces)
 
 
+def searchable(text: str) -> str:
+    """What a search compares: any case, with composed accents. It is quick on a long text."""
+    if text.isascii():
+        return text.lower()
+    from unicodedata import normalize
+
+    return normalize("NFC", text.casefold())
+
+
+def search_words(query: str) -> list[str]:
+    """Chinese and Latin text are words apart, since there may be a space between them or none."""
+    from itertools import groupby
+
+    scripts = (groupby(word, _FIRST_IDEOGRAPH.__le__) for word in searchable(query).split())
+    return list(dict.fromkeys("".join(run) for runs in scripts for _, run in runs))
+
+
 def folded(text: str) -> str:
     """`same_form`, in any case."""
     return same_form(text).casefold()

@@ -14,17 +14,25 @@ import os
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from functools import wraps
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from sqlite3 import Connection
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
+
+from annotated_types import Interval
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import name_of
 from agent_board.board.core.shapes import Session, TaskChange, TaskFields
+from agent_board.board.core.times import date_before
 from agent_board.board.document import DocumentWriter
 from agent_board.board.editing import filed, hand_kept
 from agent_board.board.editing.changes import described, described_undoing
 from agent_board.board.editing.choosing import by_key
 from agent_board.board.editing.undoing import undo
+from agent_board.board.index.database import without_index
+from agent_board.board.index.search import DEFAULT_HITS, MOST_HITS, search
+from agent_board.board.index.usage import MOST_DAYS, usage_report, with_every_day
+from agent_board.board.index.view_types import Grouping, Indexing, SearchResults, UsageReport
 from agent_board.board.language import Words
 from agent_board.board.listing import listed_card
 from agent_board.board.live.archived import ArchivedTask, archived_tasks
@@ -50,6 +58,8 @@ from agent_board.board.view_types import Changed, Changes, ListedCard, SessionDe
 if TYPE_CHECKING:
     from agent_board.board.editing.choosing import Chooser
 
+Limit = Annotated[int, Interval(ge=1, le=MOST_HITS)]
+Days = Annotated[int, Interval(ge=1, le=MOST_DAYS)]
 T = TypeVar("T")
 A = TypeVar("A", bound=Callable[..., Awaitable[object]])
 
@@ -285,6 +295,47 @@ class LiveBoard(UpdatingBoard):
 
         return await self._in_thread(read)
 
+    async def search(self, query: str, limit: Limit = DEFAULT_HITS) -> SearchResults:
+        """Of this machine. It answers at once: while the results have `indexing`, ask again."""
+
+        def read() -> SearchResults:
+            words, home = Words(self.words.lang, "search"), os.path.expanduser("~")
+            writer = DocumentWriter(
+                self._shown or self._read_now().board, words, home, self.project
+            )
+            found, indexing, failures = self._from_index(
+                lambda db: search(db, self.paths, writer, query, limit), words
+            )
+            summary = found["summary"] if found["hits"] or not indexing else ""
+            notices = found["notices"] + failures
+            return {**found, "summary": summary, "notices": notices, "indexing": indexing}
+
+        return await self._in_thread(read)
+
+    async def usage(self, days: Days | None = None, by: Grouping = "day") -> UsageReport:
+        """As `search`. By day, each of the `days` has a row. Without them, it is all time."""
+
+        def read() -> UsageReport:
+            words, now = Words(self.words.lang, "search"), time.time()
+            since = date_before(now, days - 1) if days else None
+            report, indexing, failures = self._from_index(
+                lambda db: usage_report(db, words, by, since, self.project), words
+            )
+            notes = report["notes"] if report["rows"] or not indexing else []
+            report = {**report, "notes": notes + failures, "indexing": indexing}
+            return with_every_day(report, days, now) if days and by == "day" else report
+
+        return await self._in_thread(read)
+
+    def _from_index(
+        self, work: Callable[[Connection], T], words: Words
+    ) -> tuple[T, Indexing | None, list[str]]:
+        if not (index := self._services.index):
+            return without_index(work), None, []
+        found, indexing = index.read(work, words)
+        failure = _shown(words.say("indexFailed", reason=index.failure))
+        return found, indexing, [failure] * bool(index.failure)
+
     async def _in_thread(self, work: Callable[[], T], *, keep_lines: bool = False) -> T:
         try:
             return await asyncio.to_thread(work)
@@ -322,7 +373,7 @@ class LiveBoard(UpdatingBoard):
         board = self._shown or self._read_now().board
         words = Words(self.words.lang, "sessions")
         writer = DocumentWriter(board, words, os.path.expanduser("~"))
-        return writer, session_named(board, name, words)
+        return writer, session_named(self.paths, board, name, words)
 
     async def _answer(self, card_id: str, send: Callable[[Card], Outcome]) -> Outcome:
         def answer() -> Outcome:

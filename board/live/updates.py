@@ -31,6 +31,7 @@ from agent_board.board.sessions.transcripts import Transcripts
 from agent_board.board.system.paths import Paths
 
 if TYPE_CHECKING:
+    from agent_board.board.live.indexing import LiveIndex
     from agent_board.board.live.machines.remote import Remote
     from agent_board.board.live.state import LiveCard
 
@@ -51,6 +52,7 @@ class Services:
     channels: dict[str, Channel] = field(default_factory=dict)
     resume_arguments: Callable[[str, str], list[str]] = lambda _agent, _id: []
     remotes: Sequence[Remote] = ()
+    index: LiveIndex | None = None
 
 
 class UpdatingBoard:
@@ -90,6 +92,8 @@ class UpdatingBoard:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        if self._services.index:
+            self._services.index.stop()
         for job in self._jobs:
             job.cancel()
         await asyncio.gather(*self._jobs, return_exceptions=True)

@@ -60,6 +60,7 @@ def render_block(
         "sum": digest("\n".join((title, *own, ""))),
         "journal": ",".join(names) if is_named_for_good else "",
         "dir": _quoted(session["cwd"]) if dated else "",  # Its sidecar goes, and it may be resumed.
+        "branch": _quoted(session["branch"]) if dated else "",
     }
     marker = " ".join(f"{name}={value}" for name, value in attributes.items() if value)
     return [f"<!-- auto {marker} -->", title, *own, f"<!-- /auto session={name_of(session)} -->"]

@@ -6,7 +6,7 @@ from agent_board.board.core.times import parse_time, start_of_day
 from agent_board.board.markdown.steps import is_complete
 from agent_board.board.model.rows import Row, step_cards
 from agent_board.board.model.session_rows import CARD_AFTERLIFE, FRESH, SILENT
-from agent_board.board.snapshot import block_folder
+from agent_board.board.snapshot import block_folder, marker_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -75,6 +75,7 @@ def _place_block(row: Row, marker: dict[str, str], group: Group, now: float) -> 
     row.at = parse_time(marker.get("updated", ""))
     if "dir" in marker:
         row.project, row.branch = group.repositories.get(block_folder(marker), (row.project, ""))
+    row.branch = marker_text(marker, "branch") or row.branch
     quiet = None if row.at is None else now - row.at
     over = state == "ended" or (quiet is not None and quiet > SILENT)
     ended_well = over and not row.steps and state not in ("working", "ended")

@@ -218,7 +218,7 @@ class Directing:
         return self._words.say("heldBack", n=count) if count else ""
 
     def _session(self, name: str) -> Session:
-        if not (session := self._sessions.current(name)):
+        if not (session := self._sessions.current(name) or self._sessions.past(name)):
             raise BoardError(self._words["sessionGone"])
         return session
 

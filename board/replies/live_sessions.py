@@ -56,6 +56,12 @@ class LiveSessions:
             return {**session, "endedAt": session["endedAt"] or session["updated"]}
         return session
 
+    def past(self, name: str) -> Session | None:
+        """One that only the index knows."""
+        from agent_board.board.index.past_sessions import past_session
+
+        return past_session(self._paths, name)
+
     def row(self, session: Session, words: Words) -> Row:
         """Of its latest task; a stand-in before its first."""
         if rows := session_rows(session, {}, words, time.time()):

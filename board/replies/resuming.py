@@ -65,7 +65,7 @@ class Resuming:
     def reopening(self, name: str) -> Reopening:
         """Raises BoardError, which says why the session cannot be resumed."""
         words = self._words
-        if session := self._sessions.current(name):
+        if session := self._sessions.current(name) or self._sessions.past(name):
             agent, session_id, folder = session["agent"], session["id"], session["cwd"]
             if not is_this_machine(session["host"]):
                 raise BoardError(words["resumeElsewhere"])

@@ -48,7 +48,7 @@ def session_detail(
         "key": row.key,
         "reviewId": row.review_id,
         "unread": row.unread,
-        "actions": listed["actions"],
+        "actions": ["open", "resume"] if row.archived else listed["actions"],
         "remarks": [each for each in listed["remarks"] if each[0] != shortened],
         "activity": activity_of(writer, row),
         "usage": writer.text(" · ".join(filter(None, (usage and usage["model"], context)))),
@@ -136,6 +136,8 @@ def _why(writer: DocumentWriter, row: Row) -> str:
     if row.cards:
         return words.say("whyNeeds", time=clock_time(row.cards[0].at or now, now))
     turn, at = session["turn"], session["turnAt"]
+    if row.archived:
+        return words.say("whyPast", time=time.strftime("%Y-%m-%d %H:%M", time.localtime(at)))
     if row.shelf == "done":
         key, at = "whyDone", row.finished_at or at
     elif row.shelf == "stopped":

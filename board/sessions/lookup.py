@@ -5,6 +5,7 @@ from __future__ import annotations
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.spelling import folded
+from agent_board.board.model.session_rows import session_rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from agent_board.board.language import Words
     from agent_board.board.model.board import Board
     from agent_board.board.model.rows import Row
+    from agent_board.board.system.paths import Paths
 
     State = Shelf | Literal["needs"]
 
@@ -29,8 +31,12 @@ def find_session(board: Board, word: str, words: Words, *, closed: bool = False)
 
     Among several, the only open session wins, or with `closed` the only closed one.
     """
+    return find_among(board.sessions(), word, words, closed=closed)
+
+
+def find_among(rows: dict[str, Row], word: str, words: Words, *, closed: bool = False) -> Row:
     wanted = folded(word.strip())
-    named = [(row, _names(name, row)) for name, row in board.sessions().items()] if wanted else []
+    named = [(row, _names(name, row)) for name, row in rows.items()] if wanted else []
     found = [row for row, names in named if wanted in names]
     found = found or [row for row, names in named if any(wanted in name for name in names[1:])]
     found = [row for row in found if row.is_open != closed] or found
@@ -45,11 +51,22 @@ def find_session(board: Board, word: str, words: Words, *, closed: bool = False)
     return found[0]
 
 
-def session_named(board: Board, name: str, words: Words) -> Row:
-    """By a listed row's `session`."""
+def session_named(paths: Paths, board: Board, name: str, words: Words) -> Row:
+    """By the `session` of a listed row, or of a search's hit."""
+    from agent_board.board.index.past_sessions import past_session
+
     if row := board.sessions().get(name):
         return row
+    if session := past_session(paths, name):
+        return past_row(session, words, board.now)
     raise BoardError(words["sessionGone"])
+
+
+def past_row(session: Session, words: Words, now: float) -> Row:
+    """For one that is not on the board. It has no key, since there is no row to act on."""
+    (row,) = session_rows(session, {}, words, now)
+    row.key, row.review_id, row.archived = "", "", True
+    return row
 
 
 def session_of(row: Row) -> Session:

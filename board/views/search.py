@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from agent_board.board.core.spelling import folded
+from agent_board.board.core.spelling import search_words, searchable
 
 _SEARCHED = (
     *("project", "agent", "host", "branch", "title", "task"),
@@ -13,8 +13,8 @@ _SEARCHED = (
 
 def matches(query: str, listed: Mapping[str, Any]) -> bool:
     """Whether a card, a row or a finished task holds each word of the query, in any case."""
-    words = list(map(folded, query.split()))
-    text = "\n".join(map(folded, _texts(listed))) if words else ""
+    words = search_words(query)
+    text = searchable("\n".join(_texts(listed))) if words else ""
     return all(word in text for word in words)
 
 

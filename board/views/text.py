@@ -172,10 +172,15 @@ def paint(text: str, style: str) -> str:
     return f"\x1b[{';'.join(_STYLES[name] for name in style.split())}m{text}\x1b[0m"
 
 
-def table(rows: list[tuple[str, ...]]) -> str:
+def table(rows: list[tuple[str, ...]], to_the_right: range = range(0)) -> str:
     """Nothing is cut."""
     widths = [max(map(_cells, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(_fit, row, widths)).rstrip() for row in rows)
+
+    def padded(column: int, text: str) -> str:
+        padding = " " * (widths[column] - _cells(text))
+        return padding + text if column in to_the_right else text + padding
+
+    return "\n".join("  ".join(map(padded, range(len(row)), row)).rstrip() for row in rows)
 
 
 def _columns(row: ListedRow) -> tuple[str, ...]:

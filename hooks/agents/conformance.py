@@ -5,6 +5,7 @@ from agent_board.hooks.agents.claude import delegated as claude_delegated
 from agent_board.hooks.agents.claude import events as claude_events
 from agent_board.hooks.agents.claude import evidence as claude_evidence
 from agent_board.hooks.agents.claude import finding as claude_finding
+from agent_board.hooks.agents.claude import history as claude_history
 from agent_board.hooks.agents.claude import identity as claude_identity
 from agent_board.hooks.agents.claude import replies as claude_replies
 from agent_board.hooks.agents.claude import transcript as claude_transcript
@@ -13,6 +14,7 @@ from agent_board.hooks.agents.codex import calls as codex_calls
 from agent_board.hooks.agents.codex import events as codex_events
 from agent_board.hooks.agents.codex import evidence as codex_evidence
 from agent_board.hooks.agents.codex import finding as codex_finding
+from agent_board.hooks.agents.codex import history as codex_history
 from agent_board.hooks.agents.codex import identity as codex_identity
 from agent_board.hooks.agents.codex import replies as codex_replies
 from agent_board.hooks.agents.codex import transcript as codex_transcript
@@ -21,6 +23,7 @@ from agent_board.hooks.agents.copilot import calls as copilot_calls
 from agent_board.hooks.agents.copilot import events as copilot_events
 from agent_board.hooks.agents.copilot import evidence as copilot_evidence
 from agent_board.hooks.agents.copilot import finding as copilot_finding
+from agent_board.hooks.agents.copilot import history as copilot_history
 from agent_board.hooks.agents.copilot import identity as copilot_identity
 from agent_board.hooks.agents.copilot import transcript as copilot_transcript
 from agent_board.hooks.agents.cursor import borrowed as cursor_borrowed
@@ -31,6 +34,7 @@ from agent_board.hooks.agents.gemini import census as gemini_census
 from agent_board.hooks.agents.gemini import events as gemini_events
 from agent_board.hooks.agents.gemini import evidence as gemini_evidence
 from agent_board.hooks.agents.gemini import finding as gemini_finding
+from agent_board.hooks.agents.gemini import history as gemini_history
 from agent_board.hooks.agents.gemini import identity as gemini_identity
 from agent_board.hooks.agents.gemini import transcript as gemini_transcript
 from agent_board.hooks.agents.opencode import calls as opencode_calls
@@ -38,6 +42,7 @@ from agent_board.hooks.agents.opencode import census as opencode_census
 from agent_board.hooks.agents.opencode import events as opencode_events
 from agent_board.hooks.agents.opencode import evidence as opencode_evidence
 from agent_board.hooks.agents.opencode import finding as opencode_finding
+from agent_board.hooks.agents.opencode import history as opencode_history
 from agent_board.hooks.agents.opencode import identity as opencode_identity
 from agent_board.hooks.agents.opencode import replies as opencode_replies
 from agent_board.hooks.agents.opencode import transcript as opencode_transcript
@@ -85,6 +90,13 @@ TRANSCRIPT: list[contract.Transcript] = [
     copilot_transcript,
     gemini_transcript,
     opencode_transcript,
+]
+HISTORY: list[contract.History] = [
+    claude_history,
+    codex_history,
+    copilot_history,
+    gemini_history,
+    opencode_history,
 ]
 DELEGATED: list[contract.Delegating] = [claude_delegated]
 _stored: contract.StoredTranscript = opencode_transcript

@@ -98,11 +98,15 @@ class Record(TypedDict, total=False):
             "call",  # `id`, `tool`, `input`; `text` is its command or file
             "result",  # `id`, `failed`, `unfinished`
             "edit",  # `path`; `text` is its patch
-            "usage",  # `id`, `model`, `tokens`
+            "usage",  # `id`, `model`, `tokens`, `hour_writes`, `cost`, `session`
             "turn_end",  # `text`, unless that is the last message's
             "interrupt",
             "error",  # `text`, `resets_at`, `resumes`
             "limit",  # a row beside an error gives its `resets_at`, or says whether it `resumes`
+            # Only a `history.py` gives these, with an `at` of 0:
+            "setting",  # from here on: the turn's `id`, the `model`, the branch as `text`; `exact`
+            "name",  # `text` is the session's title
+            "bill",  # the agent's running `totals`, under an `id` that its forks share
         ]
     ]
     at: Required[float]
@@ -112,12 +116,19 @@ class Record(TypedDict, total=False):
     input: Any
     ending: Event
     refused: bool  # with `turn_end`: another hook refused a prompt, so no turn began
-    unsure: bool  # a prompt that the agent may have written itself, unless the model answers it
+    # A prompt that the agent may have written itself, unless the model answers it; a name that it
+    # made up; or usage whose `id` is a running total, which it may send again.
+    unsure: bool
+    exact: bool  # no `unsure` usage counts
     failed: bool
     unfinished: bool  # the model has control again, while the call goes on
     path: str
     model: str
     tokens: dict[str, int]  # input, output, cacheRead, cacheCreation
+    hour_writes: int  # the part of cacheCreation that is kept for an hour
+    cost: float  # the agent's own, in dollars
+    session: str  # the id of the one that made the request, which a fork may be repeating
+    totals: "list[Record]"  # usage, for each model
     resets_at: float
     resumes: bool
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.digest import digest
-from agent_board.board.core.sessions import current_task, project_of, title_of
+from agent_board.board.core.sessions import current_task, new_task, project_of, title_of
 from agent_board.board.core.spelling import folded
 from agent_board.board.markdown.journal_lines import journal_line, task_key
 from agent_board.board.markdown.steps import is_complete
@@ -82,19 +82,7 @@ class Tasks:
 
     def _begin(self) -> SessionTask:
         tasks = self._session["tasks"]
-        task: SessionTask = {
-            "number": tasks[-1].get("followedBy", tasks[-1]["number"]) + 1 if tasks else 1,
-            "title": "",
-            "titleFrom": "filler",
-            "project": "",
-            "context": "",
-            "steps": [],
-            "reportedDone": False,
-            "followedUp": False,
-            "finishedAt": None,
-            "journaled": [],
-            "journaledAs": [],
-        }
+        task = new_task(tasks[-1].get("followedBy", tasks[-1]["number"]) + 1 if tasks else 1)
         tasks.append(task)
         return task
 

@@ -104,10 +104,10 @@ def test_half_a_surrogate_pair_does_not_lose_the_event(home):
     assert titles(home.board()["working"]) == ["Fix the icon"]
 
 
-def test_a_disabled_run_stays_off_the_board(home):
-    before = home.files()
+def test_a_disabled_run_leaves_only_its_sessions_name(home):
     Session(home, env={"AGENT_BOARD_DISABLE": "1"}).fire("SessionStart").prompt()
-    assert home.files() == before
+    files = {name: data for name, data in home.files().items() if data is not None}
+    assert files == {".local/share/agent-board/unrecorded/claude.session-one": b""}
 
 
 def test_an_ordinary_tool_call_leaves_the_progress_file_alone_and_imports_nothing_slow(home):

@@ -8,9 +8,10 @@ import sys
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.invisible import visible
+from agent_board.board.core.sessions import name_of
 from agent_board.board.language import Words
 from agent_board.board.replies.resuming import Reopening, Resuming
-from agent_board.board.sessions.lookup import NoSuchSessionError
+from agent_board.board.sessions.lookup import NoSuchSessionError, session_of
 from agent_board.board.system.paths import Paths
 from agent_board.cli.commands.directing.naming import add_session, session_named
 from agent_board.cli.machines.reaching import visit
@@ -42,8 +43,10 @@ def _own_reopening(args: argparse.Namespace, paths: Paths, words: Words) -> Reop
     try:
         name = session_named(paths, args.session, words, closed=True)
     except NoSuchSessionError:
-        if not (name := resuming.find_archived(args.session)):
-            raise
+        from agent_board.cli.indexing import find_past
+
+        name = resuming.find_archived(args.session)
+        name = name or name_of(session_of(find_past(paths, args.session, words)))
     return resuming.reopening(name)
 
 

@@ -39,6 +39,11 @@ def records_of(row: Payload) -> Iterator[Record]:
         yield from (_user if kind == "user" else _assistant)(row, blocks, text, at)
 
 
+def usage_record(used: Payload, request: str, model: str, at: float) -> Record:
+    tokens = {name: used.get(key) or 0 for name, key in _TOKENS.items()}
+    return {"kind": "usage", "at": at, "id": request, "model": model, "tokens": tokens}
+
+
 def _patch(result: Payload) -> str:
     if result.get("type") == "create":
         return patch_of_file(result["content"], "+")
@@ -104,14 +109,7 @@ def _assistant(row: Payload, blocks: list[Payload], text: str, at: float) -> Ite
     if message.get("model") == "<synthetic>" or row.get("isApiErrorMessage"):
         return
     if usage := message.get("usage"):
-        tokens = {name: usage.get(key) or 0 for name, key in _TOKENS.items()}
-        yield {
-            "kind": "usage",
-            "at": at,
-            "id": message["id"],
-            "model": message["model"],
-            "tokens": tokens,
-        }
+        yield usage_record(usage, message["id"], message["model"], at)
     if text:
         yield {"kind": "message", "at": at, "text": text}
     for block in blocks:

@@ -33,6 +33,13 @@ def records_of(row: Payload) -> Iterator[Record]:
         yield from _event(payload, at)
 
 
+def tokens_of(used: Payload) -> dict[str, int]:
+    """Its input includes what the cache gave and took, and its output includes reasoning."""
+    read, written = used.get("cached_input_tokens", 0), used.get("cache_write_input_tokens", 0)
+    fresh, output = max(0, used["input_tokens"] - read - written), used["output_tokens"]
+    return {"input": fresh, "output": output, "cacheRead": read, "cacheCreation": written}
+
+
 def _item(item: Payload, at: float) -> Iterator[Record]:
     if item["type"] == "message":
         # The agent's messages are read from events, since a compaction's summary looks like one.
@@ -98,10 +105,8 @@ def _counts(event: Payload, at: float) -> Iterator[Record]:
     if event.get("info"):
         # The same totals may be sent again, so they serve as the id.
         used, total = event["info"]["last_token_usage"], event["info"]["total_token_usage"]
-        cached = used.get("cached_input_tokens", 0)
-        tokens = {"input": used["input_tokens"] - cached, "output": used["output_tokens"]}
-        tokens |= {"cacheRead": cached, "cacheCreation": 0}
-        yield {"kind": "usage", "at": at, "id": str(total["total_tokens"]), "tokens": tokens}
+        name = f"{total['total_tokens']} {total.get('output_tokens')}"
+        yield {"kind": "usage", "at": at, "id": name, "tokens": tokens_of(used), "unsure": True}
     # An error's words give the time in Codex's own zone, without naming it.
     windows = [(event.get("rate_limits") or {}).get(name) for name in ("primary", "secondary")]
     resets = [w.get("resets_at") or 0 for w in windows if w and w["used_percent"] >= 100]

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
     Row = TypeVar("Row")
 
+STAND_IN_TITLE = "New session - "
 _BUSY_SECONDS = 0.2
 _FOLDERS = {"CONFIG": ".config", "DATA": ".local/share", "STATE": ".local/state"}
 _VERSION_2 = "SELECT 1 FROM sqlite_master WHERE name = 'session_v2'"
@@ -46,6 +47,16 @@ def is_version_2(path: str) -> bool:
 def sessions(path: str, since: float) -> Iterator[Payload]:
     """Those that have changed since then, less subagents and archived ones."""
     return _sessions(path, "parent_id IS NULL AND time_archived IS NULL", since)
+
+
+def every_session(path: str) -> Iterator[Payload]:
+    return _sessions(path, "true", 0)
+
+
+def session(address: str) -> Payload:
+    """Empty if there is none."""
+    path, _, session_id = address.rpartition("#")
+    return next(_sessions(path, "id = ?", 0, session_id), {})
 
 
 def children(address: str, since: float) -> list[str]:
@@ -76,7 +87,7 @@ def messages(address: str, after: int = 0, *, newest_first: bool) -> Iterator[tu
 
 def _sessions(path: str, condition: str, since: float, *values: str) -> Iterator[Payload]:
     def select(db: Connection) -> Iterator[Payload]:
-        table, columns = "session", ["id", "directory", "title", "time_updated"]
+        table, columns = "session", ["id", "directory", "title", "time_updated", "parent_id"]
         if db.execute(_VERSION_2).fetchone():
             table, columns = "session_v2", [*columns, "time_suspended"]  # It is set during a turn.
         query = f"SELECT {', '.join(columns)} FROM {table} WHERE {condition} AND time_updated >= ?"

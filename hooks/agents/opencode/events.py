@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 SERVERS = ("serve", "web", "acp")
 _APPROVING_FLAGS = frozenset(("--auto", "--yolo", "--dangerously-skip-permissions"))
-_STAND_IN_TITLE = "New session - "
 # OpenCode may retry for hours. A few quick attempts are no reason to call the person.
 _QUIET_ATTEMPTS = 2
 _QUIET_SECONDS = 60
@@ -66,7 +65,9 @@ def form_questions(form: Payload) -> list[Payload]:
 
 
 def name_session(event: Event, title: str | None) -> None:
-    if title and not title.startswith(_STAND_IN_TITLE):
+    from agent_board.hooks.agents.opencode.database import STAND_IN_TITLE
+
+    if title and not title.startswith(STAND_IN_TITLE):
         event["name"] = title
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from agent_board.board.core.shapes import Running, Session
+from agent_board.board.index.shapes import Listed, Origin
 from agent_board.board.replies.calls import ToolCall
 from agent_board.board.replies.routes import Dialog, Route
 from agent_board.hooks.agents.shared.call import Call
@@ -56,6 +57,30 @@ class StoredTranscript(Transcript, Protocol):
 
     def rows_from(self, address: str, offset: int) -> Iterable[tuple[Payload, int]]:
         """Oldest first, each with the offset to go on from. Only rows that will not change."""
+
+
+class History(Protocol):
+    """`history.py`: all the sessions that the agent has kept, for the index. No hook loads it."""
+
+    def config_folders(self) -> Iterable[str]:
+        """By default, and by the environment. The index adds those that setup has recorded."""
+
+    def transcripts(self, config_folder: str) -> Iterable[Listed]:
+        """Subagents' too. It runs before every search, so it opens none of them."""
+
+    def origin_of(self, address: str) -> Origin | None: ...
+
+    def name_of(self, address: str, session_id: str) -> str:
+        """The session's title, if the agent keeps that outside the transcript."""
+
+    def whole_rows(self, address: str) -> Iterable[Payload] | None:
+        """Oldest first. None for a file of JSON lines, which is read on from an offset."""
+
+    def is_telling(self, line: bytes) -> bool:
+        """False spares a line the parsing. Most of a transcript is tools' output."""
+
+    def records_of(self, row: Payload) -> Iterable[Record]:
+        """Those of `transcript.py`, with subagents' usage and what else only the index needs."""
 
 
 class Delegating(Protocol):

@@ -56,6 +56,15 @@ def transcript_of(agent: str) -> contract.Transcript | None:
     return reader
 
 
+def histories() -> dict[str, contract.History]:
+    return _parts("history")
+
+
+def history_of(agent: str) -> contract.History | None:
+    part: contract.History | None = _part(agent, "history")
+    return part
+
+
 def delegated_of(agent: str) -> contract.Delegating | None:
     part: contract.Delegating | None = _part(agent, "delegated")
     return part

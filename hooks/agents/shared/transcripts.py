@@ -35,13 +35,24 @@ def records_from(reader: Transcript, path: str, offset: int = 0) -> Iterator[tup
     try:
         with open(path, "rb", opener=_without_waiting) as file:
             # An offset that is not at the start of a line is from a file that has been replaced.
-            if offset and os.pread(file.fileno(), 1, offset - 1) == b"\n":
-                file.seek(offset)
-            while (line := file.readline()).endswith(b"\n"):
-                for row in _rows(iter([line]), reader.ROW_SIGNS):
-                    yield from ((record, file.tell()) for record in _records(reader, row))
+            if offset and os.pread(file.fileno(), 1, offset - 1) != b"\n":
+                offset = 0
+        for line in lines_from(path, offset):
+            offset += len(line)
+            for row in rows_among(iter([line]), reader.ROW_SIGNS):
+                yield from ((record, offset) for record in _records(reader, row))
     except OSError:
         return
+
+
+def lines_from(path: str, offset: int) -> Iterator[bytes]:
+    """Whole lines, with their ends. Raises OSError."""
+    with open(path, "rb", 4 * _PIECE, opener=_without_waiting) as file:
+        file.seek(offset)
+        for line in file:
+            if not line.endswith(b"\n"):
+                return
+            yield line
 
 
 def _records(reader: Transcript, row: Payload) -> list[Record]:
@@ -65,7 +76,7 @@ def rows_with(path: str, *needles: bytes, within: int = MIB) -> Iterator[Payload
         with open(path, "rb", buffering=0, opener=_without_waiting) as file:
             for piece, start in _pieces(file.fileno(), within):
                 if any(piece.find(needle, start) >= 0 for needle in needles):
-                    yield from _rows(reversed(piece[start:].split(b"\n")), needles)
+                    yield from rows_among(reversed(piece[start:].split(b"\n")), needles)
     except (OSError, ValueError):
         return
 
@@ -97,9 +108,9 @@ def _pieces(descriptor: int, within: int) -> Iterator[tuple[bytes, int]]:
             size *= 4  # One line fills the piece, and where there is one there are more.
 
 
-def _rows(lines: Iterator[bytes], needles: Sequence[bytes]) -> Iterator[Payload]:
+def rows_among(lines: Iterator[bytes], needles: Sequence[bytes] = ()) -> Iterator[Payload]:
     for line in lines:
-        if any(needle in line for needle in needles):
+        if not needles or any(needle in line for needle in needles):
             try:
                 row = parse_json(line)
             except (ValueError, RecursionError):

@@ -187,7 +187,7 @@ async def test_open_sessions_that_edit_one_file_are_warned_and_worktrees_are_not
     }
     assert "app.py also edited" in home.call().stdout
     assert "app.py also edited" in home.call("show", "one").stdout
-    assert (await board.session("claude.two"))["remarks"][0][0].endswith("app.py")
+    assert (await board.session("claude.two"))["remarks"][0][0].startswith("app.py")
     first.end()
     assert await warnings() == {}
     with pytest.raises(BoardError, match="no longer on the board"):

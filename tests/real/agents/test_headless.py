@@ -2,6 +2,7 @@
 
 from tests.support.harness.reading import expect_board, expect_only
 from tests.support.harness.steps import Fail, Hold, Say, Shell
+from tests.support.past import hits, usage
 
 PROMPT = "Fix the date parser"
 
@@ -106,3 +107,5 @@ def test_a_disabled_run_stays_off_the_board(agent, home):
     agent.run("Stay off the board", env={"AGENT_BOARD_DISABLE": "1"})
     agent.run(PROMPT)
     expect_only(home, "doneRecently", title=PROMPT)
+    assert [len(hits(home, words)) for words in ("Stay off", PROMPT)] == [0, 1]
+    assert len(usage(home, "--by", "session")["rows"]) == 1

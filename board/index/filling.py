@@ -1,0 +1,197 @@
+"""Reading transcripts into the index. A transcript's gain and its new place are saved together."""
+
+from __future__ import annotations
+
+import json
+import os
+from importlib import import_module
+
+from agent_board.board.core.cleaning import clean
+from agent_board.board.core.sessions import session_name
+from agent_board.board.core.spelling import searchable
+from agent_board.board.index.database import writing
+from agent_board.board.index.prices import load_library
+from agent_board.board.index.surveying import Exclusions
+from agent_board.board.system.git import repository_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from sqlite3 import Connection
+    from typing import Any
+
+    from agent_board.board.index.shapes import Gain, Origin, Place, Records
+    from agent_board.board.index.surveying import Progress, Unread
+    from agent_board.board.system.paths import Paths
+
+    # No gain if its session stays out. Each passage's folded text is in the list.
+    Read = tuple[Unread, Origin | None, Gain | None, list[bytes]]
+
+_BATCH = 24_000_000  # bytes of transcripts for one transaction
+_MOST_WORKERS = 4
+_ADD_REQUEST = """
+INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+    session = CASE WHEN excluded.is_copy < is_copy THEN excluded.session ELSE session END,
+    is_copy = min(is_copy, excluded.is_copy),
+    input = excluded.input, output = excluded.output, reads = excluded.reads,
+    writes = excluded.writes, hour_writes = excluded.hour_writes, cost = excluded.cost
+WHERE excluded.output > output OR (excluded.output = output AND excluded.is_copy < is_copy)
+"""
+
+
+def fill(
+    db: Connection, paths: Paths, records: Records, unread: list[Unread], progress: Progress
+) -> None:
+    batches = list(_batches(unread))
+    total, done = sum(each.gained for each in unread), 0
+    progress(done, total)
+    # A module cannot be sent to another process, but its name can.
+    module: str = records.__name__  # type: ignore[attr-defined]
+    jobs = ((paths, module, [(each, _place_of(db, each)) for each in batch]) for batch in batches)
+
+    def save(found: list[Read]) -> None:
+        nonlocal done
+        with writing(db):
+            for read in found:
+                _save(db, *read)
+        done += sum(read[0].gained for read in found)
+        progress(done, total)
+
+    if len(batches) == 1:
+        save(_read_batch(*next(jobs)))
+        return
+    from agent_board.board.system.workers import in_parallel
+
+    with in_parallel(_read_batch, jobs, _MOST_WORKERS) as results:
+        if not db.execute("SELECT 1 FROM prices").fetchall():
+            load_library()  # while the workers are busy
+        for found in results:
+            save(found)
+
+
+def _batches(unread: list[Unread]) -> Iterator[list[Unread]]:
+    batch: list[Unread] = []
+    size = 0
+    for each in unread:
+        if size >= _BATCH:
+            yield batch
+            batch, size = [], 0
+        batch.append(each)
+        size += each.gained
+    yield batch
+
+
+def _place_of(db: Connection, unread: Unread) -> Place:
+    rows = db.execute(
+        "SELECT place FROM places JOIN transcripts ON transcript = id "
+        "WHERE address = ? AND stamp = ?",
+        (os.fsencode(unread.address), unread.known),
+    ).fetchall()
+    try:
+        return dict(json.loads(rows[0][0])) if rows else {}
+    except (ValueError, TypeError):
+        return {}
+
+
+def _read_batch(paths: Paths, module: str, batch: list[tuple[Unread, Place]]) -> list[Read]:
+    records: Any = import_module(module)
+    exclusions = Exclusions(paths)
+    found: list[Read] = []
+    for unread, place in batch:
+        try:
+            origin, gain = records.origin_of(unread.agent, unread.address), None
+            name = origin and session_name(unread.agent, origin["session"])
+            if origin and not exclusions.hold(name, _encoded(origin["folder"])):
+                gain = records.gain_of(unread.agent, unread.address, origin, place)
+        except OSError:
+            continue  # It is gone, or not ours to read. The next update tries again.
+        texts = [*gain["passages"], *filter(None, [gain["lastMessage"]])] if gain else []
+        found.append((unread, origin, gain, [searchable(text).encode() for _, _, text in texts]))
+    return found
+
+
+def _encoded(folder: str) -> bytes:
+    try:
+        return os.fsencode(folder).replace(b"\0", b"")
+    except UnicodeError:
+        return b""
+
+
+def _save(
+    db: Connection, unread: Unread, origin: Origin | None, gain: Gain | None, folds: list[bytes]
+) -> None:
+    address = os.fsencode(unread.address)
+    row = db.execute("SELECT id, stamp FROM transcripts WHERE address = ?", (address,)).fetchone()
+    transcript, stamp = row or (None, None)
+    if stamp != unread.known:
+        return  # Another indexer has read it meanwhile.
+    session, is_out = _session(db, unread.agent, origin, not gain) if origin else (None, True)
+    transcript = db.execute(
+        "REPLACE INTO transcripts VALUES (?, ?, ?, ?, ?)",
+        (transcript, address, unread.stamp, unread.size, session),
+    ).lastrowid
+    is_whole = is_out or not gain or gain["isWhole"]
+    db.execute(
+        "DELETE FROM passages WHERE transcript = ? AND is_last >= ?", (transcript, not is_whole)
+    )
+    if is_whole:
+        db.execute("DELETE FROM places WHERE transcript = ?", (transcript,))
+        db.execute("UPDATE sessions SET title = '' WHERE transcript = ?", (address,))
+    if is_out or not (gain and origin):
+        return
+    db.execute("REPLACE INTO places VALUES (?, ?)", (transcript, json.dumps(gain["place"])))
+    passages = [*gain["passages"], *filter(None, [gain["lastMessage"]])]
+    for passage, fold in zip(passages, folds, strict=True):
+        kind, at, text = passage
+        added = db.execute(
+            "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+            (transcript, session, kind, at, passage is gain["lastMessage"], fold),
+        )
+        db.execute("INSERT INTO texts VALUES (?, ?)", (added.lastrowid, text))
+    db.executemany(
+        _ADD_REQUEST,
+        (
+            (key, session, at, model, *tokens, cost, is_copy)
+            for key, at, model, tokens, cost, is_copy in gain["requests"]
+        ),
+    )
+    db.executemany(
+        "REPLACE INTO bills VALUES (?, ?, ?, ?)",
+        ((session, b["account"], b["at"], json.dumps(b["models"])) for b in gain["bills"]),
+    )
+    _describe(db, session, address, origin, gain)
+
+
+def _session(db: Connection, agent: str, origin: Origin, is_out: bool) -> tuple[int | None, bool]:
+    """Its number, and whether it stays out. Its own transcript has the last word on its folder."""
+    name, folder = session_name(agent, origin["session"]), _encoded(origin["folder"])
+    db.execute(
+        "INSERT OR IGNORE INTO sessions (name, agent, own_id, folder, is_out) VALUES (?,?,?,?,?)",
+        (name, agent, origin["session"], folder, is_out),
+    )
+    if not origin["isSubagent"]:
+        db.execute("UPDATE sessions SET folder = ? WHERE name = ?", (folder, name))
+    session, was_out = db.execute(
+        "SELECT id, is_out FROM sessions WHERE name = ?", (name,)
+    ).fetchone()
+    return session, is_out or was_out
+
+
+def _describe(
+    db: Connection, session: int | None, address: bytes, origin: Origin, gain: Gain
+) -> None:
+    project = clean(repository_of(os.fsdecode(_encoded(origin["folder"])))[0])
+    # The name that it first got stays, since a worktree's folder may be gone by the next reading.
+    db.execute(
+        "UPDATE sessions SET is_summed = 0, at = max(at, ?), "
+        "project = CASE WHEN project = '' OR (? AND transcript = x'') THEN ? ELSE project END "
+        "WHERE id = ?",
+        (gain["at"], not origin["isSubagent"], project, session),
+    )
+    if not origin["isSubagent"]:
+        db.execute(
+            "UPDATE sessions SET transcript = :address, title = :title, branch = :branch, "
+            "began = :began, first_request = :firstRequest, billed_until = :billedUntil "
+            "WHERE id = :session",
+            {**gain, "address": address, "session": session},
+        )

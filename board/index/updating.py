@@ -1,0 +1,25 @@
+"""Bringing the index up to date. It usually is, so each later step is imported when needed."""
+
+from __future__ import annotations
+
+from agent_board.board.index.surveying import lacks_sums, survey
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sqlite3 import Connection
+
+    from agent_board.board.index.shapes import Records
+    from agent_board.board.index.surveying import Progress
+    from agent_board.board.system.paths import Paths
+
+
+def update(db: Connection, paths: Paths, records: Records, progress: Progress) -> None:
+    unread = survey(db, paths, records)
+    if unread:
+        from agent_board.board.index.filling import fill
+
+        fill(db, paths, records, unread, progress)
+    if unread or lacks_sums(db):
+        from agent_board.board.index.summing import sum_up
+
+        sum_up(db)

@@ -1,0 +1,84 @@
+"""`agent-board search`: words in tasks, the journal, the archive and every past session."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import time
+
+from agent_board.board.core.errors import BoardError
+from agent_board.board.index.matching import Query
+from agent_board.board.index.search import DEFAULT_HITS, MOST_HITS, search
+from agent_board.board.reader import Reading
+from agent_board.cli.indexing import from_index
+from agent_board.cli.options import add_project, whole_number
+from agent_board.cli.show import wants_colour, words_for
+from agent_board.hooks.agents.shared.catching_up import observe
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from agent_board.board.index.view_types import Hit, SearchResults
+    from agent_board.board.language import Words
+    from agent_board.board.system.paths import Paths
+
+_FOR_VIEWS = ("session", "key", "about", "label")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("words", nargs="+", metavar="WORD", help="a hit holds each, in any case")
+    parser.add_argument(
+        "--limit",
+        type=whole_number(MOST_HITS),
+        default=DEFAULT_HITS,
+        metavar="N",
+        help=f"print the newest N hits ({DEFAULT_HITS} by default)",
+    )
+    add_project(parser)
+    parser.add_argument("--json", action="store_true", help="print them as JSON")
+
+
+def run(args: argparse.Namespace, paths: Paths) -> int:
+    words, text = words_for(paths, args.lang, "search"), " ".join(args.words)
+    if not Query(text, words).words:
+        raise BoardError(words["emptyQuery"])
+    writer = Reading(paths, words, observe, time.time(), args.only_project).writer
+    results = from_index(paths, words, lambda db: search(db, paths, writer, text, args.limit))
+    if not args.json:
+        print("\n".join(_lines(results, words)))
+        return 0
+    document = {
+        "schemaVersion": 1,
+        "total": results["total"],
+        "hits": list(map(_described, results["hits"])),
+        "notices": results["notices"],
+    }
+    print(json.dumps(document, ensure_ascii=False, separators=(",", ":")))
+    return 0
+
+
+def _described(hit: Hit) -> dict[str, object]:
+    described = {key: value for key, value in hit.items() if key not in _FOR_VIEWS}
+    return {**described, "excerpt": "".join(piece for piece, _ in hit["excerpt"])}
+
+
+def _lines(results: SearchResults, words: Words) -> Iterator[str]:
+    from agent_board.board.views.text import paint
+
+    colour = wants_colour()
+
+    def styled(text: str, style: str) -> str:
+        return paint(text, style) if colour else text
+
+    yield from (f"⚠ {notice}" for notice in results["notices"])
+    for hit in results["hits"]:
+        yield styled(hit["title"], "bold")
+        yield styled("  " + " · ".join(filter(None, (hit["about"], hit["id"]))), "dim")
+        if hit["excerpt"]:
+            pieces = (styled(text, "yellow") if style else text for text, style in hit["excerpt"])
+            yield f"  {styled(words.say('foundIn', label=hit['label']), 'cyan')}{''.join(pieces)}"
+        yield ""
+    more = [words["seeMoreHits"]] * (results["total"] > len(results["hits"]))
+    more += [words["seeHit"]] * any(hit["actions"] for hit in results["hits"])
+    yield " ".join((results["summary"], *more))

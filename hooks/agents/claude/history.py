@@ -1,0 +1,148 @@
+"""Claude Code's past sessions: `projects/FOLDER/ID.jsonl`, with subagents under `ID/subagents/`."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from agent_board.board.core.times import parse_time
+from agent_board.board.index.prices import FAST
+from agent_board.hooks.agents.claude import transcript
+from agent_board.hooks.agents.shared.listing import (
+    entries_of,
+    files_under,
+    first_row,
+    folders_from,
+    listed,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from agent_board.board.index.shapes import Listed, Origin
+    from agent_board.hooks.recording.event import Payload, Record
+
+_SIDE_CALLS = "calls.jsonl.record"  # It holds the requests that compact a session.
+_HEAD = 512  # bytes of a line, in which its first types come
+_FIRST_TYPE = re.compile(rb'"type":"([\w-]+)"')
+_RESULT = re.compile(rb'"tool_(?:use_id|result)"')
+_EDITED = re.compile(rb'"(?:content":"(?:The file|File created) |filePath":|structuredPatch")')
+_LONG_ROW = 2048
+_PATCH = transcript.EDIT_SIGNS[0]
+_SILENT = (b"progress", b"attachment", b"api-request", b"file-history", b"queue-operation")
+_EDITING_TOOLS = ("Write", "Edit", "MultiEdit")
+_BILLED = {
+    "input": "inputTokens",
+    "output": "outputTokens",
+    "cacheRead": "cacheReadInputTokens",
+    "cacheCreation": "cacheCreationInputTokens",
+}
+
+
+def config_folders() -> list[str]:
+    return folders_from("CLAUDE_CONFIG_DIR", "~/.claude")
+
+
+def transcripts(config_folder: str) -> Iterator[Listed]:
+    for project in entries_of(f"{config_folder}/projects"):
+        for entry in entries_of(project.path):
+            if entry.name.endswith(".jsonl"):
+                yield from listed(entry.path)
+            else:
+                yield from files_under(f"{entry.path}/subagents", (".jsonl", _SIDE_CALLS), 3)
+
+
+def origin_of(address: str) -> Origin | None:
+    if not (row := first_row(address, b"cwd")):
+        return None
+    above, name = os.path.split(address)
+    # An old release keeps its subagents' files beside the sessions'.
+    is_subagent = name.startswith("agent-") or not os.path.dirname(above).endswith("/projects")
+    session = row["sessionId"] if is_subagent else name.removesuffix(".jsonl")
+    return {"session": session, "folder": row["cwd"], "isSubagent": is_subagent}
+
+
+def name_of(address: str, session_id: str) -> str:
+    return ""  # It is in the transcript.
+
+
+def whole_rows(address: str) -> None:
+    return None
+
+
+def is_telling(line: bytes) -> bool:
+    if not (found := _FIRST_TYPE.search(line, 0, _HEAD)):
+        return True
+    if found[1] == b"user" and _RESULT.search(line, 0, _HEAD):
+        # Searching every long output for a patch would take as long as all the parsing.
+        is_long = len(line) > _LONG_ROW
+        return bool(_EDITED.search(line, 0, 2 * _HEAD)) if is_long else _PATCH in line
+    return not found[1].startswith(_SILENT)
+
+
+def records_of(row: Payload) -> Iterator[Record]:
+    kind = row["type"]
+    if kind == "assistant":
+        yield from _assistant(row)
+    elif kind == "cost-state":
+        is_guess = row.get("hasUnknownModelCost")
+        totals = [_billed(model, used, is_guess) for model, used in row["modelUsage"].items()]
+        yield {"kind": "bill", "at": 0, "id": str(row["startTime"]), "totals": totals}
+    elif kind == "ai-title":
+        yield {"kind": "name", "at": 0, "text": row["aiTitle"], "unsure": True}
+    elif kind == "custom-title":
+        yield {"kind": "name", "at": 0, "text": row["customTitle"]}
+    elif kind == "attachment":
+        yield from _compaction(row, row["attachment"])
+    else:
+        yield from transcript.records_of(row)
+        if row.get("gitBranch", "HEAD") != "HEAD":
+            yield {"kind": "setting", "at": 0, "text": row["gitBranch"]}
+
+
+def _assistant(row: Payload) -> Iterator[Record]:
+    message, at = row["message"], parse_time(row["timestamp"]) or 0
+    if message.get("model") == "<synthetic>" or row.get("isApiErrorMessage"):
+        return
+    if used := message.get("usage"):
+        usage = _usage(used, message["id"], message["model"], at)
+        # A fork repeats its parent's rows, and each release has its own way of saying so.
+        forked_from = row.get("requestSessionId") or row.get("forkedFrom", {}).get("sessionId")
+        if session := forked_from or row.get("sessionId"):
+            usage["session"] = session
+        yield usage
+    for block in message["content"]:
+        if block["type"] == "text":
+            yield {"kind": "message", "at": at, "text": block["text"]}
+        elif block["type"] == "tool_use":
+            yield {"kind": "call", "at": at}
+            # A subagent's transcript has no patches, so its calls have to do.
+            if row.get("isSidechain") and block["name"] in _EDITING_TOOLS:
+                yield {"kind": "edit", "at": at, "path": block["input"]["file_path"]}
+
+
+def _usage(used: Payload, request: str, model: str, at: float) -> Record:
+    usage = transcript.usage_record(used, request, model + FAST * (used.get("speed") == "fast"), at)
+    usage["hour_writes"] = (used.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0
+    return usage
+
+
+def _compaction(row: Payload, call: Payload) -> Iterator[Record]:
+    if call["type"] == "model_call" and call["source"] == "compact":
+        if "sent" in call:
+            yield {"kind": "setting", "at": 0, "model": call["sent"]["model"]}
+        else:
+            used = {**call["came"]["usage"], "speed": ""}  # Its model is in the other row.
+            yield _usage(used, row["uuid"], "", parse_time(row["timestamp"]) or 0)
+
+
+def _billed(model: str, used: Payload, is_guess: object) -> Record:
+    return {
+        "kind": "usage",
+        "at": 0,
+        "model": model.partition("[")[0],  # less the size of its window, as in `[1m]`
+        "tokens": {name: used.get(key) or 0 for name, key in _BILLED.items()},
+        "hour_writes": used.get("cacheCreationEphemeral1hInputTokens") or 0,
+        "cost": 0 if is_guess else used.get("costUSD", 0),
+    }

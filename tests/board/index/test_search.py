@@ -1,0 +1,130 @@
+"""`search`: what it covers, how it matches, and what can be done with a hit."""
+
+import time
+
+import pytest
+
+from agent_board.board.editing.tidy import tidy
+from agent_board.hooks.agents.shared.catching_up import observe
+from tests.support.board.live import write_settings
+from tests.support.drive import Session
+from tests.support.past import MARCH, Past, hits, ids, index_of
+from tests.support.repository import Repository
+
+SECRET = "ghp_" + "a1B2c3D4e5" * 4
+
+
+def test_prompts_final_messages_and_edited_files_are_found_and_nothing_else_is(home):
+    session = Past(home).asked("Repair the checkout").says("Peeking first.")
+    session.runs("grep kumquat", "persimmon").creates("src/basket.py", "tangerine")
+    Past(home, subagent="agent-1").asked("Delegated errand").says("Errand finished.")
+    session.says("It rounds the totals now.")
+    found = {word: hits(home, word) for word in ("CHECKOUT", "rounds", "basket.p")}
+    assert [(hit["found"], hit["excerpt"]) for (hit,) in found.values()] == [
+        ("prompt", "Repair the checkout"),
+        ("message", "It rounds the totals now."),
+        ("file", "src/basket.py"),
+    ]
+    for word in ("peeking", "kumquat", "persimmon", "tangerine", "errand"):
+        assert ids(home, word) == []
+
+
+def test_a_message_stops_being_the_last_when_its_turn_goes_on(home):
+    session = Past(home).asked("Go").says("Peeking first.")
+    assert ids(home, "peeking") == ["old-one"]
+    session.runs("ls", "").says("Finished.").asked("Thanks").says("Welcome.")
+    assert [ids(home, word) for word in ("peeking", "finished")] == [[], ["old-one"]]
+
+
+def test_each_word_may_be_anywhere_in_the_session_and_the_newest_comes_first(home):
+    Past(home, "older").asked("Login fails").says("Fixed the cookie.")
+    Past(home, "newer", at=MARCH + 99).asked("Login is slow").says("Added a cache.")
+    assert ids(home, "login") == ["newer", "older"]
+    assert ids(home, "cookie", "login", "main") == ["older"]
+    assert ids(home, "cookie", "cache") == []
+    assert "The newest 1 of 2 matches" in home.call("search", "login", "--limit", "1").stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [
+        ("請修正登入頁面的錯誤", "登入"),
+        ("請修正登入頁面的錯誤", "錯"),
+        ("改用 React 重寫", "用React"),
+        ("the cafe\u0301 menu", "CAF\u00c9"),
+        ("the caf\u00e9 menu", "cafe\u0301"),
+        ('use NOT "quoted" OR (a*b) -x', '"quoted" OR (a*b) NOT'),
+        ("100% of c++", "100% c++"),
+    ],
+)
+def test_a_query_is_plain_text_in_any_script(home, text, query):
+    Past(home).asked(text)
+    Past(home, "other").asked("100 other things")
+    home.write_progress(f"## Home\n### Chore\n> {text}\n- [ ] Do it\n")
+    assert [hit["source"] for hit in hits(home, query)] == ["board", "transcript"]
+
+
+def test_secrets_are_neither_kept_nor_found_and_control_characters_are_not_printed(home):
+    Past(home).asked(f"Deploy with {SECRET} \x1b[31mnow").says(f"I used {SECRET}")
+    home.write_progress(f"## Home\n### Deploy\n> {SECRET}\n- [ ] Do it\n")
+    printed = home.call("search", "deploy").stdout
+    assert "Deploy with ••• now" in printed
+    assert hits(home, SECRET[:14]) == []
+    assert SECRET[4:14].lower().encode() not in index_of(home).read_bytes().lower()
+
+
+def test_tasks_the_archive_and_the_journal_are_searched_and_each_task_is_one_hit(home):
+    home.write_progress("## Home\n### Bicycle\n- [ ] Order pads — from the shop\n")
+    home.progress.with_name("progress-archive-2025-01.md").write_text(
+        "## Home · 2025-01-05\n### Garden\n- [x] Shop for seeds\n"
+    )
+    home.progress.with_name("progress-journal-2025-01.md").write_text(
+        "- 2025-01-05 10:00 · Home · Garden · Shop for seeds\n"
+        "- 2025-01-02 10:00 · Work · Tidy up · Close the shop\n"
+    )
+    assert [(hit["source"], hit["title"]) for hit in hits(home, "shop")] == [
+        ("board", "Bicycle"),
+        ("archive", "Garden"),
+        ("journal", "Tidy up"),
+    ]
+    assert [hit["title"] for hit in hits(home, "shop", "--project", "work")] == ["Tidy up"]
+
+
+def test_a_session_on_the_board_is_one_hit_under_its_title(home):
+    Past(home).asked("Tune the parser").says("The parser has a quokka.")
+    Session(home, session_id="old-one").prompt("Tune the parser").report("Parser work")
+    for word in ("parser", "quokka"):
+        (hit,) = hits(home, word)
+        assert (hit["source"], hit["title"], hit["actions"]) == ("board", "Parser work", ["open"])
+
+
+def test_an_archived_task_keeps_its_folder_and_branch_and_stays_out_once_ignored(home):
+    Repository(home).commit({"a": "a"})
+    (home.project / ".git/HEAD").write_text("ref: refs/heads/fix/登入\n")
+    Session(home).prompt("Repair the lantern").stop().end("prompt_input_exit")
+    assert tidy(home.paths, time.time() + 9 * 86400, hand_kept=True, observe=observe) == 1
+    (home.project / ".git/HEAD").write_text("ref: refs/heads/main\n")
+    (hit,) = hits(home, "lantern")
+    assert (hit["source"], hit["folder"], hit["branch"]) == ("archive", "~/project", "fix/登入")
+    assert (hit["id"], hit["actions"]) == ("session-one", ["resume"])
+    write_settings(home, 'ignore = ["project"]')
+    assert hits(home, "lantern") == []
+
+
+def test_a_session_that_the_board_never_had_opens_and_resumes(home):
+    Past(home).asked("Write the greeting").creates("hello.txt").says("It greets you.")
+    shown = home.call("show", "greeting").stdout
+    assert "It greets you." in shown
+    assert "It is not on the board. Its transcript ends at 2026-03-20 12:00." in shown
+    assert "+hello" in home.call("diff", "old-o").stdout
+    assert (
+        home.call("resume", "old-one").stdout == f"cd {home.project} && claude --resume old-one\n"
+    )
+    assert home.call("show", "nonsense", check=False).returncode == 1
+    assert not home.progress.exists()
+
+
+@pytest.mark.parametrize("query", [" ", " ".join(map(str, range(31))), "x" * 2001])
+def test_an_empty_or_huge_query_is_refused(home, query):
+    assert home.call("search", query, check=False).returncode == 1
+    assert not index_of(home).exists()
