@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from typing import Any
 
 from pydantic import ValidationError, validate_call
 from pydantic_core import to_json
@@ -67,6 +68,9 @@ class Service:
         """None while there is nothing to show yet."""
         return self._board.state
 
+    def _packed(self, frame: Any, before: Any) -> object:
+        return frame
+
     def _actions(self) -> list[Action]:
         """Each goes by its name. Of two with one name, the first counts."""
         board = self._board
@@ -92,8 +96,8 @@ class Service:
     async def _push(self) -> None:
         self._pushed_state = self._board.state
         if (frame := self._frame()) != self._sent:
-            self._sent = frame
-            await self._send({"frame": frame})
+            before, self._sent = self._sent, frame
+            await self._send({"frame": self._packed(frame, before)})
 
     async def _answer(self, call: Call) -> None:
         try:

@@ -6,6 +6,8 @@ A client calls: `{"id": 1, "action": "stop", "arguments": {"name": "..."}}`. The
     {"frame": ...}                  what there is to show, whenever that changes
     {"id": 1, "result": ...}        or "error", with words fit to show, if it did nothing
     {}                              a heartbeat, which a client over ssh sends back
+
+Over ssh, a frame gives a row that has not changed as its index in that shelf of the frame before.
 """
 
 from typing import Any

@@ -1,4 +1,4 @@
-"""What another machine sends, made as safe as what this one reads. Pure.
+"""What another machine sends, made as safe as what this one reads.
 
 It is checked against the types that views are given. Then every string becomes one masked line,
 unless its field has a rule of its own.
@@ -9,7 +9,7 @@ from dataclasses import asdict
 from functools import cache, lru_cache
 from typing import Any, get_args
 
-from pydantic import TypeAdapter
+from pydantic import NonNegativeInt, TypeAdapter
 
 from agent_board.board.core.cleaning import clean, redact, without_hidden
 from agent_board.board.core.invisible import visible, visible_line
@@ -53,7 +53,7 @@ class _Row(ListedRow):
 
 
 class _Frame(LiveState):
-    shelves: dict[str, list[_Row]]  # type: ignore[misc]
+    shelves: dict[str, list[NonNegativeInt | _Row]]  # type: ignore[misc]
 
 
 class Checker:
@@ -61,6 +61,7 @@ class Checker:
 
     def __init__(self, host: str, prefix: str) -> None:
         self._host, self._prefix = host, prefix
+        self._shelves: dict[str, list[ListedRow]] = {name: [] for name in SHELVES}
         self._rules: Rules = {
             **dict.fromkeys(("id", "session", "reviewId", "group"), self._id),
             "key": lambda key: key and prefix + key,  # It may hold a raw title, and is never shown.
@@ -80,17 +81,20 @@ class Checker:
 
     def frame(self, sent: object) -> LiveState:
         state = _valid(_Frame, sent)
-        rows = [row for shelf in state["shelves"].values() for row in shelf]
+        listed = [row for shelf in state["shelves"].values() for row in shelf]
+        rows = [row for row in listed if not isinstance(row, int)]
         cards = [*state["needs"], *(row["question"] for row in rows if row["question"])]
-        _require(len(rows) + len(cards) <= _MOST_ENTRIES and set(state["shelves"]) == set(SHELVES))
+        _require(
+            len(listed) + len(cards) <= _MOST_ENTRIES and set(state["shelves"]) == set(SHELVES)
+        )
         _require(all(row["done"] <= row["total"] for row in rows))
         _require(all(len(each["stepNotes"]) == len(each["steps"]) for each in (*rows, *cards)))
         _require(all(map(_holds_together, cards)))
-        shelves = {name: _cleaned(state["shelves"][name], self._rules) for name in SHELVES}
+        self._shelves = {name: self._shelf(name, state["shelves"][name]) for name in SHELVES}
         said = [*state["notices"][:20], *filter(None, [state["error"]])]
         return {
             "needs": _cleaned(state["needs"], self._rules),
-            "shelves": shelves,
+            "shelves": self._shelves,
             "notices": [f"{self._host}: {_line(notice)}" for notice in said],
             "error": "",
         }
@@ -120,6 +124,11 @@ class Checker:
                 return _command(_valid(str, sent))
         kind = _PLAIN_RESULTS.get(action)
         return kind and _cleaned(_valid(kind, sent), self._rules)
+
+    def _shelf(self, name: str, rows: list[Any]) -> list[ListedRow]:
+        before = self._shelves[name]
+        _require(all(row < len(before) for row in rows if isinstance(row, int)))
+        return [before[row] if isinstance(row, int) else _cleaned(row, self._rules) for row in rows]
 
     def _id(self, name: str) -> str:
         return name and self._prefix + _name(name)

@@ -83,6 +83,17 @@ async def test_a_session_is_read_directed_and_stopped(far, processes):
         assert (await board.stop(name, controls["stop"]["turn"])).state == "sent"
 
 
+async def test_rows_that_move_or_stay_are_listed_as_they_are_there(far):
+    sessions = {title: Recorded(far.home, title) for title in "ABC"}
+    async with following(far) as board:
+        for title, order in zip("ABAB", ("ACB", "BAC", "ABC", "BAC"), strict=True):
+            sessions[title].event(kind="prompt", title=title, text=f"Please: {title}")
+            await until(lambda order=order: titles(board, "working") == list(order))
+        sessions["A"].stop()
+        await until(lambda: titles(board, "working") == ["B", "C"])
+    assert far.logins == 1
+
+
 async def test_an_action_reaches_only_the_machine_of_its_row(home, far):
     for each in (home, far.home):
         each.write_progress(written := "## shop\n### Ship\tit\n- [ ] pack\n- [?] Now?\n")

@@ -104,6 +104,16 @@ def test_a_damaged_frame_is_refused_or_can_be_drawn(frame, data):
         assert (card["id"][:4], card["host"], card["text"]) == ("box ", "box", clean(card["text"]))
 
 
+def test_a_row_may_stand_for_one_of_the_frame_before(frame):
+    checker = Checker("box", "box ")
+    (row, *_) = checker.frame(frame)["shelves"]["waiting"]
+    frame["shelves"]["waiting"] = [0]
+    assert checker.frame(frame)["shelves"]["waiting"] == [row]
+    frame["shelves"]["waiting"] = [1]
+    with pytest.raises(ValueError):  # noqa: PT011
+        checker.frame(frame)
+
+
 def test_a_whole_request_hides_nothing_and_its_two_forms_agree():
     part = {"kind": "command", "label": "Bash", "text": NASTY}
     sent = {"folder": "/a\nb", "text": "harmless", "token": "t", "parts": [part], "scopes": []}

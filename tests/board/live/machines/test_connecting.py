@@ -72,6 +72,16 @@ async def test_a_heartbeat_is_sent_back(home, far):
         assert await until(heard.read_text) == "{}\n"
 
 
+def test_the_far_side_sends_an_unchanged_row_only_once(home):
+    home.write_progress("## shop\n### First\n")
+    streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([PROGRAM, "--stdio"], env=home.env, **streams) as far:
+        frames = (each["frame"] for each in map(json.loads, far.stdout) if "frame" in each)
+        assert next(frames)["shelves"]["waiting"][0]["title"] == "First"
+        Recorded(home, "Second")
+        assert next(frames)["shelves"]["waiting"] == [0]
+
+
 def test_the_far_side_gives_up_a_silent_line(home):
     hurried = (
         "from agent_board.board.live import wire; wire.HEARTBEAT_SECONDS = 0.1\n"
