@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, NoReturn
 
+_NO_FLAG = "\0"  # Marks a word after `--`. No real argument can hold it.
+
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -36,13 +38,22 @@ class CommandParser(Parser):
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         # Before Python 3.13, mixed parsing calls this method in its turn and drops a `--`.
-        if self._parsing or not self._is_leaf or "--" in args:
+        if self._parsing or not self._is_leaf:
             return super().parse_known_args(args, namespace)
+        end = args.index("--") if "--" in args else len(args)
+        words = [_NO_FLAG * word.startswith("-") + word for word in args[end + 1 :]]
         self._parsing = True
-        namespace, unknown = self.parse_known_intermixed_args(args, namespace)
+        namespace, unknown = self.parse_known_intermixed_args([*args[:end], *words], namespace)
         self._parsing = False
-        self.refuse_unknown(unknown)
+        self.refuse_unknown(_as_typed(unknown))
+        vars(namespace).update({name: _as_typed(each) for name, each in vars(namespace).items()})
         return namespace, []
+
+
+def _as_typed(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_as_typed, value))
+    return value.removeprefix(_NO_FLAG) if isinstance(value, str) else value
 
 
 def suggestion(word: str, known: str) -> str:

@@ -9,11 +9,15 @@ from tests.support.sandbox import PROGRAM
 
 @pytest.mark.parametrize(
     "words",
-    [["Task", "--project", "Home", "-1 step"], ["--project", "Home", "--", "Task", "-1 step"]],
+    [
+        ["Task", "--project", "Home", "-1 step"],
+        ["--project", "Home", "--", "Task", "-1 step"],
+        ["Task", "--project", "Home", "--", "--lang"],
+    ],
 )
 def test_words_may_come_after_flags(home, words):
     home.run("add", *words)
-    assert home.progress.read_text() == "## Home\n\n### Task\n- [ ] -1 step\n"
+    assert home.progress.read_text() == f"## Home\n\n### Task\n- [ ] {words[-1]}\n"
 
 
 @pytest.mark.parametrize(
