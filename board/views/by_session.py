@@ -22,11 +22,14 @@ def current_of(state: LiveState, session: str) -> LiveCard | ListedRow | None:
 
 
 def unread_from(listed: Sequence[LiveCard | ListedRow], start: str) -> list[str]:
-    """The sessions with an unread result, from `start` on and then from the top."""
+    """The sessions that are ready to review, from `start` on and then from the top.
+
+    One that has a card is counted among the cards, and reached with them.
+    """
     listed = [each for each in listed if each["session"]]
     at = next((n for n, each in enumerate(listed) if each["session"] == start), 0)
-    in_turn = (*listed[at:], *listed[:at])
-    return list(dict.fromkeys(each["session"] for each in in_turn if each["unread"]))
+    rows = (each for each in (*listed[at:], *listed[:at]) if "source" not in each)
+    return list(dict.fromkeys(row["session"] for row in rows if row["unread"]))
 
 
 def unread_after(listed: Sequence[LiveCard | ListedRow], start: str) -> list[str]:

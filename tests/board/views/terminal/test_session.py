@@ -92,6 +92,8 @@ async def test_a_new_turn_does_not_move_what_is_being_read_or_typed(home, sessio
 async def test_one_key_goes_through_the_unread_results_and_each_keeps_its_draft(home, session):
     session.stop("The login is fixed.")
     Attended(home, "two", "Write the docs").stop("The docs are written.")
+    Attended(home, "three", "Paint the shed").stop("Which colour should it be?")
+    assert home.call("--status").stdout == "1 asking · 2 waiting · 2 unread\n"
     async with watch(home) as person:
         await person.press("N")
         await person.sees("The docs are written.")
