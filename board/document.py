@@ -34,8 +34,6 @@ if TYPE_CHECKING:
     from agent_board.board.snapshot import Snapshot
 
 SCHEMA_VERSION: Any = 1
-DEFAULT_DAYS = 7
-MAX_DAYS = 90
 
 
 def board_document(

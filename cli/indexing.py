@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 import time
 
 from agent_board.board.core.errors import BoardError, reason_of
-from agent_board.board.index.database import with_database
+from agent_board.board.index.database import index_file, with_database
 from agent_board.board.index.updating import update
 from agent_board.board.language import Words
-from agent_board.board.system.paths import Paths, index_file
+from agent_board.board.system.paths import Paths
 from agent_board.hooks.agents.shared import records
 
 TYPE_CHECKING = False
@@ -37,14 +38,16 @@ def from_index(paths: Paths, words: Words, work: Callable[[Connection], T]) -> T
             print(f"\r{line}", end="", file=sys.stderr, flush=True)
 
     def run(db: Connection) -> T:
+        gc.disable()  # Rows make no cycles, and looking for some would be a tenth of the work.
         try:
             update(db, paths, records, show)
         finally:
+            gc.enable()
             if is_shown:
                 print("\r\x1b[K", end="", file=sys.stderr, flush=True)
         return work(db)
 
-    return with_database(index_file(), run)
+    return with_database(index_file(paths), run)
 
 
 def find_past(paths: Paths, word: str, words: Words) -> Row:
@@ -61,20 +64,19 @@ def find_past(paths: Paths, word: str, words: Words) -> Row:
 def live_index(paths: Paths) -> LiveIndex:
     from agent_board.board.live.indexing import LiveIndex
 
-    file = index_file()
-    command = [sys.executable, "-P", "-m", __name__, file, paths.data, paths.config, paths.progress]
-    return LiveIndex(paths, file, records, command)
+    command = [sys.executable, "-P", "-m", __name__, paths.data, paths.config, paths.progress]
+    return LiveIndex(paths, records, command)
 
 
-def _main(file: str, data: str, config: str, progress: str) -> None:
+def _main(paths: Paths) -> None:
     def show(done: int, total: int) -> None:
         print(100 * done // (total or 1), flush=True)
 
     try:
-        with_database(file, lambda db: update(db, Paths(data, config, progress), records, show))
+        with_database(index_file(paths), lambda db: update(db, paths, records, show))
     except (BoardError, OSError) as error:
         sys.exit(reason_of(error))
 
 
 if __name__ == "__main__":
-    _main(*sys.argv[1:])
+    _main(Paths(*sys.argv[1:]))

@@ -17,7 +17,7 @@ from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import Field
 
 from agent_board.board.core.shapes import Session
-from agent_board.board.document import MAX_DAYS
+from agent_board.board.core.times import MAX_DAYS
 from agent_board.board.markdown.steps import summarise
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.signals import die_on_ctrl_c

@@ -7,7 +7,7 @@ from importlib import import_module
 from types import ModuleType
 
 from agent_board.board.core.errors import BoardError
-from agent_board.board.document import DEFAULT_DAYS, MAX_DAYS
+from agent_board.board.core.times import DEFAULT_DAYS, MAX_DAYS
 from agent_board.board.store.settings import locate
 from agent_board.cli.options import (
     CommandParser,
@@ -17,7 +17,7 @@ from agent_board.cli.options import (
     suggestion,
     whole_number,
 )
-from agent_board.cli.show import Query, show, words_for
+from agent_board.cli.wording import words_for
 
 # Each has a module `cli/commands/NAME.py`, with `configure(parser)` and `run(args, paths)`.
 COMMANDS = {
@@ -58,7 +58,7 @@ _USAGE = """agent-board [--json | --status] [--days [N]] [--project NAME]
 
 def run_command(argv: list[str]) -> int:
     argv = [*argv[1:], "--help"] if argv[0] == "help" else argv
-    parser = parser_for(argv)
+    parser = parser_for(argv, only=argv[0] if argv[0] in COMMANDS else "")
     if not argv[0].startswith("-") and argv[0] not in COMMANDS:
         parser.error(f"unknown command {argv[0]!r}{suggestion(argv[0], ' '.join(COMMANDS))}")
     defaults = argparse.Namespace(lang=None, progress_file=None, command=None)
@@ -76,6 +76,8 @@ def run_command(argv: list[str]) -> int:
     if not args.read_only:
         _refuse_conflicts(parser, args)
     args.mode = args.modes[0] if args.modes else "text"
+    from agent_board.cli.show import Query, show  # `usage` has no need of the board.
+
     query = Query()
     query.progress_file, query.lang = args.progress_file, args.lang
     query.project, query.days, query.remotes = args.only_project, args.days, args.remote
@@ -133,7 +135,8 @@ def _run_mode(args: argparse.Namespace) -> int:
     return 0
 
 
-def parser_for(argv: list[str]) -> Parser:
+def parser_for(argv: list[str], only: str = "") -> Parser:
+    """With `only`, it has no other command: each takes half a millisecond to add."""
     parser = Parser(
         prog="agent-board",
         usage=_USAGE,
@@ -149,7 +152,7 @@ def parser_for(argv: list[str]) -> Parser:
         prog="agent-board",
         parser_class=CommandParser,
     )
-    for name, summary in COMMANDS.items():
+    for name, summary in [(only, COMMANDS[only])] if only else COMMANDS.items():
         if name in argv or "--json" not in argv:
             command = commands.add_parser(
                 name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."

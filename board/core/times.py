@@ -5,6 +5,8 @@ import time
 MINUTE = 60
 HOUR = 3600
 DAY = 86400
+DEFAULT_DAYS = 7  # of History
+MAX_DAYS = 90
 LAST_TIME = 250_000_000_000  # Every time zone writes it with a year of four digits.
 
 

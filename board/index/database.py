@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 import sqlite3
+from contextlib import suppress
 
 from agent_board.board.core.errors import BoardError
-from agent_board.board.system.files import open_private, remove
+from agent_board.board.system.files import open_private, read_bytes, remove, replace
+from agent_board.board.system.paths import Paths, absolute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 
+_NAME = "index.sqlite"
 _VERSION = 1
 _BUSY_SECONDS = 60
 _ATTEMPTS = 3
@@ -43,6 +46,7 @@ CREATE TABLE IF NOT EXISTS passages (
     is_last INTEGER, folded BLOB
 );
 CREATE INDEX IF NOT EXISTS passages_of ON passages (transcript, is_last);
+CREATE INDEX IF NOT EXISTS passages_in ON passages (session);
 -- Apart, so that a search reads half as much.
 CREATE TABLE IF NOT EXISTS texts (passage INTEGER PRIMARY KEY, text TEXT);
 CREATE TRIGGER IF NOT EXISTS passage_left AFTER DELETE ON passages BEGIN
@@ -71,6 +75,26 @@ CREATE TABLE IF NOT EXISTS prices (model TEXT PRIMARY KEY, edition TEXT, periods
 PRAGMA user_version = {_VERSION};
 COMMIT;
 """
+
+
+def index_file(paths: Paths) -> str:
+    """platformdirs' answer is noted, since importing it takes a quarter of a search's time."""
+    if home := os.environ.get("AGENT_BOARD_HOME"):
+        return f"{absolute(home)}/{_NAME}"
+    note = f"{paths.data}/index-location"
+    given = os.fsencode(f"{os.path.expanduser('~')}\n{os.environ.get('XDG_CACHE_HOME', '')}\n")
+    with suppress(OSError, ValueError):
+        noted = read_bytes(note)
+        path = os.fsdecode(noted.removeprefix(given))
+        if noted.startswith(given) and path.endswith(f"/{_NAME}") and os.path.isfile(path):
+            return path
+    from platformdirs import user_cache_dir
+
+    path = f"{user_cache_dir('agent-board')}/{_NAME}"
+    if os.path.exists(path):
+        with suppress(OSError, BoardError):
+            replace(note, given + os.fsencode(path))
+    return path
 
 
 def with_database(path: str, work: Callable[[sqlite3.Connection], T]) -> T:
@@ -111,6 +135,7 @@ def _run(path: str, work: Callable[[sqlite3.Connection], T]) -> T:
         (version,) = db.execute("PRAGMA user_version").fetchone()
         db.execute("PRAGMA secure_delete = ON")  # Deleted text is overwritten.
         db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA cache_size = -8000")  # kB
         if not version:
             db.executescript(_SCHEMA)
         elif version != _VERSION:

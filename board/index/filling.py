@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from functools import cache
 from importlib import import_module
 
 from agent_board.board.core.cleaning import clean
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from sqlite3 import Connection
     from typing import Any
 
-    from agent_board.board.index.shapes import Gain, Origin, Place, Records
+    from agent_board.board.index.shapes import Gain, Origin, Passage, Place, Records
     from agent_board.board.index.surveying import Progress, Unread
     from agent_board.board.system.paths import Paths
 
@@ -105,7 +106,7 @@ def _read_batch(paths: Paths, module: str, batch: list[tuple[Unread, Place]]) ->
                 gain = records.gain_of(unread.agent, unread.address, origin, place)
         except OSError:
             continue  # It is gone, or not ours to read. The next update tries again.
-        texts = [*gain["passages"], *filter(None, [gain["lastMessage"]])] if gain else []
+        texts = _passages_of(gain) if gain else []
         found.append((unread, origin, gain, [searchable(text).encode() for _, _, text in texts]))
     return found
 
@@ -140,14 +141,7 @@ def _save(
     if is_out or not (gain and origin):
         return
     db.execute("REPLACE INTO places VALUES (?, ?)", (transcript, json.dumps(gain["place"])))
-    passages = [*gain["passages"], *filter(None, [gain["lastMessage"]])]
-    for passage, fold in zip(passages, folds, strict=True):
-        kind, at, text = passage
-        added = db.execute(
-            "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-            (transcript, session, kind, at, passage is gain["lastMessage"], fold),
-        )
-        db.execute("INSERT INTO texts VALUES (?, ?)", (added.lastrowid, text))
+    _add_passages(db, transcript, session, gain, folds)
     db.executemany(
         _ADD_REQUEST,
         (
@@ -159,7 +153,30 @@ def _save(
         "REPLACE INTO bills VALUES (?, ?, ?, ?)",
         ((session, b["account"], b["at"], json.dumps(b["models"])) for b in gain["bills"]),
     )
-    _describe(db, session, address, origin, gain)
+    project = _describe(db, session, address, origin, gain)
+    if not origin["isSubagent"]:
+        labels = searchable("\n".join((gain["title"], project, gain["branch"], unread.agent)))
+        row = transcript, session, labels.encode()
+        db.execute("INSERT INTO passages VALUES (NULL, ?, ?, 'labels', 0, true, ?)", row)
+
+
+def _add_passages(
+    db: Connection, transcript: int | None, session: int | None, gain: Gain, folds: list[bytes]
+) -> None:
+    (first,) = db.execute("SELECT coalesce(max(id), 0) + 1 FROM passages").fetchone()
+    numbered = list(enumerate(_passages_of(gain), first))
+    db.executemany(
+        "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (
+            (number, transcript, session, *passage[:2], passage is gain["lastMessage"], fold)
+            for (number, passage), fold in zip(numbered, folds, strict=True)
+        ),
+    )
+    db.executemany("INSERT INTO texts VALUES (?, ?)", ((n, passage[2]) for n, passage in numbered))
+
+
+def _passages_of(gain: Gain) -> list[Passage]:
+    return [*gain["passages"], *filter(None, [gain["lastMessage"]])]
 
 
 def _session(db: Connection, agent: str, origin: Origin, is_out: bool) -> tuple[int | None, bool]:
@@ -177,16 +194,20 @@ def _session(db: Connection, agent: str, origin: Origin, is_out: bool) -> tuple[
     return session, is_out or was_out
 
 
+@cache
+def _project_of(folder: str) -> str:
+    return clean(repository_of(os.fsdecode(_encoded(folder)))[0])
+
+
 def _describe(
     db: Connection, session: int | None, address: bytes, origin: Origin, gain: Gain
-) -> None:
-    project = clean(repository_of(os.fsdecode(_encoded(origin["folder"])))[0])
-    # The name that it first got stays, since a worktree's folder may be gone by the next reading.
-    db.execute(
+) -> str:
+    """Returns its project. That stays as it was, since a worktree's folder may be gone by now."""
+    ((project,),) = db.execute(
         "UPDATE sessions SET is_summed = 0, at = max(at, ?), "
-        "project = CASE WHEN project = '' OR (? AND transcript = x'') THEN ? ELSE project END "
-        "WHERE id = ?",
-        (gain["at"], not origin["isSubagent"], project, session),
+        "project = CASE WHEN project = '' OR (? AND began = 0) THEN ? ELSE project END "
+        "WHERE id = ? RETURNING project",
+        (gain["at"], not origin["isSubagent"], _project_of(origin["folder"]), session),
     )
     if not origin["isSubagent"]:
         db.execute(
@@ -195,3 +216,4 @@ def _describe(
             "WHERE id = :session",
             {**gain, "address": address, "session": session},
         )
+    return str(project)

@@ -26,6 +26,7 @@ class Query:
         self.words = search_words(text.encode(errors="replace").decode())
         if len(self.words) > MOST_WORDS or len(text) > _LONGEST_QUERY:
             raise BoardError(words.say("longQuery", n=MOST_WORDS, length=_LONGEST_QUERY))
+        self.encoded = [word.encode() for word in self.words]
         self.all = (1 << len(self.words)) - 1
 
     def held_by(self, text: str) -> int:
@@ -58,11 +59,10 @@ class Match:
     agent = ""
     branch = ""
     folder = ""
-    has_transcript = False
+    indexed_as = 0  # its number in the index, if it has a transcript
     is_open = False
     found = "title"
     text = ""  # that the excerpt is from
-    passage = 0  # or else that text's number in the index
 
     def __init__(self, source: str, project: str, title: str, at: float | None) -> None:
         self.source, self.project, self.title, self.at = source, project, title, at

@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 
 from agent_board.board.core.sessions import new_task
-from agent_board.board.index.database import with_database
+from agent_board.board.index.database import index_file, with_database
 from agent_board.board.index.surveying import Exclusions
 from agent_board.board.store.sidecars import new_session
-from agent_board.board.system.paths import index_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 
 def past_session(paths: Paths, name: str) -> Session | None:
     """As the index last saw it. This starts no indexing."""
-    if not (name.isprintable() and os.path.exists(path := index_file())):
+    if not (name.isprintable() and os.path.exists(path := index_file(paths))):
         return None
     return next(iter(with_database(path, lambda db: past_sessions(db, paths, name))), None)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 
 from agent_board.board.core.cleaning import redact
@@ -50,68 +51,54 @@ def _merged(
     db: Connection, writer: DocumentWriter, query: Query, tasks: list[Match]
 ) -> list[Match]:
     """A session is one hit, under the title of a task that holds the words if it has one."""
-    rows = db.execute(
-        "SELECT id, name, agent, own_id, folder, project, branch, title, at FROM sessions "
-        "WHERE transcript != x''"
-    )
-    known = {row[1]: row for row in rows}
-    by_session: dict[str, Match] = {}
-    for task in sorted(tasks, key=lambda task: task.at or 0):
-        if task.session:
-            by_session[task.session] = task
-    held, best = _passages(db, query)
+    by_session = {t.session: t for t in sorted(tasks, key=lambda task: task.at or 0) if t.session}
     on_board = writer.board.sessions()
-    for name, (number, _, agent, own_id, folder, project, branch, title, at) in known.items():
+    # A scan is quick enough at this size, and unlike a full-text index needs no word boundaries.
+    holds = "EXISTS (SELECT 1 FROM passages WHERE session = sessions.id AND instr(folded, ?))"
+    rows = db.execute(
+        "SELECT name, id, agent, own_id, folder, project, branch, title, at FROM sessions "
+        "WHERE transcript != x'' AND (name IN (SELECT value FROM json_each(?)) OR "
+        f"({' AND '.join([holds] * len(query.words))}))",
+        [json.dumps(list(by_session)), *sorted(query.encoded, key=len, reverse=True)],
+    )
+    for name, number, agent, own_id, folder, project, branch, title, at in rows:
         if not (match := by_session.get(name)):
-            labels = f"{title}\n{project}\n{branch}\n{agent}"
-            bits = held.get(number, 0)
-            if bits != query.all and bits | query.held_by(labels) != query.all:
-                continue
             by_session[name] = match = Match("transcript", project, title, at)
             match.session, match.own_id, match.agent = name, own_id, agent
             if row := on_board.get(name):
                 match.source, match.key, match.is_open = "board", row.key, row.is_open
                 match.title, match.project = row.title, row.project
-        match.has_transcript = True
+        match.indexed_as = number
         match.folder, match.branch = match.folder or os.fsdecode(folder), match.branch or branch
-        if match.found == "title" and number in best:
-            _, _, match.passage, match.found = best[number]
     return [*by_session.values(), *(task for task in tasks if not task.session)]
 
 
-def _passages(db: Connection, query: Query) -> tuple[dict[int, int], dict[int, Any]]:
-    """By session: the words that it holds, and its newest passage with the most of them."""
-    places = range(len(query.words))
-    bits = " | ".join(f"((instr(folded, ?{n + 1}) > 0) << {n})" for n in places)
-    held: dict[int, int] = {}
-    best: dict[int, Any] = {}
-    # Reading it all is as quick as an index of words at this size, and needs no word boundaries.
-    for session, found, at, passage, kind in db.execute(
-        f"SELECT session, {bits} AS found, at, id, kind FROM passages WHERE found",
-        [word.encode() for word in query.words],
-    ):
-        held[session] = held.get(session, 0) | found
-        rank = found.bit_count(), at, passage, kind
-        best[session] = max(rank, best.get(session, rank))
-    return held, best
+def _quoted(db: Connection, query: Query, match: Match) -> tuple[str, str]:
+    """What kind of text shows the words best, and that text. Of a session, it is the newest."""
+    if match.found != "title":
+        return match.found, redact(match.text, os.path.expanduser("~"))
+    held = " + ".join(["(instr(folded, ?) > 0)"] * len(query.words))
+    rows = db.execute(
+        f"SELECT kind, text FROM texts JOIN (SELECT id, kind, {held} AS held FROM passages "
+        "WHERE session = ? AND kind != 'labels' ORDER BY held DESC, at DESC LIMIT 1) "
+        "ON id = passage WHERE held",
+        [*query.encoded, match.indexed_as],
+    ).fetchall()
+    return rows[0] if rows else ("title", "")
 
 
 def _hit(db: Connection, writer: DocumentWriter, query: Query, match: Match) -> Hit:
     words, text = writer.words, writer.text
-    if match.passage:
-        rows = db.execute("SELECT text FROM texts WHERE passage = ?", (match.passage,))
-        quoted = "".join(each for (each,) in rows)
-    else:
-        quoted = redact(match.text, os.path.expanduser("~")) if match.found != "title" else ""
+    kind, quoted = _quoted(db, query, match)
     project, branch = text(match.project) or words["uncategorized"], text(match.branch)
     about = [f"{project} ({branch})" if branch else project, text(match.agent)]
     about += [local_date(match.at) if match.at else "", words[f"source.{match.source}"]]
     actions: dict[Action, object] = {
-        "open": match.has_transcript or (match.key and match.session in writer.board.sessions()),
+        "open": match.indexed_as or (match.key and match.session in writer.board.sessions()),
         "resume": match.session and not match.is_open,
     }
     source: Any = match.source
-    found: Any = match.found
+    found: Any = kind
     return {
         "source": source,
         "session": match.session,

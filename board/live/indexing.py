@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from typing import Any, TypeVar
 
 from agent_board.board.core.errors import reason_of
-from agent_board.board.index.database import with_database
+from agent_board.board.index.database import index_file, with_database
 from agent_board.board.index.shapes import Records
 from agent_board.board.index.surveying import lacks_sums, survey
 from agent_board.board.index.view_types import Indexing
@@ -22,10 +22,10 @@ _REST = 3.0  # seconds between updates: a running agent's transcript is always a
 
 
 class LiveIndex:
-    """`command` updates the file, and prints a percentage on each line. Any thread may call."""
+    """`command` updates the index, and prints a percentage on each line. Any thread may call."""
 
-    def __init__(self, paths: Paths, file: str, records: Records, command: Sequence[str]) -> None:
-        self._paths, self._file, self._records, self._command = paths, file, records, command
+    def __init__(self, paths: Paths, records: Records, command: Sequence[str]) -> None:
+        self._paths, self._records, self._command = paths, records, command
         self._starting = threading.Lock()
         self._idle = threading.Event()
         self._idle.set()
@@ -36,15 +36,16 @@ class LiveIndex:
 
     def read(self, work: Callable[[Connection], T], words: Words) -> tuple[T, Indexing | None]:
         """What the index holds now, with the progress of an update that has not ended."""
+        file = index_file(self._paths)
         with self._starting:
-            if self._idle.is_set() and with_database(self._file, self._is_due):
+            if self._idle.is_set() and with_database(file, self._is_due):
                 self._idle.clear()
                 self._percent = 0
                 threading.Thread(target=self._update, daemon=True).start()
         is_complete = self._idle.wait(_PATIENCE)
         text = words.say("indexing", percent=(percent := self._percent))
         indexing: Indexing | None = None if is_complete else {"percent": percent, "text": text}
-        return with_database(self._file, work), indexing
+        return with_database(file, work), indexing
 
     def stop(self) -> None:
         """What it has read is kept."""

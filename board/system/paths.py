@@ -49,14 +49,6 @@ def own_folders() -> tuple[str, str]:
     return _folder("XDG_DATA_HOME", "~/.local/share"), _folder("XDG_CONFIG_HOME", "~/.config")
 
 
-def index_file() -> str:
-    if home := os.environ.get("AGENT_BOARD_HOME"):
-        return f"{absolute(home)}/index.sqlite"
-    from platformdirs import user_cache_dir
-
-    return f"{user_cache_dir(_APP)}/index.sqlite"
-
-
 def _folder(variable: str, default: str) -> str:
     if home := os.environ.get("AGENT_BOARD_HOME"):
         return absolute(home)

@@ -10,7 +10,7 @@ from agent_board.board.core.times import date_before, start_of_day
 from agent_board.board.index.usage import GROUPINGS, MOST_DAYS, TOKEN_KEYS, usage_report
 from agent_board.cli.indexing import from_index
 from agent_board.cli.options import add_project, whole_number
-from agent_board.cli.show import words_for
+from agent_board.cli.wording import words_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

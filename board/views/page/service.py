@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from agent_board.board.document import MAX_DAYS
+from agent_board.board.core.times import MAX_DAYS
 from agent_board.board.live.protocol import Action, Service
 from agent_board.board.views.page.frames import (
     View,

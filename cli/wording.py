@@ -1,0 +1,15 @@
+"""Which language a command speaks."""
+
+from agent_board.board.core.errors import BoardError
+from agent_board.board.language import Words, language_named, locale_language
+from agent_board.board.store.settings import read_settings
+from agent_board.board.system.paths import Paths
+
+
+def words_for(paths: Paths, lang: str | None, *catalogues: str) -> Words:
+    """In the language of the flag, else of the settings, else of the locale."""
+    if not lang and (chosen := read_settings(paths.settings).get("lang")):
+        lang = language_named(chosen)
+        if not lang:
+            raise BoardError(f'{paths.settings}: lang must be "en", "zh-TW" or "zh-CN"')
+    return Words(lang or locale_language(), *catalogues)
