@@ -57,7 +57,8 @@ def leave_trace(call: Call) -> int:
     try:
         payload = read_payload()
         adapter = registry.adapter_for(call, payload)
-        if adapter and (event := adapter.translate(payload, call)) and event.get("transcript"):
+        event = adapter.translate(payload, call) if adapter else None
+        if event and registry.transcript_of(call.agent):
             note_unrecorded(call.paths, session_name(call.agent, event["session"]))
     except Exception:
         pass  # Nor may it raise a notice on the board.

@@ -34,12 +34,14 @@ CREATE TABLE IF NOT EXISTS sessions (
     is_out INTEGER DEFAULT 0,  -- ignored or disabled: nothing else about it is kept
     project TEXT DEFAULT '', branch TEXT DEFAULT '', title TEXT DEFAULT '',
     transcript BLOB DEFAULT x'', began REAL DEFAULT 0, at REAL DEFAULT 0,
-    first_request TEXT, billed_until REAL,
+    billed_until REAL,
     is_summed INTEGER DEFAULT 0
 );
 CREATE TABLE IF NOT EXISTS transcripts (
     id INTEGER PRIMARY KEY, address BLOB UNIQUE, stamp TEXT, size INTEGER, session INTEGER
 );
+CREATE INDEX IF NOT EXISTS sessions_in ON sessions (transcript);
+CREATE INDEX IF NOT EXISTS transcripts_of ON transcripts (session);
 CREATE TABLE IF NOT EXISTS places (transcript INTEGER PRIMARY KEY, place TEXT);
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY, transcript INTEGER, session INTEGER, kind TEXT, at REAL,
@@ -136,6 +138,7 @@ def _run(path: str, work: Callable[[sqlite3.Connection], T]) -> T:
         db.execute("PRAGMA secure_delete = ON")  # Deleted text is overwritten.
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA cache_size = -8000")  # kB
+        db.execute("PRAGMA temp_store = MEMORY")  # No text goes to a temporary file either.
         if not version:
             db.executescript(_SCHEMA)
         elif version != _VERSION:

@@ -203,17 +203,18 @@ def _describe(
     db: Connection, session: int | None, address: bytes, origin: Origin, gain: Gain
 ) -> str:
     """Returns its project. That stays as it was, since a worktree's folder may be gone by now."""
-    ((project,),) = db.execute(
+    db.execute(
         "UPDATE sessions SET is_summed = 0, at = max(at, ?), "
         "project = CASE WHEN project = '' OR (? AND began = 0) THEN ? ELSE project END "
-        "WHERE id = ? RETURNING project",
+        "WHERE id = ?",
         (gain["at"], not origin["isSubagent"], _project_of(origin["folder"]), session),
     )
     if not origin["isSubagent"]:
         db.execute(
             "UPDATE sessions SET transcript = :address, title = :title, branch = :branch, "
-            "began = :began, first_request = :firstRequest, billed_until = :billedUntil "
-            "WHERE id = :session",
+            "began = :began, billed_until = :billedUntil "
+            # Of two transcripts of one session, the later speaks for it.
+            "WHERE id = :session AND (transcript IN (x'', :address) OR :at >= at)",
             {**gain, "address": address, "session": session},
         )
-    return str(project)
+    return str(db.execute("SELECT project FROM sessions WHERE id = ?", (session,)).fetchone()[0])

@@ -60,7 +60,6 @@ class Match:
     branch = ""
     folder = ""
     indexed_as = 0  # its number in the index, if it has a transcript
-    is_open = False
     found = "title"
     text = ""  # that the excerpt is from
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from agent_board.board.document import DocumentWriter
     from agent_board.board.index.view_types import Hit, SearchResults
+    from agent_board.board.model.rows import Row
     from agent_board.board.system.paths import Paths
     from agent_board.board.view_types import Action
 
@@ -33,13 +34,16 @@ def search(
     words = writer.words
     query = Query(text, words)
     tasks = TaskSearch(paths, writer, query, ignored_folders(paths))
-    found = _merged(db, writer, query, tasks.matches()) if query.words else []
+    on_board = writer.board.sessions()
+    found = _merged(db, on_board, query, tasks.matches()) if query.words else []
     found = [match for match in found if writer.shows(match.project)]
     found.sort(key=lambda match: match.at or _UNDATED, reverse=True)
     key = "someHits" if len(found) > limit else ("noHits", "oneHit", "hits")[min(len(found), 2)]
     return {
         "query": text,
-        "hits": [_hit(db, writer, query, match) for match in found[:limit]],
+        "hits": [
+            _hit(db, writer, query, match, on_board.get(match.session)) for match in found[:limit]
+        ],
         "total": len(found),
         "summary": words.say(key, n=len(found), shown=limit) if query.words else "",
         "notices": list(map(writer.text, tasks.notices)),
@@ -48,11 +52,10 @@ def search(
 
 
 def _merged(
-    db: Connection, writer: DocumentWriter, query: Query, tasks: list[Match]
+    db: Connection, on_board: dict[str, Row], query: Query, tasks: list[Match]
 ) -> list[Match]:
     """A session is one hit, under the title of a task that holds the words if it has one."""
     by_session = {t.session: t for t in sorted(tasks, key=lambda task: task.at or 0) if t.session}
-    on_board = writer.board.sessions()
     # A scan is quick enough at this size, and unlike a full-text index needs no word boundaries.
     holds = "EXISTS (SELECT 1 FROM passages WHERE session = sessions.id AND instr(folded, ?))"
     rows = db.execute(
@@ -66,7 +69,7 @@ def _merged(
             by_session[name] = match = Match("transcript", project, title, at)
             match.session, match.own_id, match.agent = name, own_id, agent
             if row := on_board.get(name):
-                match.source, match.key, match.is_open = "board", row.key, row.is_open
+                match.source, match.key = "board", row.key
                 match.title, match.project = row.title, row.project
         match.indexed_as = number
         match.folder, match.branch = match.folder or os.fsdecode(folder), match.branch or branch
@@ -87,15 +90,18 @@ def _quoted(db: Connection, query: Query, match: Match) -> tuple[str, str]:
     return rows[0] if rows else ("title", "")
 
 
-def _hit(db: Connection, writer: DocumentWriter, query: Query, match: Match) -> Hit:
+def _hit(
+    db: Connection, writer: DocumentWriter, query: Query, match: Match, row: Row | None
+) -> Hit:
+    """`row` speaks for its session, if that is on the board."""
     words, text = writer.words, writer.text
     kind, quoted = _quoted(db, query, match)
     project, branch = text(match.project) or words["uncategorized"], text(match.branch)
     about = [f"{project} ({branch})" if branch else project, text(match.agent)]
     about += [local_date(match.at) if match.at else "", words[f"source.{match.source}"]]
     actions: dict[Action, object] = {
-        "open": match.indexed_as or (match.key and match.session in writer.board.sessions()),
-        "resume": match.session and not match.is_open,
+        "open": match.indexed_as or row,
+        "resume": match.session and not (row and row.is_open),
     }
     source: Any = match.source
     found: Any = kind

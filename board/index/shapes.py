@@ -41,7 +41,6 @@ class Gain(TypedDict):
     passages: list[Passage]
     lastMessage: Passage | None  # Its turn may go on, so the next gain repeats or replaces it.
     requests: list[Request]
-    firstRequest: str
     bills: list[Bill]
     billedUntil: float | None  # when it went on after its last bill
 

@@ -121,13 +121,8 @@ def _starts(db: Connection, session: int, account: str, at: float) -> list[Bille
     """The totals that it may have gone on from: another session's bill, or nothing."""
     (began,) = db.execute("SELECT min(at) FROM requests WHERE session = ?", (session,)).fetchone()
     query = "SELECT json(models) FROM bills WHERE account = ? AND session != ? AND at <= ?"
-    starts = [json.loads(text) for (text,) in db.execute(query, (account, session, began or at))]
-    is_fork = db.execute(
-        "SELECT 1 FROM sessions JOIN requests ON requests.id = first_request "
-        "WHERE sessions.id = ? AND session != sessions.id",
-        (session,),
-    ).fetchall()
-    return starts if is_fork else [*starts, {}]
+    earlier = db.execute(query, (account, session, began or at))
+    return [*(json.loads(text) for (text,) in earlier), {}]
 
 
 def _less(bill: Billed, start: Billed) -> Billed:

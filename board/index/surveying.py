@@ -57,7 +57,7 @@ def lacks_sums(db: Connection) -> bool:
 
 def survey(db: Connection, paths: Paths, records: Records) -> list[Unread]:
     """Takes out what must no longer be there, and returns what is to be read."""
-    _apply_exclusions(db, Exclusions(paths))
+    apply_exclusions(db, paths)
     # Before the listing, so that what another indexer adds meanwhile does not seem deleted.
     rows = db.execute("SELECT address, stamp, size FROM transcripts")
     known = {address: (stamp, size) for address, stamp, size in rows}
@@ -72,6 +72,7 @@ def survey(db: Connection, paths: Paths, records: Records) -> list[Unread]:
         with writing(db):
             for deleted in known:
                 _forget_transcript(db, deleted)
+        return survey(db, paths, records)
     return unread
 
 
@@ -90,7 +91,9 @@ def _config_folders(db: Connection, paths: Paths, records: Records) -> list[tupl
     return sorted(found)
 
 
-def _apply_exclusions(db: Connection, exclusions: Exclusions) -> None:
+def apply_exclusions(db: Connection, paths: Paths) -> bool:
+    """Whether any session has come to stay out, or no longer does."""
+    exclusions = Exclusions(paths)
     rows = db.execute("SELECT id, name, folder, is_out FROM sessions").fetchall()
     changed = [
         (session, was_out)
@@ -98,7 +101,7 @@ def _apply_exclusions(db: Connection, exclusions: Exclusions) -> None:
         if exclusions.hold(name, folder) != was_out
     ]
     if not changed:
-        return
+        return False
     with writing(db):
         for session, was_out in changed:
             query = "SELECT address FROM transcripts WHERE session = ?"
@@ -110,6 +113,7 @@ def _apply_exclusions(db: Connection, exclusions: Exclusions) -> None:
                 "UPDATE sessions SET is_out = ?, project = '', branch = '' WHERE id = ?",
                 (not was_out, session),
             )
+    return True
 
 
 def _forget_transcript(db: Connection, address: bytes) -> None:
@@ -117,5 +121,8 @@ def _forget_transcript(db: Connection, address: bytes) -> None:
     its_number = "SELECT id FROM transcripts WHERE address = ?"
     for table in ("passages", "places"):
         db.execute(f"DELETE FROM {table} WHERE transcript IN ({its_number})", (address,))
+    # If its session has another, that must be read again to speak for it.
+    its_session = "SELECT id FROM sessions WHERE transcript = ?"
+    db.execute(f"UPDATE transcripts SET stamp = '' WHERE session IN ({its_session})", (address,))
     db.execute("UPDATE sessions SET title = '', transcript = x'' WHERE transcript = ?", (address,))
     db.execute("DELETE FROM transcripts WHERE address = ?", (address,))

@@ -77,7 +77,7 @@ class TaskSearch:
             marker = (row.entry and row.entry.marker) or {}
             if session := row.session:
                 match.session, match.own_id = name_of(session), session["id"]
-                match.folder, match.is_open = session["cwd"], row.is_open
+                match.folder = session["cwd"]
             elif marker.get("session", "").startswith(f"{row.agent}."):
                 match.session, match.folder = marker["session"], block_folder(marker)
                 match.own_id = match.session.partition(".")[2]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from agent_board.board.index.surveying import lacks_sums, survey
+from agent_board.board.index.surveying import apply_exclusions, lacks_sums, survey
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +19,9 @@ def update(db: Connection, paths: Paths, records: Records, progress: Progress) -
         from agent_board.board.index.filling import fill
 
         fill(db, paths, records, unread, progress)
+        # A subagent's transcript may have been read first, and have named another folder.
+        if apply_exclusions(db, paths):
+            fill(db, paths, records, survey(db, paths, records), progress)
     if unread or lacks_sums(db):
         from agent_board.board.index.summing import sum_up
 

@@ -15,8 +15,10 @@ if TYPE_CHECKING:
 
 
 def note_unrecorded(paths: Paths, name: str) -> None:
-    os.close(open_private(f"{paths.data}/unrecorded/{name}", os.O_WRONLY))
+    folder = paths.left if paths.is_sandboxed else paths.data
+    os.close(open_private(f"{folder}/unrecorded/{name}", os.O_WRONLY))
 
 
 def unrecorded_sessions(paths: Paths) -> set[str]:
-    return set(list_folder(f"{paths.data}/unrecorded", ""))
+    folders = (f"{folder}/unrecorded" for folder in (paths.data, paths.left))
+    return {name for folder in folders for name in list_folder(folder, "")}

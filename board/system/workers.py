@@ -32,7 +32,12 @@ def in_parallel(
             yield waiting.popleft().result()
 
     try:
-        waiting = deque(pool.submit(work, *job) for job in islice(jobs, _AHEAD))
+        # A half-started pool cannot be shut down. The workers inherit this, and never see Ctrl-C.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            waiting = deque(pool.submit(work, *job) for job in islice(jobs, _AHEAD))
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         yield results()
     except BrokenExecutor:
         raise BoardError("a worker process was killed; try again") from None
@@ -41,12 +46,11 @@ def in_parallel(
 
 
 def _follow_parent() -> None:
-    """Ctrl-C is the parent's to handle, and a worker must not outlive a parent that is killed."""
+    """A worker must not outlive a parent that is killed."""
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()

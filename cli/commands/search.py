@@ -5,10 +5,12 @@ from __future__ import annotations
 import argparse
 import json
 import time
+from functools import partial
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.index.matching import Query
 from agent_board.board.index.search import DEFAULT_HITS, MOST_HITS, search
+from agent_board.board.markdown.progress import Progress
 from agent_board.board.reader import Reading
 from agent_board.cli.indexing import from_index
 from agent_board.cli.options import add_project, whole_number
@@ -43,8 +45,14 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
     words, text = words_for(paths, args.lang, "search"), " ".join(args.words)
     if not Query(text, words).words:
         raise BoardError(words["emptyQuery"])
-    writer = Reading(paths, words, observe, time.time(), args.only_project).writer
+    read, problems = partial(Reading, paths, words, observe, time.time(), args.only_project), []
+    try:
+        writer = read().writer
+    except (BoardError, OSError) as error:  # The rest can be searched without the progress file.
+        writer = read(Progress("")).writer
+        problems.append(writer.text(words.reason(error)))
     results = from_index(paths, words, lambda db: search(db, paths, writer, text, args.limit))
+    results["notices"] += problems
     if not args.json:
         print("\n".join(_lines(results, words)))
         return 0

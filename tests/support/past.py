@@ -54,8 +54,8 @@ class Past:
 
     def answers(self, block, model="claude-opus-4-6", request=None, **used):
         used = {"input_tokens": 1000, "output_tokens": 100} | used
-        message = {"id": request or f"msg_{next(_numbers)}", "model": model, "usage": used}
-        return self.row("assistant", {**message, "content": [block]})
+        message = {"id": request or f"msg_{next(_numbers)}", "model": model, "content": [block]}
+        return self.row("assistant", {**message, "usage": used})
 
     def says(self, text="Done.", **options):
         return self.answers({"type": "text", "text": text}, **options)

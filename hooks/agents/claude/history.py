@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 _SIDE_CALLS = "calls.jsonl.record"  # It holds the requests that compact a session.
 _HEAD = 512  # bytes of a line, in which its first types come
 _FIRST_TYPE = re.compile(rb'"type":"([\w-]+)"')
+_MESSAGE = re.compile(rb'"id":"([^"]+)",[^[]*\[\{"type":"(\w+)"')  # and its first block
 _RESULT = re.compile(rb'"tool_(?:use_id|result)"')
 _EDITED = re.compile(rb'"(?:content":"(?:The file|File created) |filePath":|structuredPatch")')
 _LONG_ROW = 2048
@@ -71,14 +72,29 @@ def whole_rows(address: str) -> None:
     return None
 
 
-def is_telling(line: bytes) -> bool:
-    if not (found := _FIRST_TYPE.search(line, 0, _HEAD)):
-        return True
-    if found[1] == b"user" and _RESULT.search(line, 0, _HEAD):
-        # Searching every long output for a patch would take as long as all the parsing.
-        is_long = len(line) > _LONG_ROW
-        return bool(_EDITED.search(line, 0, 2 * _HEAD)) if is_long else _PATCH in line
-    return not found[1].startswith(_SILENT)
+def telling(lines: Iterator[bytes]) -> Iterator[bytes]:
+    """A message has a row for each block, and only the last has its final usage."""
+    held, held_id, held_block = b"", b"", b""
+    for line in lines:
+        found = _FIRST_TYPE.search(line, 0, _HEAD)
+        kind = found[1] if found else b""
+        if kind.startswith(_SILENT) or (kind == b"user" and _is_plain_result(line)):
+            continue
+        message = _MESSAGE.search(line, 0, _HEAD) if kind in (b"message", b"assistant") else None
+        message_id, block = message.groups() if message else (b"", b"")
+        is_passing = held_block == b"thinking" or (held_block, block) == (b"text", b"tool_use")
+        if held and not (is_passing and message_id == held_id):
+            yield held
+        held, held_id, held_block = line, message_id, block
+    if held:
+        yield held
+
+
+def _is_plain_result(line: bytes) -> bool:
+    """Searching every long output for a patch would take as long as all the parsing."""
+    if not _RESULT.search(line, 0, _HEAD):
+        return False
+    return not (_EDITED.search(line, 0, 2 * _HEAD) if len(line) > _LONG_ROW else _PATCH in line)
 
 
 def records_of(row: Payload) -> Iterator[Record]:

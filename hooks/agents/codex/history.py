@@ -56,8 +56,8 @@ def whole_rows(address: str) -> None:
     return None
 
 
-def is_telling(line: bytes) -> bool:
-    return not _SILENT.search(line, 0, _HEAD)
+def telling(lines: Iterator[bytes]) -> Iterator[bytes]:
+    return (line for line in lines if not _SILENT.search(line, 0, _HEAD))
 
 
 def records_of(row: Payload) -> Iterator[Record]:

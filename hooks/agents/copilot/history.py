@@ -39,10 +39,9 @@ def whole_rows(address: str) -> None:
     return None
 
 
-def is_telling(line: bytes) -> bool:
-    if line.startswith(b'{"type":"tool.execution_complete"'):
-        return transcript.EDIT_SIGNS[0] in line
-    return True
+def telling(lines: Iterator[bytes]) -> Iterator[bytes]:
+    result, edit = b'{"type":"tool.execution_complete"', transcript.EDIT_SIGNS[0]
+    return (line for line in lines if not line.startswith(result) or edit in line)
 
 
 def records_of(row: Payload) -> Iterator[Record]:

@@ -51,8 +51,8 @@ def whole_rows(address: str) -> list[Payload] | None:
     return messages if isinstance(messages, list) else []
 
 
-def is_telling(line: bytes) -> bool:
-    return not line.startswith(b'{"$')
+def telling(lines: Iterator[bytes]) -> Iterator[bytes]:
+    return (line for line in lines if not line.startswith(b'{"$'))
 
 
 def records_of(row: Payload) -> Iterator[Record]:

@@ -55,8 +55,8 @@ def whole_rows(address: str) -> Iterator[Payload]:
     return (row for row, _ in database.messages(address, newest_first=False))
 
 
-def is_telling(line: bytes) -> bool:
-    return True
+def telling(lines: Iterator[bytes]) -> Iterator[bytes]:
+    return lines
 
 
 def records_of(row: Payload) -> Iterator[Record]:

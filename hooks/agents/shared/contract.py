@@ -3,7 +3,7 @@
 mypy alone reads this file and `conformance.py`, so they cost a hook nothing.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from agent_board.board.core.shapes import Running, Session
@@ -76,8 +76,8 @@ class History(Protocol):
     def whole_rows(self, address: str) -> Iterable[Payload] | None:
         """Oldest first. None for a file of JSON lines, which is read on from an offset."""
 
-    def is_telling(self, line: bytes) -> bool:
-        """False spares a line the parsing. Most of a transcript is tools' output."""
+    def telling(self, lines: Iterator[bytes]) -> Iterator[bytes]:
+        """Those that are worth parsing. Most of a transcript is tools' output."""
 
     def records_of(self, row: Payload) -> Iterable[Record]:
         """Those of `transcript.py`, with subagents' usage and what else only the index needs."""

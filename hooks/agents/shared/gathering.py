@@ -8,7 +8,8 @@ from zlib import crc32
 
 from agent_board.board.core.cleaning import clean, redact
 from agent_board.board.core.redaction import LOOKAHEAD
-from agent_board.hooks.agents.shared.transcripts import lines_from, rows_among
+from agent_board.board.core.times import LAST_TIME
+from agent_board.hooks.agents.shared.transcripts import MIB, lines_from, rows_among
 from agent_board.hooks.recording.titles import TITLE_LENGTH, own_words, title_from_prompt
 
 TYPE_CHECKING = False
@@ -42,7 +43,6 @@ _START: Place = {
     "saidAt": 0,
     "total": "",  # the last running total
     "isExact": False,  # its requests have records of their own, so running totals are repeats
-    "firstRequest": "",
     "hasBill": False,
     "billedUntil": None,
 }
@@ -55,16 +55,16 @@ def gather(agent: str, part: History, address: str, origin: Origin, place: Place
     place = gathering.place
 
     def lines() -> Iterator[bytes]:
-        offset, is_telling = place["offset"], part.is_telling
-        for line in lines_from(address, offset):
+        offset = place["offset"]
+        # A line that crosses the buffer's end is searched for its own a byte at a time.
+        for line in lines_from(address, offset, MIB):
             offset += len(line)
-            if is_telling(line):
-                yield line
+            yield line
         place["offset"] = offset
 
     if whole is None:
         place["size"] = os.stat(address).st_size
-    gathering.read(part, rows_among(lines()) if whole is None else iter(whole))
+    gathering.read(part, rows_among(part.telling(lines())) if whole is None else iter(whole))
     if whole is None:
         place["seam"] = _seam(address, place["offset"])
     return gathering.gain(part.name_of(address, origin["session"]), is_whole)
@@ -106,7 +106,9 @@ class _Gathering:
         for row in rows:
             try:
                 for record in part.records_of(row):
-                    if (at := record["at"]) > place["at"]:
+                    if not 0 <= (at := record["at"]) < LAST_TIME:
+                        break
+                    if at > place["at"]:
                         place["began"], place["at"] = place["began"] or at, at
                         if place["hasBill"]:
                             place["billedUntil"] = place["billedUntil"] or at
@@ -129,7 +131,6 @@ class _Gathering:
             "passages": [(kind, at, text) for (kind, text), at in self._passages.items() if text],
             "lastMessage": last if last[2] else None,
             "requests": list(self._requests()),
-            "firstRequest": place["firstRequest"],
             "bills": self._bills,
             "billedUntil": place["billedUntil"],
         }
@@ -200,7 +201,6 @@ class _Gathering:
                 continue
             if any(tokens) and record["at"]:
                 key, is_copy = f"{self._agent} {name!a}", record.get("session", own) != own
-                self.place["firstRequest"] = self.place["firstRequest"] or key
                 yield key, record["at"], model, tokens, cost, is_copy
 
     def _bill(self, record: Record) -> None:

@@ -45,9 +45,9 @@ def records_from(reader: Transcript, path: str, offset: int = 0) -> Iterator[tup
         return
 
 
-def lines_from(path: str, offset: int) -> Iterator[bytes]:
+def lines_from(path: str, offset: int, buffer: int = _PIECE) -> Iterator[bytes]:
     """Whole lines, with their ends. Raises OSError."""
-    with open(path, "rb", 4 * _PIECE, opener=_without_waiting) as file:
+    with open(path, "rb", buffer, opener=_without_waiting) as file:
         file.seek(offset)
         for line in file:
             if not line.endswith(b"\n"):

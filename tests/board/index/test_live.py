@@ -33,7 +33,7 @@ def test_the_page_searches_opens_and_resumes_a_past_session_and_charts_usage(hom
         assert call(line, "resume", name=name)["result"]["command"].endswith("--resume old-one")
         report = finished(line, "usage", days=7)
         assert len(report["rows"]) == 7
-        assert (report["totals"]["tokensText"], report["totals"]["cost"]) == ("2.2k", 0.015)
+        assert (report["totals"]["tokensText"], report["totals"]["costText"][:2]) == ("2.2k", "~$")
         assert "days" in call(line, "usage", days=0)["error"]
 
 

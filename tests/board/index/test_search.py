@@ -29,6 +29,20 @@ def test_prompts_final_messages_and_edited_files_are_found_and_nothing_else_is(h
         assert ids(home, word) == []
 
 
+def test_a_long_edit_and_a_message_on_several_rows(home):
+    session = Past(home).asked("Go").creates("large.py", "pass\n" * 9000)
+    session.answers({"type": "thinking", "thinking": "Hmm"}, request="one")
+    session.says("First half.", request="one").says("Second half.", request="one")
+    assert [ids(home, word) for word in ("large.py", "first", "second")] == [["old-one"]] * 3
+
+
+def test_a_progress_file_that_cannot_be_read_costs_a_notice(home):
+    Past(home).asked("Feed the quokka")
+    home.write_progress(b"\xff\xfe")
+    printed = home.call("search", "quokka").stdout
+    assert ("UTF-8" in printed, "1 match" in printed) == (True, True)
+
+
 def test_a_message_stops_being_the_last_when_its_turn_goes_on(home):
     session = Past(home).asked("Go").says("Peeking first.")
     assert ids(home, "peeking") == ["old-one"]

@@ -1,6 +1,7 @@
 """The index follows the transcripts and the settings, and survives what happens to it."""
 
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -101,6 +102,9 @@ def test_the_file_is_private_and_follows_agent_board_home(home):
     assert [p.stat().st_mode & 0o777 for p in (index_of(home), index_of(home).parent)] == [
         *(0o600, 0o700)
     ]
+    usage(home)  # This one notes where it is.
+    assert requests(home, env={"XDG_CACHE_HOME": str(home.path / "caches")}) == 1
+    assert (home.path / "caches/agent-board/index.sqlite").exists()
     assert requests(home, env={"AGENT_BOARD_HOME": "~/own"}) == 1
     assert (home.path / "own/index.sqlite").exists()
 
@@ -127,6 +131,31 @@ def test_an_ignored_folder_stays_out_for_as_long_as_it_is_ignored(home):
     assert home.call("--progress-file", "p.md", "--lang", "en", "usage", check=False).returncode
     write_settings(home, "")
     assert (ids(home, "quokka"), requests(home)) == (["old-one"], 4)
+
+
+def test_a_sessions_own_folder_decides_and_not_its_subagents(home):
+    write_settings(home, 'ignore = ["private"]')
+    for name, own, subagents in (("out", "private", "open"), ("in", "open", "private")):
+        Past(home, name, home.path / own).says()
+        Past(home, name, home.path / subagents, subagent="agent-1").says()
+    assert [row["key"] for row in usage(home, "--by", "session")["rows"]] == ["in"]
+
+
+def test_a_session_with_two_transcripts_outlives_one_of_them(home):
+    session = Past(home).asked("Feed the quokka").says()
+    shutil.copytree(session.path.parent, session.path.parent.with_name("moved"))
+    session.asked("Wash the wombat")
+    assert (ids(home, "wombat"), requests(home)) == (["old-one"], 1)
+    session.path.unlink()
+    assert (ids(home, "quokka"), ids(home, "wombat")) == (["old-one"], [])
+
+
+def test_a_disabled_run_in_the_macos_sandbox_stays_out(home):
+    Past(home).says()
+    env = {"AGENT_BOARD_DISABLE": "1", "SANDBOX": "sandbox-exec"}
+    Session(home, session_id="old-one", env=env).prompt()
+    assert not home.progress.parent.exists()
+    assert requests(home) == 0
 
 
 @pytest.mark.parametrize("is_indexed_first", [False, True])
@@ -176,7 +205,7 @@ def test_indexers_at_once_agree(large):
     assert len(printed) == 1
     assert b"12,000" in printed.pop()
     with closing(sqlite3.connect(index_of(large))) as db:
-        assert db.execute("SELECT count(*) FROM passages").fetchone() == (12,)
+        assert db.execute("SELECT count(*) FROM texts").fetchone() == (12,)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])

@@ -95,8 +95,12 @@ def test_forks_do_not_pay_their_parents_bill_again(home):
 def test_a_bill_that_does_not_fit_the_requests_leaves_the_estimate(home):
     Past(home, "killed").says().says().exits(1, 9, startTime=2)
     Past(home, "guessed").says().exits(1, 9, startTime=3, hasUnknownModelCost=True)
-    Past(home, "unbilled").says().fork(home, "fork").says().exits(2, 9)
-    assert costs(home) == (5000, 5 * REQUEST, 5 * REQUEST)
+    assert costs(home) == (3000, 3 * REQUEST, 3 * REQUEST)
+
+
+def test_a_branch_made_in_the_terminal_starts_a_bill_of_its_own(home):
+    Past(home).says().exits(1, 0.5).fork(home, "branch").says().exits(1, 0.25, startTime=2)
+    assert costs(home) == (2000, 0.75, 0)
 
 
 def test_days_follow_the_time_zone(home):

@@ -7,9 +7,10 @@ from tests.support.harness.agents.codex import Codex, OldCodex
 from tests.support.harness.agents.copilot import Copilot
 from tests.support.harness.agents.gemini import Gemini
 from tests.support.harness.agents.opencode import OpenCode1, OpenCode2
-from tests.support.harness.steps import Call, Say, Shell
+from tests.support.harness.steps import Call, Hold, Say, Shell
 from tests.support.harness.wire import anthropic_messages, openai_responses
 from tests.support.past import hits, ids, usage
+from tests.support.sandbox import wait_until
 
 KINDS = ("inputTokens", "outputTokens", "cacheCreationTokens", "cacheReadTokens")
 SCOUT = "SCOUT the area"
@@ -54,20 +55,23 @@ def test_codex_with_a_subagent_a_resume_a_fork_and_a_compaction(drive, home, mon
     monkeypatch.setattr(openai_responses, "USAGE", used)
     codex = drive(Codex)
     spawn = {"task_name": "scout", "message": SCOUT, "fork_turns": "all"}
-    scouted = Shell(
-        "until grep -qrs 'agent_message\":\"Scou[t]ed' ~/.codex/sessions; do sleep .1; done"
-    )
+    waiting = Hold(then=Say("Lit."))
     codex.model.play(Say("Scouted."), when=SCOUT)
-    codex.model.play(Say("Mended."), Call("spawn_agent", spawn, "collaboration"), scouted)
+    codex.model.play(Say("Mended."), Call("spawn_agent", spawn, "collaboration"), waiting)
     codex.run("Mend the lantern")
     expect_totals(codex, home, 40, 13, 0, 60)
     (session,) = ids(home, "lantern")
+    resumed = codex.resume("Send a scout")
+    rollouts, ended = "sessions/*/*/*/*", '"last_agent_message":"Scouted."'
+    wait_until(lambda: any(ended in path.read_text() for path in codex.folder.glob(rollouts)))
+    waiting.release()
+    assert resumed.wait() == 0
     compacting = ["-c", "model_auto_compact_token_limit=5"]
-    for run in (["resume"], ["fork"], [*compacting, "fork"], [*compacting, "resume"]):
+    for run in (["fork"], [*compacting, "fork"], [*compacting, "resume"]):
         printed = codex.run(*run, session, "Try a candle")
         assert ("context compacted" in printed) == (len(run) > 1)
         totals = expect_totals(codex, home, 40, 13, 0, 60)
-    assert len(list(codex.folder.glob("sessions/*/*/*/*"))) == 4
+    assert len(list(codex.folder.glob(rollouts))) == 4
     assert len(usage(home, "--by", "session")["rows"]) == len(ids(home, "candle")) == 3
     assert totals["cost"] == totals["estimatedCost"] > 0
 
