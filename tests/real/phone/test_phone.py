@@ -144,7 +144,7 @@ def test_a_typed_code_leads_on_to_the_linked_card_until_the_device_is_revoked(
         expect(phone.get_by_text("That code is mistyped")).to_be_visible()
         phone.get_by_label("Code").fill(shown.code.lower())
         button(phone, "Pair").tap()
-        expect(card(phone, PRIVATE)).to_be_visible()
+        expect(card(phone, PRIVATE)).to_be_in_viewport(ratio=0.99)
 
     home.run("devices", "--revoke", "iphone")
     expect_nothing(phone)

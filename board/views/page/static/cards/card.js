@@ -143,6 +143,7 @@ export class Card {
     );
     close.addEventListener("click", once(() => attempt(Card.#dismiss([this]))));
     this.element.classList.add(listed.kind, `from-${listed.source}`);
+    this.element.dataset.card = listed.id;
     this.element.dataset.session = this.standIn.dataset.session = listed.session ?? "";
     this.standIn.classList.add(listed.kind);
     this.element.ariaLabel = `${listed.place ?? listed.project}: ${listed.text}`;
