@@ -152,7 +152,7 @@ def _parse(
     paths: Paths, text: str, skim: Container[str], writing: Sidecar | None = None
 ) -> Progress:
     def complete(marker: dict[str, str]) -> dict[str, str]:
-        from agent_board.board.store.migrations import completed_marker
+        from agent_board.board.store.formats.migrations import completed_marker
 
         name = marker["session"]
         try:

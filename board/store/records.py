@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     RecordReader = Callable[[str], dict[str, Any] | None]  # A live view passes one that caches.
 
-# Raise a kind's version when its shape changes, and add the step to `migrations`.
+# Raise a kind's version when its shape changes, and add the step to `formats.migrations`.
 VERSIONS = {
     "session": 1,
     "request": 1,
@@ -55,7 +55,7 @@ def parse_record(kind: str, data: bytes, path: str) -> dict[str, Any]:
     if (version := record.pop("version")) > VERSIONS[kind]:
         raise NewerRecordError(f"{path} was written by a newer agent-board; upgrade this one")
     if version < VERSIONS[kind]:
-        from agent_board.board.store.migrations import upgraded
+        from agent_board.board.store.formats.migrations import upgraded
 
         return upgraded(kind, record, range(version, VERSIONS[kind]))
     return record

@@ -107,7 +107,7 @@ def _parse(data: bytes, path: str) -> Session:
     record: Any = records.parse_record("session", data, path)
     seal, updated = record.pop("seal", None), record.get("updated")
     if seal != crc32(data.rpartition(_SEAL)[0]) or not _is_time(updated):
-        from agent_board.board.store.validation import checked_session
+        from agent_board.board.store.formats.validation import checked_session
 
         return checked_session(record, path)
     session: Session = record
