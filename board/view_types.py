@@ -3,14 +3,16 @@
 Short commands import this only under `TYPE_CHECKING`, since pydantic would slow them.
 """
 
-from typing import Literal
+from typing import Annotated, Literal
 
+from annotated_types import Interval, Len
 from typing_extensions import TypedDict
 
 from agent_board.board.core.shapes import Shelf
 from agent_board.board.schema import NeedsCard, OpenRow
 
 Status = Literal["added", "changed", "deleted", "renamed"]
+Percent = Annotated[int, Interval(ge=0, le=100)]
 Cell = tuple[str, str]  # text and style
 Action = Literal[
     "dismiss",
@@ -81,6 +83,30 @@ class Changed(TypedDict):
     message: str
 
 
+class ShownWindow(TypedDict):
+    length: str
+    percent: Percent | None  # None once it has reset
+    resets: str
+    colour: Literal["", "dim", "yellow", "red"]
+
+
+class ShownAccount(TypedDict):
+    name: str
+    folder: str
+    windows: Annotated[list[ShownWindow], Len(1, 4)]
+    asOf: str  # when an old reading was taken; "" for a current one
+
+
+class SessionMeters(TypedDict):
+    """What is not known is empty."""
+
+    model: str
+    context: str
+    percent: Percent | None  # None unless the size of its window is known
+    nearlyFull: bool
+    spent: str  # its tokens and its cost
+
+
 class ShownTurn(TypedDict):
     prompt: str
     message: str  # Markdown
@@ -103,7 +129,7 @@ class SessionDetail(TypedDict):
     actions: list[Action]
     remarks: list[Cell]
     activity: str
-    usage: str
+    meters: SessionMeters
     turns: list[ShownTurn]  # newest first
     earlier: bool  # there are more
 

@@ -22,6 +22,7 @@ from agent_board.board.replies.routes import Dialog, DialogAnswer, Route, Stoppi
 from agent_board.board.replies.sending import Replies
 from agent_board.board.store.receipts import acknowledge
 from agent_board.board.system.paths import Paths
+from agent_board.cli.demo_meters import SampleMeters
 from agent_board.cli.demo_sessions import SampleSessions
 from agent_board.hooks.agents.shared.registry import describe_call, resume_command
 from agent_board.hooks.recording.event import Event
@@ -123,6 +124,7 @@ def demo_board(words: Words) -> Iterator[LiveBoard]:
         paths = Paths(folder, folder, f"{folder}/progress.md")
         sessions = SampleSessions(paths)
         _fill(paths, sessions, sample, time.time())
+        meters = SampleMeters(paths, sample, time.time())
         agent = _SampleAgent(paths, sessions, texts["afterAnswer"])
         routes = {session["agent"]: agent for session in sample["sessions"]}
         services = Services(
@@ -131,6 +133,7 @@ def demo_board(words: Words) -> Iterator[LiveBoard]:
             resume_command,
             no_pane,
             sessions,
+            meters,
             resume_arguments=no_pane,
         )
         try:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from agent_board.board.core.diffs import patch_between
-from agent_board.board.core.shapes import Edit, EditedFiles, PastTurn, Session, Turn, Usage
+from agent_board.board.core.shapes import Edit, EditedFiles, PastTurn, Session, Turn
 from agent_board.board.system import programs
 from agent_board.board.system.paths import Paths
 from agent_board.hooks.recording.event import Event
@@ -63,9 +63,6 @@ class SampleSessions:
         return {"paths": paths, "isAll": True, "size": 0, "at": 0}
 
     def began_at(self, session: Session) -> float | None:
-        return None
-
-    def usage_of(self, session: Session) -> Usage | None:
         return None
 
 

@@ -14,7 +14,7 @@ from agent_board.board.system.paths import Paths
 from agent_board.cli.indexing import live_index
 from agent_board.cli.show import hosts_of, words_for
 from agent_board.cli.wiring import live_observer, replies_for
-from agent_board.hooks.agents.shared import past
+from agent_board.hooks.agents.shared import gauges, past
 from agent_board.hooks.agents.shared.registry import resume_arguments, resume_command
 
 
@@ -44,6 +44,7 @@ def _services(paths: Paths, words: Words) -> Services:
         resume_command=resume_command,
         transcripts=past,
         index=live_index(paths),
+        gauges=gauges,
         jump_to=replies.sessions.jump_to,
         resume_arguments=resume_arguments,
     )

@@ -91,6 +91,11 @@ class EditedFiles(TypedDict):
     at: float
 
 
+class ContextWindow(TypedDict):
+    model: str
+    tokens: int
+
+
 class Running(TypedDict):
     """A live process of this user's."""
 
@@ -134,6 +139,7 @@ class Session(TypedDict):
     offer: str  # a question at the end of `message` that does not hold the work up
     denied: list[str]
     edited: NotRequired[EditedFiles]  # as of its last turn's end
+    window: NotRequired[ContextWindow]  # from hooks, where the transcript lacks it
     requests: list[Request]
     tasks: list[SessionTask]  # the last is the current one, unless it was `followedBy` another
     unjournaled: list[str]
@@ -175,9 +181,30 @@ class Edit(TypedDict):
     at: float
 
 
-class Usage(TypedDict):
+class UsageWindow(TypedDict):
+    minutes: int
+    percent: float  # used
+    resetsAt: float
+
+
+class Account(TypedDict):
+    """One reading of the usage windows of whoever is logged in with a config folder."""
+
+    agent: str
+    folder: str
+    name: str  # of a limit that is not the account's general one
+    at: float
+    windows: list[UsageWindow]
+
+
+class Gauge(TypedDict, total=False):
+    """How a session stood at its latest request to the model."""
+
     model: str
-    context: int  # tokens
+    context: int | None  # tokens; None if it has been compacted, and not counted since
+    window: int  # the most that its context can hold; 0 if that is not known
+    at: float
+    accounts: list[Account]
 
 
 class InboxQuestion(TypedDict):

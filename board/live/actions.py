@@ -37,6 +37,7 @@ from agent_board.board.language import Words
 from agent_board.board.listing import listed_card
 from agent_board.board.live.archived import ArchivedTask, archived_tasks
 from agent_board.board.live.updates import UpdatingBoard
+from agent_board.board.meters.wording import session_meters
 from agent_board.board.model.rows import Card, Row
 from agent_board.board.reader import Past
 from agent_board.board.replies.deliveries import Outcome, Reply, Via
@@ -232,7 +233,9 @@ class LiveBoard(UpdatingBoard):
     async def session(self, name: str, turns: int = 1) -> SessionDetail:
         def read() -> SessionDetail:
             writer, row = self._session_now(name)
-            return session_detail(self.paths, writer, row, self._services.transcripts, turns)
+            meters = session_meters(writer, self._services.gauges.gauge_of(session_of(row)))
+            transcripts = self._services.transcripts
+            return session_detail(self.paths, writer, row, transcripts, meters, turns)
 
         return await self._in_thread(read)
 

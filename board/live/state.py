@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from agent_board.board.model.board import SHELVES
 from agent_board.board.replies.sending import ReplyStatus
-from agent_board.board.view_types import ListedCard, ListedRow
+from agent_board.board.view_types import ListedCard, ListedRow, ShownAccount
 
 
 class LiveCard(ListedCard):
@@ -19,11 +19,18 @@ class LiveState(TypedDict):
     needs: list[LiveCard]
     shelves: dict[str, list[ListedRow]]
     notices: list[str]
+    accounts: list[ShownAccount]
     error: str  # why this machine's board, or just its progress file, cannot be read
 
 
 def empty_state(error: str = "") -> LiveState:
-    return {"needs": [], "shelves": {name: [] for name in SHELVES}, "notices": [], "error": error}
+    return {
+        "needs": [],
+        "shelves": {name: [] for name in SHELVES},
+        "notices": [],
+        "accounts": [],
+        "error": error,
+    }
 
 
 def merged(state: LiveState, other: LiveState) -> LiveState:
@@ -45,5 +52,6 @@ def merged(state: LiveState, other: LiveState) -> LiveState:
             for name, rows in state["shelves"].items()
         },
         "notices": state["notices"] + other["notices"],
+        "accounts": state["accounts"] + other["accounts"],
         "error": state["error"],
     }

@@ -21,6 +21,8 @@ from agent_board.board.live.rereading import Rereader
 from agent_board.board.live.state import LiveState, empty_state, merged
 from agent_board.board.live.view_alerts import ViewAlerts
 from agent_board.board.live.watching import watch_board
+from agent_board.board.meters.reading import Meters
+from agent_board.board.meters.wording import shown_accounts
 from agent_board.board.model.board import Board
 from agent_board.board.model.rows import Card
 from agent_board.board.replies.directing import Directing
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
     from agent_board.board.live.indexing import LiveIndex
     from agent_board.board.live.machines.remote import Remote
     from agent_board.board.live.state import LiveCard
+    from agent_board.board.meters.reading import Gauges
 
 _TICK = 2.0
 _AGEING_SHARE = 0.002  # of a core, for readings that only bring ages up to date
@@ -49,6 +52,7 @@ class Services:
     resume_command: Callable[[Session], str]
     jump_to: Callable[[Session], None]
     transcripts: Transcripts
+    gauges: Gauges
     channels: dict[str, Channel] = field(default_factory=dict)
     resume_arguments: Callable[[str, str], list[str]] = lambda _agent, _id: []
     remotes: Sequence[Remote] = ()
@@ -74,6 +78,7 @@ class UpdatingBoard:
         self._reader = Rereader(paths, words, services.observe, project)
         self._shown: Board | None = None  # what `state` was made from
         self._overlaps = Overlaps(services.transcripts)
+        self._meters = Meters(paths, services.gauges)
         self._reading = threading.RLock()
         self._publishing = asyncio.Lock()
         self._statuses: list[tuple[Card, ReplyStatus]] = []
@@ -153,11 +158,14 @@ class UpdatingBoard:
             not 0 < self._aged_at - time.time() <= _SLOWEST_AGEING
             or self._reader.error is not None
             or self._reader.is_outdated()
+            or self._meters.is_outdated()
             or any(status(card) != shown for card, shown in self._statuses if card.row.session)
         )
 
     def _state_of(self, writer: DocumentWriter) -> LiveState:
         self._overlaps.note(writer.board)
+        self._meters.note(writer.board)
+        accounts = shown_accounts(writer, self._meters.accounts(writer.board))
         self._shown, self._news = writer.board, SessionNews(writer)
         listing = listing_of(writer)
         self._statuses = [(card, self._services.replies.status(card)) for card in writer.cards()]
@@ -174,7 +182,7 @@ class UpdatingBoard:
                 row["question"] = live
         error = self._reader.error
         message = self.words.say("onlySessions", reason=reason_of(error)) if error else ""
-        return {**listing, "needs": needs, "error": writer.text(message)}
+        return {**listing, "needs": needs, "accounts": accounts, "error": writer.text(message)}
 
     def _publish(self) -> None:
         state = self._local

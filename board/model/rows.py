@@ -55,6 +55,7 @@ class Row:
         self.resumes_at: float | None = None  # it will go on by itself then, after a usage limit
         # The name of each file that another open session has edited too, and that one's title.
         self.overlap: Sequence[tuple[str, str]] = ()
+        self.nearly_full = 0  # how full its context is, in percent, if that calls for a warning
         self.dismissed: Sequence[Card] = ()  # still open, but put away by the person
 
     @property

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from agent_board.board.sessions.transcripts import Transcripts
     from agent_board.board.system.paths import Paths
     from agent_board.board.view_types import SessionDetail as SessionDetail
+    from agent_board.board.view_types import SessionMeters
     from agent_board.board.view_types import ShownTurn as ShownTurn
 
 MAX_TURNS = 1000
@@ -29,12 +30,15 @@ _WRITING_SECONDS = 2  # A turn's hook can run before its last rows are in the tr
 
 
 def session_detail(
-    paths: Paths, writer: DocumentWriter, row: Row, transcripts: Transcripts, count: int = 1
+    paths: Paths,
+    writer: DocumentWriter,
+    row: Row,
+    transcripts: Transcripts,
+    meters: SessionMeters,
+    count: int = 1,
 ) -> SessionDetail:
-    session, listed, words = session_of(row), listed_row(writer, row), writer.words
+    session, listed = session_of(row), listed_row(writer, row)
     turns = _turns(paths, session, transcripts, max(1, min(count, MAX_TURNS)))
-    usage = transcripts.usage_of(session)
-    context = words.say("contextTokens", n=f"{usage['context']:,}") if usage else ""
     shortened = activity_of(writer, row, REMARK_LENGTH)
     return {
         "session": listed["session"],
@@ -51,7 +55,7 @@ def session_detail(
         "actions": ["open", "resume"] if row.archived else listed["actions"],
         "remarks": [each for each in listed["remarks"] if each[0] != shortened],
         "activity": activity_of(writer, row),
-        "usage": writer.text(" · ".join(filter(None, (usage and usage["model"], context)))),
+        "meters": meters,
         "turns": [_shown(writer, turn) for turn in turns],
         "earlier": bool(turns) and not turns[-1]["isFirst"],
     }

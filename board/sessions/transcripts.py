@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from agent_board.board.core.shapes import Edit, EditedFiles, PastTurn, Session, Usage
+from agent_board.board.core.shapes import Edit, EditedFiles, PastTurn, Session
 
 
 class Transcripts(Protocol):
@@ -16,5 +16,3 @@ class Transcripts(Protocol):
         """Quick, since it goes on from `known`, or from what hooks have noted."""
 
     def began_at(self, session: Session) -> float | None: ...
-
-    def usage_of(self, session: Session) -> Usage | None: ...

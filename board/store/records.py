@@ -37,6 +37,7 @@ VERSIONS = {
     "logins": 1,
     "page": 1,
     "devices": 1,
+    "account": 1,
 }
 _CONFLICT_SIGNS = ("conflicted copy", ".sync-conflict-", "_conflict-")
 

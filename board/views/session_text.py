@@ -27,9 +27,9 @@ def detail_lines(detail: SessionDetail, words: Words) -> Iterator[Cell]:
     yield " · ".join((detail["place"], detail["agent"], detail["folder"], detail["id"])), "dim"
     yield detail["why"], "yellow" if detail["state"] == "needs" else ""
     yield from detail["remarks"]
-    yield from filter(
-        lambda cell: cell[0], [(detail["activity"], "cyan"), (detail["usage"], "dim")]
-    )
+    meters = detail["meters"]
+    figures = " · ".join(filter(None, (meters["model"], meters["context"], meters["spent"])))
+    yield from filter(lambda cell: cell[0], [(detail["activity"], "cyan"), (figures, "dim")])
     for turn in reversed(detail["turns"]):
         if turn["prompt"]:
             yield "", ""

@@ -8,12 +8,14 @@ import time
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.times import utc_text
+from agent_board.board.meters.reading import percent_full, warning_for
 from agent_board.board.reader import Reading
 from agent_board.board.sessions.lookup import session_of, state_of
 from agent_board.board.views.text import table
 from agent_board.cli.machines.reaching import list_each
 from agent_board.cli.show import words_for
 from agent_board.hooks.agents.shared.catching_up import observe
+from agent_board.hooks.agents.shared.gauges import gauge_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,6 +84,7 @@ def _label(state: str, words: Words) -> str:
 
 def _described(writer: DocumentWriter, row: Row) -> dict[str, object]:
     session, listed = session_of(row), writer.done_row(row)
+    gauge = gauge_of(session)
     return {
         "id": session["id"],
         "agent": listed["agent"],
@@ -93,6 +96,13 @@ def _described(writer: DocumentWriter, row: Row) -> dict[str, object]:
         "unread": row.unread,
         "folder": session["cwd"],
         "updatedAt": utc_text(row.at or session["updated"]),
+        "model": writer.text(gauge.get("model", "")) or None,
+        "context": {
+            "tokens": gauge.get("context"),
+            "window": gauge.get("window") or None,
+            "percent": percent_full(gauge),
+            "nearlyFull": row.is_open and bool(warning_for(gauge)),
+        },
     }
 
 

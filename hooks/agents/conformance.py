@@ -7,6 +7,7 @@ from agent_board.hooks.agents.claude import evidence as claude_evidence
 from agent_board.hooks.agents.claude import finding as claude_finding
 from agent_board.hooks.agents.claude import history as claude_history
 from agent_board.hooks.agents.claude import identity as claude_identity
+from agent_board.hooks.agents.claude import meters as claude_meters
 from agent_board.hooks.agents.claude import replies as claude_replies
 from agent_board.hooks.agents.claude import transcript as claude_transcript
 from agent_board.hooks.agents.claude import waiting as claude_waiting
@@ -16,6 +17,7 @@ from agent_board.hooks.agents.codex import evidence as codex_evidence
 from agent_board.hooks.agents.codex import finding as codex_finding
 from agent_board.hooks.agents.codex import history as codex_history
 from agent_board.hooks.agents.codex import identity as codex_identity
+from agent_board.hooks.agents.codex import meters as codex_meters
 from agent_board.hooks.agents.codex import replies as codex_replies
 from agent_board.hooks.agents.codex import transcript as codex_transcript
 from agent_board.hooks.agents.copilot import borrowed as copilot_borrowed
@@ -25,6 +27,7 @@ from agent_board.hooks.agents.copilot import evidence as copilot_evidence
 from agent_board.hooks.agents.copilot import finding as copilot_finding
 from agent_board.hooks.agents.copilot import history as copilot_history
 from agent_board.hooks.agents.copilot import identity as copilot_identity
+from agent_board.hooks.agents.copilot import meters as copilot_meters
 from agent_board.hooks.agents.copilot import transcript as copilot_transcript
 from agent_board.hooks.agents.cursor import borrowed as cursor_borrowed
 from agent_board.hooks.agents.cursor import events as cursor_events
@@ -36,6 +39,7 @@ from agent_board.hooks.agents.gemini import evidence as gemini_evidence
 from agent_board.hooks.agents.gemini import finding as gemini_finding
 from agent_board.hooks.agents.gemini import history as gemini_history
 from agent_board.hooks.agents.gemini import identity as gemini_identity
+from agent_board.hooks.agents.gemini import meters as gemini_meters
 from agent_board.hooks.agents.gemini import transcript as gemini_transcript
 from agent_board.hooks.agents.opencode import calls as opencode_calls
 from agent_board.hooks.agents.opencode import census as opencode_census
@@ -44,6 +48,7 @@ from agent_board.hooks.agents.opencode import evidence as opencode_evidence
 from agent_board.hooks.agents.opencode import finding as opencode_finding
 from agent_board.hooks.agents.opencode import history as opencode_history
 from agent_board.hooks.agents.opencode import identity as opencode_identity
+from agent_board.hooks.agents.opencode import meters as opencode_meters
 from agent_board.hooks.agents.opencode import replies as opencode_replies
 from agent_board.hooks.agents.opencode import transcript as opencode_transcript
 from agent_board.hooks.agents.opencode import waiting as opencode_waiting
@@ -100,6 +105,8 @@ HISTORY: list[contract.History] = [
 ]
 DELEGATED: list[contract.Delegating] = [claude_delegated]
 _stored: contract.StoredTranscript = opencode_transcript
+METERS: list[contract.Metering] = [claude_meters, copilot_meters, gemini_meters, opencode_meters]
+_with_accounts: contract.AccountMetering = codex_meters
 FINDING: list[contract.Finder] = [
     claude_finding,
     codex_finding,

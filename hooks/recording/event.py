@@ -6,7 +6,7 @@ Code that a hook loads imports this only under `TYPE_CHECKING`, since `typing` i
 from collections.abc import Callable
 from typing import Any, Literal, Required, TypedDict
 
-from agent_board.board.core.shapes import EditedFiles, Question, RequestKind, Step
+from agent_board.board.core.shapes import ContextWindow, EditedFiles, Question, RequestKind, Step
 
 Payload = dict[str, Any]
 Kind = Literal[
@@ -45,6 +45,7 @@ class Event(TypedDict, total=False):
     headless: bool
     attended: bool
     name: str  # the agent's own name for the session
+    window: ContextWindow
 
     text: str
     relayed: bool  # the board delivered it, so it carries no authority

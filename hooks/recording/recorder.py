@@ -163,6 +163,8 @@ def _note_origin(session: Session, event: Event) -> None:
     session["attended"] = event.get("attended", session["attended"])
     if not event.get("owner"):
         session["transcript"] = event.get("transcript") or session["transcript"]
+        if "window" in event:
+            session["window"] = event["window"]
     # A shell's `cd` moves an agent's cwd, but the session stays in its project.
     moved = event.get("cwd") and (kind == "start" or not session["cwd"])
     if moved or (session["cwd"] and kind in ("prompt", "turn_end")):

@@ -35,6 +35,7 @@ Rules = Mapping[str, Callable[[Any], Any]]
 
 _LONGEST_ID = 200
 _MOST_ENTRIES = 20_000
+_MOST_ACCOUNTS = 20
 _COLOURS = ("", "dim", "red", "green", "yellow", "cyan")
 _SOURCES = [source for group in get_args(Source) for source in get_args(group)]
 _PLAIN_RESULTS: dict[str, Any] = {
@@ -96,6 +97,10 @@ class Checker:
             "needs": _cleaned(state["needs"], self._rules),
             "shelves": self._shelves,
             "notices": [f"{self._host}: {_line(notice)}" for notice in said],
+            "accounts": [
+                _cleaned(account, {"name": self._rules["place"]})
+                for account in state["accounts"][:_MOST_ACCOUNTS]
+            ],
             "error": "",
         }
 

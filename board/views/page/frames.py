@@ -72,6 +72,7 @@ def frame_of(state: LiveState, view: View, words: Words) -> dict[str, Any]:
         "agents": _values("agent", whole),
         "calm": calm_line(state, words),
         "notices": state["notices"],
+        "accounts": state["accounts"],
         "error": state["error"],
     }
 

@@ -18,6 +18,7 @@ from agent_board.board.views.terminal.acting import ActingScreen
 from agent_board.board.views.terminal.dialogs import History
 from agent_board.board.views.terminal.entries import ListEntries
 from agent_board.board.views.terminal.lines import MUTED, Line, fit, key_cap, one_line_of, wrapped
+from agent_board.board.views.terminal.meters import account_lines
 from agent_board.board.views.terminal.preview import Preview
 from agent_board.board.views.terminal.summary import notice_lines, top_bar
 from agent_board.board.views.terminal.typesetting import Typesetter
@@ -58,6 +59,7 @@ class BoardView(ActingScreen):
 
     def compose(self) -> ComposeResult:
         yield self._top
+        yield Lines(lambda width: account_lines(self._state["accounts"], width), "accounts")
         yield self._notices
         with Container(id="panes"):
             yield self.list

@@ -20,6 +20,7 @@ from agent_board.board.views.terminal.lines import (
     width_of,
     wrapped,
 )
+from agent_board.board.views.terminal.meters import bar
 
 if TYPE_CHECKING:
     from agent_board.board.listing import ListedRow
@@ -41,7 +42,6 @@ STATE_STYLES = {
     "stale": "red",
     "taken-back": MUTED,
 }
-_METER = 5
 
 
 def top_bar(state: LiveState, project: str | None, words: Words, width: int) -> Line:
@@ -157,7 +157,5 @@ def _meter(entry: ListEntry) -> Line:
     if not entry.row or not entry.row["total"]:
         return []
     done, total = entry.row["done"], entry.row["total"]
-    filled = _METER * done // total
     colour = "green" if done == total else "cyan"
-    bar = [(f"  {'━' * filled}", colour), ("━" * (_METER - filled), "black")]
-    return [*bar, (f" {done}/{total}", MUTED)]
+    return [("  ", ""), *bar(done, total, colour), (f" {done}/{total}", MUTED)]

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _REFUSAL = "The user doesn't want to proceed"
 _DELIBERATE_ENDS = ("prompt_input_exit", "clear", "logout", "resume")
+_MOST_TOKENS = 1 << 36
 
 
 def translate(payload: Payload, call: Call) -> Event | None:
@@ -25,6 +26,7 @@ def translate(payload: Payload, call: Call) -> Event | None:
         return None
     payloads.with_origin(event, payload)
     _describe_run(event, call.parent_pid)
+    _note_window(event, payload.get("model"), payload.get("context_window"))
     if event["headless"] and event.get("request") == "permission" and not _has_host(event):
         payloads.deny_unasked(event)
     if event["kind"] == "prompt" and "text" in event:
@@ -57,6 +59,13 @@ def _describe_run(event: Event, parent_pid: int) -> None:
     if status := status_file(event["transcript"], parent_pid, event["session"]):
         event["pid"] = parent_pid
     event["attended"], event["headless"] = is_in_terminal(status), entry.startswith("sdk-")
+
+
+def _note_window(event: Event, model: object, window: object) -> None:
+    size = window.get("context_window_size") if isinstance(window, dict) else None
+    if isinstance(model, str) and type(size) is int and 0 < size < _MOST_TOKENS:
+        # The transcript names the model without a suffix such as `[1m]`.
+        event["window"] = {"model": model.partition("[")[0][:200], "tokens": size}
 
 
 def _has_host(event: Event) -> bool:

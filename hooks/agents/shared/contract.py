@@ -6,7 +6,7 @@ mypy alone reads this file and `conformance.py`, so they cost a hook nothing.
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
-from agent_board.board.core.shapes import Running, Session
+from agent_board.board.core.shapes import Gauge, Running, Session
 from agent_board.board.index.shapes import Listed, Origin
 from agent_board.board.replies.calls import ToolCall
 from agent_board.board.replies.routes import Dialog, Route
@@ -88,6 +88,23 @@ class Delegating(Protocol):
 
     def subagent_edits(self, transcript: str, within: int, since: float) -> Iterable[Record]:
         """It reads about `within` bytes in all, and may leave out what is older than `since`."""
+
+
+class Metering(Protocol):
+    """`meters.py`: what a row of the transcript says of the main agent's model and context."""
+
+    @property
+    def SIGNS(self) -> Sequence[bytes]:  # noqa: N802
+        """A line that holds none of these is not even parsed."""
+
+    def gauge_in(self, row: Payload, transcript: str) -> Gauge:
+        """Only what this row says. The newest row that has a fact wins."""
+
+
+class AccountMetering(Metering, Protocol):
+    """A `meters.py` whose gauges have `accounts` too."""
+
+    def account_folder(self, transcript: str) -> str: ...
 
 
 class Observer(Protocol):

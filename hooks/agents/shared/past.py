@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from agent_board.board.core.shapes import Edit, EditedFiles, PastTurn, Session, Turn, Usage
+    from agent_board.board.core.shapes import Edit, EditedFiles, PastTurn, Session, Turn
     from agent_board.hooks.recording.event import Record
 
 _WHOLE = 1 << 60
@@ -61,14 +61,6 @@ def began_at(session: Session) -> float | None:
     reader = registry.transcript_of(session["agent"])
     records = records_from(reader, session["transcript"]) if reader else ()
     return next((record["at"] for record, _ in records), None)
-
-
-def usage_of(session: Session) -> Usage | None:
-    """Of its latest request to the model."""
-    for record in islice(_back(session, _RECENT), _QUICK_SEARCH):
-        if record["kind"] == "usage":
-            return {"model": record.get("model", ""), "context": sum(record["tokens"].values())}
-    return None
 
 
 def _edits(session: Session, records: Iterator[Record]) -> list[Edit]:

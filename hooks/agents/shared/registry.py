@@ -70,6 +70,11 @@ def delegated_of(agent: str) -> contract.Delegating | None:
     return part
 
 
+def metering_of(agent: str) -> contract.Metering | None:
+    part: contract.Metering | None = _part(agent, "meters")
+    return part
+
+
 def observer_of(agent: str) -> contract.Observer | None:
     observer: contract.Observer | None = _part(agent, "evidence")
     return observer

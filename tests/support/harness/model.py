@@ -3,10 +3,10 @@
 import json
 import threading
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.support.harness.steps import Fail, Hold, Say
+from tests.support.harness.steps import Fail, Hold, Metered, Say
 from tests.support.sandbox import wait_until
 
 UNSCRIPTED = Say("Nothing more to do.")
@@ -61,6 +61,10 @@ class Model:
             step.block()
             step = step.then
         self._last = step
+        if isinstance(step, Metered):
+            usage = self._wire.usage(step.input_tokens)
+            response = self._wire.answer(request, self._translate(step.then), usage)
+            return replace(response, headers=step.headers)
         return self._wire.answer(request, self._translate(step))
 
     def _take(self, request):

@@ -46,6 +46,15 @@ class Fail:
     headers: dict = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Metered:
+    """Answers with `then`, reporting that many tokens of input, and with more HTTP headers."""
+
+    then: object
+    input_tokens: int = 100
+    headers: dict = field(default_factory=dict)
+
+
 class Hold:
     """Keeps the agent waiting for the model until released, then answers with `then`."""
 

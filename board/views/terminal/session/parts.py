@@ -19,6 +19,7 @@ from agent_board.board.views.terminal.lines import (
     width_of,
     wrapped,
 )
+from agent_board.board.views.terminal.meters import session_line
 from agent_board.board.views.terminal.session.turns import OpenSession
 from agent_board.board.views.terminal.summary import SECTIONS, STATE_STYLES, place_cells
 
@@ -46,6 +47,7 @@ def header(detail: SessionDetail, elsewhere: int, words: Words, width: int) -> l
     return [
         spread([(detail["title"], "bold")], state, width),
         spread(origin, others, width),
+        *session_line(detail["meters"], width),
     ]
 
 

@@ -251,11 +251,8 @@ class SessionView(ActingScreen):
             lines += [[], details.heading(words["tab.changes"])]
             lines += parts.file_list({**changes, "files": changes["files"][:50]}, width)
             lines += [[("…", MUTED)]] * (len(changes["files"]) > 50)
-        for key, text in (
-            (("usage", detail["usage"]), ("itsFolder", detail["folder"])) if detail else ()
-        ):
-            if text:
-                lines += [[], details.heading(words[key]), *wrapped(text, "", width)]
+        if detail and (folder := detail["folder"]):
+            lines += [[], details.heading(words["itsFolder"]), *wrapped(folder, "", width)]
         return lines
 
     def _draw_now(self, width: int) -> list[Line]:

@@ -59,6 +59,13 @@ class Claude(Agent):
         headers = {f"anthropic-ratelimit-unified-{name}": value for name, value in limit.items()}
         return Fail(429, kind="rate_limit_error", headers=headers)
 
+    def usage_windows(self, short, long):
+        """Headers for five hours and for seven days, each as a percentage and when it resets."""
+        limits = {"status": "allowed", "representative-claim": "five_hour", "reset": short[1]}
+        for name, (percent, resets_at) in (("5h", short), ("7d", long)):
+            limits |= {f"{name}-utilization": percent / 100, f"{name}-reset": resets_at}
+        return {f"anthropic-ratelimit-unified-{name}": value for name, value in limits.items()}
+
     def shell_call(self, step):
         return Call("Bash", {"command": step.command})
 

@@ -80,6 +80,15 @@ class Codex(Agent):
         details = {"resets_at": resets_at}
         return Fail(429, kind="usage_limit_reached", details=details, headers=headers)
 
+    def usage_windows(self, short, long):
+        """Headers for five hours and for seven days, each as a percentage and when it resets."""
+        names = ("used-percent", "reset-at", "window-minutes")
+        return {
+            f"x-codex-{window}-{name}": value
+            for window, values in (("primary", (*short, 300)), ("secondary", (*long, 10080)))
+            for name, value in zip(names, values, strict=True)
+        }
+
     def shell_call(self, step):
         escalation = {"sandbox_permissions": "require_escalated", "justification": "May I?"}
         return Call("exec_command", {"cmd": step.command, **(escalation if step.escalate else {})})

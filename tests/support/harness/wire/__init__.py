@@ -1,8 +1,9 @@
-"""One module per model API, each with three functions:
+"""One module per model API, each with four functions:
 
 side_answer(request)   a Response if the request is no part of the conversation, else None
 prompts(request)       the parts of the request that the user or a parent agent wrote
-answer(request, step)  the Response for a Say, Call or Fail
+answer(request, step)  the Response for a Say, Call or Fail; a third argument is its usage
+usage(input_tokens)    such a usage, with the usual output
 """
 
 import json

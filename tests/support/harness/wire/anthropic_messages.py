@@ -26,7 +26,11 @@ def prompts(request):
     return [message["content"] for message in request.body["messages"] if message["role"] == "user"]
 
 
-def answer(request, step):
+def usage(input_tokens):
+    return {**USAGE, "input_tokens": input_tokens}
+
+
+def answer(request, step, used=USAGE):
     if isinstance(step, Fail):
         body = {"type": "error", "error": error_object(step)}
         return json_response(body, step.status, step.headers)
@@ -44,7 +48,7 @@ def answer(request, step):
         "role": "assistant",
         "model": request.body["model"],
         "content": [],
-        "usage": USAGE,
+        "usage": used,
     }
     return named_events(
         [
@@ -52,7 +56,7 @@ def answer(request, step):
             {"type": "content_block_start", "index": 0, "content_block": block},
             {"type": "content_block_delta", "index": 0, "delta": delta},
             {"type": "content_block_stop", "index": 0},
-            {"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": USAGE},
+            {"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": used},
             {"type": "message_stop"},
         ]
     )

@@ -24,7 +24,11 @@ def prompts(request):
     return [message["content"] for message in request.body["messages"] if message["role"] == "user"]
 
 
-def answer(request, step):
+def usage(input_tokens):
+    return {**USAGE, "prompt_tokens": input_tokens, "total_tokens": input_tokens + 10}
+
+
+def answer(request, step, used=USAGE):
     if isinstance(step, Fail):
         return json_response({"error": error_object(step)}, step.status)
     if isinstance(step, Say):
@@ -37,12 +41,12 @@ def answer(request, step):
     if not request.body.get("stream"):
         choices = [{"index": 0, "message": message, "finish_reason": reason}]
         return json_response(
-            {**head, "object": "chat.completion", "choices": choices, "usage": USAGE}
+            {**head, "object": "chat.completion", "choices": choices, "usage": used}
         )
     head["object"] = "chat.completion.chunk"
     chunks = [
         {**head, "choices": [{"index": 0, "delta": message, "finish_reason": None}]},
-        {**head, "choices": [{"index": 0, "delta": {}, "finish_reason": reason}], "usage": USAGE},
+        {**head, "choices": [{"index": 0, "delta": {}, "finish_reason": reason}], "usage": used},
     ]
     frames = (f"data: {data}\n\n" for data in (*map(json.dumps, chunks), "[DONE]"))
     return Response(200, "text/event-stream", "".join(frames))

@@ -19,7 +19,11 @@ def prompts(request):
     return [part["text"] for turn in turns for part in turn["parts"] if "text" in part]
 
 
-def answer(request, step):
+def usage(input_tokens):
+    return {**USAGE, "promptTokenCount": input_tokens, "totalTokenCount": input_tokens + 10}
+
+
+def answer(request, step, used=USAGE):
     if isinstance(step, Fail):
         error = {"code": step.status, "message": step.message, "status": step.kind, **step.details}
         return json_response({"error": error}, step.status)
@@ -28,7 +32,7 @@ def answer(request, step):
     else:
         part = {"functionCall": {"name": step.name, "args": step.arguments}}
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
-    result = {"candidates": [candidate], "usageMetadata": USAGE}
+    result = {"candidates": [candidate], "usageMetadata": used}
     if "alt=sse" not in request.path:
         return json_response(result)
     return Response(200, "text/event-stream", f"data: {json.dumps(result)}\n\n")

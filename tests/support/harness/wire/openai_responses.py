@@ -31,7 +31,11 @@ def prompts(request):
     ]
 
 
-def answer(request, step):
+def usage(input_tokens):
+    return {**USAGE, "input_tokens": input_tokens, "total_tokens": input_tokens + 5}
+
+
+def answer(request, step, used=USAGE):
     if isinstance(step, Fail):
         return json_response({"error": error_object(step)}, step.status, step.headers)
     response = {"id": new_id("resp")}
@@ -39,7 +43,7 @@ def answer(request, step):
         [
             {"type": "response.created", "response": response},
             {"type": "response.output_item.done", "item": _item(step)},
-            {"type": "response.completed", "response": {**response, "usage": USAGE}},
+            {"type": "response.completed", "response": {**response, "usage": used}},
         ]
     )
 

@@ -7,6 +7,7 @@ import { h, isLive, keepingFocus, redraw, setText, show } from "../common/dom.js
 import { keepListed } from "../common/filters.js";
 import { remarks, steps } from "../common/labels.js";
 import { say } from "../common/words.js";
+import { sessionMeters } from "../meters/meters.js";
 import { Changes } from "./changes.js";
 import { Directing } from "./directing.js";
 import { Turns } from "./turns.js";
@@ -118,7 +119,7 @@ export class Pane {
 
   #draw(detail) {
     if (this.#closing.signal.aborted) return;
-    const { title, state, why, agent, folder, usage, actions, unread, reviewId, key } = detail;
+    const { title, state, why, agent, folder, meters, actions, unread, reviewId, key } = detail;
     const [dismissed, plan] = [this.#listed?.dismissed ?? [], this.#listed?.steps ?? []];
     keepListed(key);
     setText(this.#title, title);
@@ -126,12 +127,12 @@ export class Pane {
     this.element.dataset.state = state;
     // This one goes while the person reads, and the text below would move up.
     const lasting = detail.remarks.filter(([text]) => text !== say("readyToReview"));
-    redraw(this.#facts, [state, why, detail.place, lasting, usage], () => [
+    redraw(this.#facts, [state, why, detail.place, lasting, meters], () => [
       h("span.state", { title: why }, say(STATES[state])),
       h("span.place", { title: folder }, detail.place),
       h("span.agent", {}, agent),
       ...remarks(lasting),
-      usage && h("span.usage", {}, usage),
+      sessionMeters(meters),
     ]);
     const isOpen = this.#steps.firstChild?.open ? "" : null;
     const done = plan.filter(([status]) => status === "done").length;

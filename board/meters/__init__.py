@@ -1,0 +1,1 @@
+"""How full each session's context is, what it has spent, and each account's usage windows."""
