@@ -135,6 +135,7 @@ def demo_board(words: Words) -> Iterator[LiveBoard]:
             sessions,
             meters,
             resume_arguments=no_pane,
+            total_of=meters.total_of,
         )
         try:
             yield LiveBoard(paths, words, services)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sqlite3 import Connection
     from typing import TypeVar
 
+    from agent_board.board.index.view_types import Figures
     from agent_board.board.live.indexing import LiveIndex
     from agent_board.board.model.rows import Row
 
@@ -48,6 +49,19 @@ def from_index(paths: Paths, words: Words, work: Callable[[Connection], T]) -> T
         return work(db)
 
     return with_database(index_file(paths), run)
+
+
+def session_totals(paths: Paths, lang: str, names: list[str]) -> dict[str, Figures]:
+    """Of those that have used any tokens; none if the index cannot be written, as in a sandbox."""
+    from agent_board.board.index.usage import session_total
+
+    def count(db: Connection) -> dict[str, Figures]:
+        return {name: each for name in names if (each := session_total(db, name))["totalTokens"]}
+
+    try:
+        return from_index(paths, Words(lang, "search"), count) if names else {}
+    except (BoardError, OSError):
+        return {}
 
 
 def find_past(paths: Paths, word: str, words: Words) -> Row:

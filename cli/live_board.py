@@ -4,11 +4,13 @@ import argparse
 from dataclasses import replace
 
 from agent_board.board.core.errors import BoardError
+from agent_board.board.index.usage import session_total
 from agent_board.board.language import Words
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.live.channels import channels_for, fault_in_urls
 from agent_board.board.live.machines.remote import Remote
 from agent_board.board.live.updates import Services
+from agent_board.board.meters.totals import LiveTotals
 from agent_board.board.store.settings import read_settings
 from agent_board.board.system.paths import Paths
 from agent_board.cli.indexing import live_index
@@ -37,13 +39,15 @@ def own_board(paths: Paths, words: Words) -> LiveBoard:
 
 
 def _services(paths: Paths, words: Words) -> Services:
-    replies = replies_for(paths, words)
+    replies, index = replies_for(paths, words), live_index(paths)
+    totals = LiveTotals(lambda name: index.read_whole(lambda db: session_total(db, name)))
     return Services(
         replies=replies,
         observe=live_observer(paths),
         resume_command=resume_command,
         transcripts=past,
-        index=live_index(paths),
+        index=index,
+        total_of=totals.total_of,
         gauges=gauges,
         jump_to=replies.sessions.jump_to,
         resume_arguments=resume_arguments,

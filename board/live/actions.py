@@ -233,9 +233,10 @@ class LiveBoard(UpdatingBoard):
     async def session(self, name: str, turns: int = 1) -> SessionDetail:
         def read() -> SessionDetail:
             writer, row = self._session_now(name)
-            meters = session_meters(writer, self._services.gauges.gauge_of(session_of(row)))
-            transcripts = self._services.transcripts
-            return session_detail(self.paths, writer, row, transcripts, meters, turns)
+            services, session = self._services, session_of(row)
+            gauge, total = services.gauges.gauge_of(session), services.total_of(session)
+            meters = session_meters(writer, gauge, total)
+            return session_detail(self.paths, writer, row, services.transcripts, meters, turns)
 
         return await self._in_thread(read)
 

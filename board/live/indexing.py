@@ -36,21 +36,29 @@ class LiveIndex:
 
     def read(self, work: Callable[[Connection], T], words: Words) -> tuple[T, Indexing | None]:
         """What the index holds now, with the progress of an update that has not ended."""
-        file = index_file(self._paths)
-        with self._starting:
-            if self._idle.is_set() and with_database(file, self._is_due):
-                self._idle.clear()
-                self._percent = 0
-                threading.Thread(target=self._update, daemon=True).start()
+        self._start_if_due()
         is_complete = self._idle.wait(_PATIENCE)
         text = words.say("indexing", percent=(percent := self._percent))
         indexing: Indexing | None = None if is_complete else {"percent": percent, "text": text}
-        return with_database(file, work), indexing
+        return with_database(index_file(self._paths), work), indexing
+
+    def read_whole(self, work: Callable[[Connection], T]) -> T | None:
+        """Waits for the update, however long that takes. None if it failed."""
+        self._start_if_due()
+        self._idle.wait()
+        return None if self.failure else with_database(index_file(self._paths), work)
 
     def stop(self) -> None:
         """What it has read is kept."""
         if self._process:
             self._process.terminate()
+
+    def _start_if_due(self) -> None:
+        with self._starting:
+            if self._idle.is_set() and with_database(index_file(self._paths), self._is_due):
+                self._idle.clear()
+                self._percent = 0
+                threading.Thread(target=self._update, daemon=True).start()
 
     def _is_due(self, db: Connection) -> bool:
         """The survey itself takes out what has been deleted or ignored."""

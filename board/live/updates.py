@@ -33,6 +33,7 @@ from agent_board.board.sessions.transcripts import Transcripts
 from agent_board.board.system.paths import Paths
 
 if TYPE_CHECKING:
+    from agent_board.board.index.view_types import Figures
     from agent_board.board.live.indexing import LiveIndex
     from agent_board.board.live.machines.remote import Remote
     from agent_board.board.live.state import LiveCard
@@ -57,6 +58,7 @@ class Services:
     resume_arguments: Callable[[str, str], list[str]] = lambda _agent, _id: []
     remotes: Sequence[Remote] = ()
     index: LiveIndex | None = None
+    total_of: Callable[[Session], Figures | None] = lambda _: None
 
 
 class UpdatingBoard:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from agent_board.board.core.times import MINUTE, clock_time
+from agent_board.board.index.usage import cost_text, tokens_text
 from agent_board.board.language import Words
 from agent_board.board.meters.reading import percent_full, warning_for
 
@@ -12,6 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from agent_board.board.core.shapes import Account, Gauge, UsageWindow
     from agent_board.board.document import DocumentWriter
+    from agent_board.board.index.view_types import Figures
     from agent_board.board.view_types import SessionMeters, ShownAccount, ShownWindow
 
 _CURRENT = 15 * MINUTE  # After that, a reading says when it was taken.
@@ -19,7 +21,7 @@ _HIGH, _SPENT = 80, 100
 _LONGEST_NAME = 80
 
 
-def session_meters(writer: DocumentWriter, gauge: Gauge) -> SessionMeters:
+def session_meters(writer: DocumentWriter, gauge: Gauge, total: Figures | None) -> SessionMeters:
     words = Words(writer.words.lang, "meters")
     percent, context = percent_full(gauge), ""
     if (tokens := gauge.get("context")) is None:
@@ -27,21 +29,21 @@ def session_meters(writer: DocumentWriter, gauge: Gauge) -> SessionMeters:
     elif percent is None:
         context = words.say("contextTokens", n=tokens_text(tokens))
     else:
-        context = words.say("contextShare", percent=percent, size=tokens_text(gauge["window"]))
+        size = tokens_text(gauge["window"]).replace(".0", "")
+        context = words.say("contextShare", percent=percent, size=size)
     return {
         "model": writer.text(gauge.get("model", ""))[:_LONGEST_NAME],
         "context": context,
         "percent": None if percent is None else min(percent, 100),
         "nearlyFull": bool(warning_for(gauge)),
-        "spent": "",
+        "spent": _spent(words, total) if total and total["totalTokens"] else "",
     }
 
 
-def tokens_text(count: int) -> str:
-    for size, letter in ((10**9, "B"), (10**6, "M"), (10**3, "k")):
-        if count >= size * 0.99995:
-            return f"{count / size:.1f}{letter}"
-    return str(count)
+def _spent(words: Words, total: Figures) -> str:
+    key = "spentEstimate" if total["estimatedCost"] else "spent"
+    tokens, cost = tokens_text(total["totalTokens"]), cost_text(total)
+    return words.say("spentUnpriced" if total["cost"] is None else key, n=tokens, cost=cost)
 
 
 def shown_accounts(writer: DocumentWriter, accounts: list[Account]) -> list[ShownAccount]:

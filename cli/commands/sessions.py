@@ -7,6 +7,7 @@ import json
 import time
 
 from agent_board.board.core.errors import BoardError
+from agent_board.board.core.sessions import name_of
 from agent_board.board.core.times import utc_text
 from agent_board.board.meters.reading import percent_full, warning_for
 from agent_board.board.reader import Reading
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from agent_board.board.document import DocumentWriter
+    from agent_board.board.index.view_types import Figures
     from agent_board.board.language import Words
     from agent_board.board.live.machines.visits import Visit
     from agent_board.board.model.rows import Row
@@ -44,7 +46,10 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
     rows = [row for row in writer.board.sessions().values() if writer.shows(row.project)]
     rows.sort(key=lambda row: _ORDER.index(state_of(row)))
     if args.json:
-        document = {"schemaVersion": 1, "sessions": [_described(writer, row) for row in rows]}
+        from agent_board.cli.indexing import session_totals
+
+        totals = session_totals(paths, words.lang, [name_of(session_of(row)) for row in rows])
+        document = {"schemaVersion": 1, "sessions": [_described(writer, r, totals) for r in rows]}
         print(json.dumps(document, ensure_ascii=False, separators=(",", ":")))
         return 0
 
@@ -82,7 +87,7 @@ def _label(state: str, words: Words) -> str:
     return words["doneRecently" if state == "done" else state]
 
 
-def _described(writer: DocumentWriter, row: Row) -> dict[str, object]:
+def _described(writer: DocumentWriter, row: Row, totals: dict[str, Figures]) -> dict[str, object]:
     session, listed = session_of(row), writer.done_row(row)
     gauge = gauge_of(session)
     return {
@@ -103,6 +108,7 @@ def _described(writer: DocumentWriter, row: Row) -> dict[str, object]:
             "percent": percent_full(gauge),
             "nearlyFull": row.is_open and bool(warning_for(gauge)),
         },
+        "usage": totals.get(name_of(session)),
     }
 
 

@@ -6,14 +6,16 @@ import argparse
 import sys
 
 from agent_board.board.core.digest import digest
+from agent_board.board.core.sessions import name_of
 from agent_board.board.listing import cards_in, gist_of, listed_card
-from agent_board.board.sessions.detail import MAX_TURNS, edited_line, session_detail
 from agent_board.board.meters.reading import warning_for
 from agent_board.board.meters.wording import session_meters
+from agent_board.board.sessions.detail import MAX_TURNS, edited_line, session_detail
 from agent_board.board.sessions.lookup import session_of
 from agent_board.board.sessions.overlaps import Overlaps
 from agent_board.board.store.marks import change_marks
 from agent_board.board.views.session_text import detail_lines, painted
+from agent_board.cli.indexing import session_totals
 from agent_board.cli.machines.reaching import visit, words_on
 from agent_board.cli.options import add_session, whole_number
 from agent_board.cli.show import named_session, wants_colour, words_for
@@ -41,9 +43,11 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
         return _run_far(args, paths)
     writer, row = named_session(args, paths)
     Overlaps(past).note(writer.board)
-    gauge = gauges.gauge_of(session_of(row))
+    gauge, name = gauges.gauge_of(session_of(row)), name_of(session_of(row))
     row.nearly_full = warning_for(gauge) if row.is_open else 0
-    meters = session_meters(writer, gauge)
+    meters = session_meters(
+        writer, gauge, session_totals(paths, writer.words.lang, [name]).get(name)
+    )
     detail = session_detail(paths, writer, row, past, meters, args.turns or 1)
     cards = [listed_card(writer, card) for card in (*row.cards, row.question) if card]
     if _print(detail, cards, edited_line(writer, row, past), writer.words):

@@ -1,6 +1,7 @@
 """A session's model and context, and the warning on its row."""
 
 import asyncio
+import json
 import time
 
 import pytest
@@ -21,7 +22,7 @@ def test_a_row_warns_from_four_fifths(home, tokens, percent, warns):
     MeteredClaude(home).requests(tokens).stops()
     context = {"tokens": tokens, "window": 200_000, "percent": percent, "nearlyFull": warns}
     assert only_session(home)["context"] == context
-    assert f"{SONNET} · context {percent}% of 200.0k" in home.call("show", "session-one").stdout
+    assert f"{SONNET} · context {percent}% of 200k" in home.call("show", "session-one").stdout
     for command in ((), ("show", "session-one")):
         assert (f"context {percent}% full" in home.call(*command).stdout) == warns
 
@@ -71,3 +72,36 @@ def test_a_closed_session_has_no_warning(home):
     MeteredClaude(home).requests(190_000).stops().end()
     assert "95%" not in home.call().stdout
     assert not only_session(home)["context"]["nearlyFull"]
+
+
+def test_a_sessions_tokens_and_cost_are_those_of_usage(home):
+    MeteredClaude(home).requests(50_000).requests(100_000).stops()
+    totals = json.loads(home.call("usage", "--json").stdout)["totals"]
+    used = only_session(home)["usage"]
+    assert (used["totalTokens"], used["cost"]) == (151_000, totals["cost"])
+    assert "151.0k tokens used · ~$0.06 est." in home.call("show", "session-one").stdout
+
+
+def test_a_live_view_counts_behind_its_back_and_an_unknown_model_has_no_cost(home):
+    session = MeteredClaude(home).requests(1000, "home-made").stops()
+
+    async def spent(board, expected):
+        async with asyncio.timeout(60):
+            while (await board.session("claude.session-one"))["meters"]["spent"] != expected:
+                await asyncio.sleep(0.1)
+
+    async def watch():
+        async with board_on(home) as board:
+            await spent(board, "1.5k tokens used · no price")
+            session.requests(2000, "home-made")
+            await spent(board, "4.0k tokens used · no price")
+
+    asyncio.run(watch())
+    assert only_session(home)["usage"]["cost"] is None
+
+
+def test_a_session_is_shown_even_if_the_index_cannot_be_made(home):
+    MeteredClaude(home).requests(50_000).stops()
+    (home.path / "file").touch()
+    shown = home.call("show", "session-one", env={"XDG_CACHE_HOME": str(home.path / "file")}).stdout
+    assert "context 25% of 200k\n" in shown

@@ -28,7 +28,7 @@ def test_the_whole_last_message_is_shown_without_what_led_up_to_it(home):
     shown = home.call("show", "login").stdout
     assert LONG in shown
     assert "> Fix the login bug" in shown
-    assert "claude-opus · 1,200 tokens" in shown
+    assert "claude-opus · 1.2k tokens" in shown
     assert "waits for the next instruction" in shown
     assert "Let me look" not in shown
     assert "--turns" not in shown

@@ -56,6 +56,9 @@ def test_claude_gives_its_windows_to_our_status_line(claude, home):
     assert only_session(home)["model"] == claude.model.requests[0].body["model"]
     full = {"tokens": 850_000, "window": 1_000_000, "percent": 85, "nearlyFull": True}
     assert context_of(home) == full
+    used = only_session(home)["usage"]
+    assert (used["inputTokens"], used["outputTokens"]) == (850_000, 10)
+    assert used["cost"] == used["estimatedCost"] > 0
     compact(home, terminal)
     assert context_of(home)["tokens"] is None
 
@@ -66,6 +69,7 @@ def test_codex_records_its_windows_itself(codex, home):
     assert only_session(home)["model"] == codex.model.requests[0].body["model"]
     full = {"tokens": 220_005, "window": 258_400, "percent": 85, "nearlyFull": True}
     assert context_of(home) == full
+    assert only_session(home)["usage"]["totalTokens"] == 220_005
     compact(home, terminal)
     assert 0 < wait_until(lambda: context_of(home)["tokens"]) < 50_000
 
@@ -105,7 +109,7 @@ def test_an_agent_that_records_no_window_has_tokens_alone(driver, model, tokens,
     agent.run("Build the shop")
     wait_until(lambda: home.board()["doneRecently"])
     session = only_session(home)
-    assert session["model"] == model
+    assert (session["model"], session["usage"]["totalTokens"]) == (model, 50_010)
     unknown = {"window": None, "percent": None, "nearlyFull": False}
     assert session["context"] == {"tokens": tokens, **unknown}
     assert f"{model} · 50.0k tokens in context" in home.call("show", session["id"]).stdout

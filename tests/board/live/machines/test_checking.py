@@ -37,7 +37,7 @@ def frame(home):
 @pytest.mark.parametrize("lang", ["en", "zh-TW"])
 def test_all_that_a_real_board_sends_comes_through_as_it_is(lang):
     def placed(sent):
-        text = json.dumps(sent, default=asdict)
+        text = json.dumps(sent, default=asdict).replace('"name": "b:', '"name": "')
         return json.loads(
             text.replace('"host": ""', '"host": "b"').replace('"place": "b:', '"place": "')
         )
