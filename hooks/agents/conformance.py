@@ -105,7 +105,13 @@ HISTORY: list[contract.History] = [
 ]
 DELEGATED: list[contract.Delegating] = [claude_delegated]
 _stored: contract.StoredTranscript = opencode_transcript
-METERS: list[contract.Metering] = [claude_meters, copilot_meters, gemini_meters, opencode_meters]
+METERS: list[contract.Metering] = [
+    claude_meters,
+    codex_meters,
+    copilot_meters,
+    gemini_meters,
+    opencode_meters,
+]
 _with_accounts: contract.AccountMetering = codex_meters
 FINDING: list[contract.Finder] = [
     claude_finding,
