@@ -35,7 +35,7 @@ def fill_up(agent, home, tokens):
     wait_until(lambda: percentages(home) == {agent.name: [42, 13]})
     short, _ = live_state(home)["accounts"][0]["windows"]
     assert short["resets"].endswith(clock_time(resets_at, resets_at))
-    assert "context 85% full" in home.call().stdout
+    wait_until(lambda: "context 85% full" in home.call().stdout)
     return terminal
 
 
@@ -81,6 +81,7 @@ def test_copilots_context_is_the_main_agents_and_shrinks(drive, home):
     copilot.model.play(copilot.subagent_call("Look around"), Metered(Say("It is built."), 96_000))
     terminal = copilot.tui()
     finish_turn(home, terminal)
+    wait_until(lambda: context_of(home)["tokens"] == 96_000)
     assert context_of(home) == {
         "tokens": 96_000,
         "window": 128_000,
