@@ -124,6 +124,7 @@ class Session(TypedDict):
     hooked: bool  # its turns are reported, so reports need not stand in for them
     turn: Turn
     turnAt: Time  # when `turn` last changed
+    interruptedAt: NotRequired[Time]  # when a turn last was
     stopAsked: NotRequired[bool]  # the next hook that can is to end this turn
     woken: bool  # background work, not the person, began this turn
     wokenAt: NotRequired[Time]  # when it last did
@@ -275,6 +276,7 @@ class Receipt(TypedDict):
     at: float
     # Of an instruction:
     mode: NotRequired[Mode]
+    lostAtInterrupt: NotRequired[bool]  # if it has not been read by then
     gist: NotRequired[str]  # masked and clipped, so it can stay after delivery
 
 

@@ -36,6 +36,9 @@ def message_state(
         return "not-delivered"
     if receipt["pid"] and receipt["pid"] != (session["process"] or {"pid": 0})["pid"]:
         return "not-delivered"
+    interrupted_at = evidence.get("session", session).get("interruptedAt", 0)
+    if receipt.get("lostAtInterrupt") and interrupted_at > receipt["at"]:
+        return "not-delivered"
     return "unknown" if has_gone_quiet(receipt, session, evidence, now) else "sent"
 
 

@@ -68,6 +68,7 @@ def attempt(
     is_message: bool = False,
     scope: str = "",
     mode: Mode | None = None,
+    lost_at_interrupt: bool = False,
 ) -> bool:
     """Send the replies that go together. Returns whether the agent has confirmed them.
 
@@ -80,6 +81,7 @@ def attempt(
             receipt["chosen"], receipt["scope"] = [scope], scope
         if mode:
             receipt["mode"], receipt["gist"] = mode, clean(reply.text, os.path.expanduser("~"))
+            receipt["lostAtInterrupt"] = lost_at_interrupt
         write_receipt(paths, card.id, receipt)
     state: Delivery = "unknown"
     try:

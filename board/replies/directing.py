@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from typing_extensions import TypedDict
@@ -15,13 +16,12 @@ from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import CARD_ID_LENGTH, labelled
 from agent_board.board.language import Words
 from agent_board.board.model.rows import Card
-from agent_board.board.replies.deliveries import Outcome, Reply, Via, attempt, checked_text
+from agent_board.board.replies.deliveries import Outcome, Reply, Via, checked_text
 from agent_board.board.replies.inbox_answers import reply_lock
 from agent_board.board.replies.live_sessions import LiveSessions
 from agent_board.board.replies.routes import StaleError, UnconfirmedError, UndeliverableError
 from agent_board.board.store.receipts import read_receipt, read_receipts, settle
 from agent_board.board.store.settings import replies_are_on
-from agent_board.board.store.sidecars import Sidecar
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import is_this_machine
 
@@ -121,19 +121,14 @@ class Directing:
                 raise BoardError(reason)
             chosen = self._choose(session, mode)
             try:
-                attempt(
-                    self._paths,
-                    {self._card(session, reply.id): reply},
-                    lambda: route.instruct(session, labelled(reply.id, text), chosen),
-                    is_message=True,
-                    mode=chosen,
-                )
+                self._sessions.instruct(session, self._card(session, reply.id), reply, chosen)
             except UndeliverableError as error:
                 return Outcome("not-delivered", words.say("notSent", reason=_shown(error)))
             except UnconfirmedError as error:
                 return Outcome(
                     "unknown", f"{words['state.unknown']} ({_shown(words.reason(error))})"
                 )
+            self._drop_lost_copies(name, text)
         return Outcome("sent", words[f"sent.{chosen}"], soon=chosen == "now")
 
     def outcome(self, message_id: str) -> Outcome:
@@ -173,7 +168,7 @@ class Directing:
                 raise BoardError(words["tooLateToTakeBack"])
             if receipt["state"] != "taken-back":
                 try:
-                    withdrawn = self._withdraw(key, receipt)
+                    withdrawn = self._sessions.withdraw(receipt["session"], key)
                 except UndeliverableError as error:
                     if receipt["state"] in _ON_ITS_WAY:
                         raise BoardError(words.say("notTakenBack", reason=_shown(error))) from None
@@ -198,12 +193,14 @@ class Directing:
                 raise BoardError(reason)
             if turn and turn != _turn_of(session):
                 raise BoardError(words["turnOver"])
-            held_back = 0
+            held_back, gone = 0, []
             try:
                 for key, receipt in self._instructions(name).items():
-                    if receipt["state"] in _ON_ITS_WAY and self._withdraw(key, receipt):
+                    if receipt["state"] in _ON_ITS_WAY and self._sessions.withdraw(name, key):
                         settle(self._paths, key, receipt["reply"], "not-delivered")
                         held_back += 1
+                    elif receipt["state"] == "sent":
+                        gone.append(receipt)
                 has_stopped = route.stop(session)
             except StaleError:
                 raise BoardError(f"{words['turnOver']} {self._held(held_back)}".strip()) from None
@@ -211,8 +208,18 @@ class Directing:
                 failure = words.say("notStopped", reason=_shown(error))
                 raise BoardError(f"{failure} {self._held(held_back)}".strip()) from None
         said = words["stopped" if has_stopped else "stopSent" if at_once else "stopAsked"]
-        message = f"{said} {self._held(held_back)}".strip()
-        return Outcome("delivered" if has_stopped else "sent", message)
+        lost = sum(each.get("lostAtInterrupt", False) for each in gone)
+        parts = said, self._held(held_back + lost), words["alreadyGone"] * (len(gone) > lost)
+        return Outcome("delivered" if has_stopped else "sent", " ".join(filter(None, parts)))
+
+    def _drop_lost_copies(self, name: str, text: str) -> None:
+        """The card of the same words would go on asking for them to be sent."""
+        for key, each in read_receipts(self._paths).items():
+            is_copy = (each["source"], each["session"], each["text"]) == ("instruction", name, text)
+            if is_copy and self._followed(key, each)["state"] == "not-delivered":
+                with suppress(UndeliverableError):
+                    self._sessions.withdraw(name, key)
+                    settle(self._paths, key, each["reply"], "taken-back")
 
     def _held(self, count: int) -> str:
         return self._words.say("heldBack", n=count) if count else ""
@@ -284,16 +291,15 @@ class Directing:
             if (each["source"], each["session"]) == ("instruction", name)
         }
 
-    def _withdraw(self, key: str, receipt: Receipt) -> bool:
-        session = self._sessions.current(receipt["session"])
-        return bool(session and self._sessions.route(session).withdraw(session, labelled(key, "")))
-
     def _said_of(self, key: str, receipt: Receipt) -> str:
-        session = (
-            receipt["state"] in _ON_ITS_WAY and Sidecar(self._paths, receipt["session"]).load()
-        )
-        if session and (why := self._sessions.route(session).why_held(session, labelled(key, ""))):
-            return self._words[why]
+        session = receipt["state"] in _ON_ITS_WAY and self._sessions.current(receipt["session"])
+        if session:
+            route = self._sessions.route(session)
+            is_cut_off = session["turn"] == "interrupted" and session["turnAt"] > receipt["at"]
+            if is_cut_off and route.interrupt_strands and receipt.get("mode") == "queue":
+                return self._words["held.interrupted"]
+            if why := route.why_held(session, labelled(key, "")):
+                return self._words[why]
         if receipt["state"] == "sent":
             return self._words[f"sent.{receipt.get('mode', 'now')}"]
         return self._words[f"state.{receipt['state']}"]

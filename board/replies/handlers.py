@@ -8,7 +8,7 @@ from itertools import zip_longest
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import labelled, name_of
-from agent_board.board.core.shapes import Delivery, Item, Receipt, Source
+from agent_board.board.core.shapes import Delivery, Item, Mode, Receipt, Source
 from agent_board.board.editing.choosing import by_key
 from agent_board.board.editing.hand_kept import tick
 from agent_board.board.language import Words
@@ -141,8 +141,14 @@ class Undelivered(Handler):
 class Instruction(Undelivered):
     """It answered no question, so it goes again as it is."""
 
-    def _message(self, card: Card, reply: Reply) -> str:
-        return reply.text
+    def send(self, card: Card, reply: Reply, token: str) -> Outcome:
+        name = name_of(card.row.session) if card.row.session else ""
+        if not (session := self.sessions.current(name)):
+            raise StaleError
+        self.sessions.withdraw(name, card.id)  # The agent's queue may still hold the first copy.
+        mode: Mode = "queue" if session["turn"] == "running" else "now"
+        self.sessions.instruct(session, card, reply, mode)
+        return self.sent(card)
 
 
 class HandKept(Handler):

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import labelled, name_of
 from agent_board.board.language import Words
-from agent_board.board.model.rows import Row
+from agent_board.board.model.rows import Card, Row
 from agent_board.board.model.session_rows import SessionStatus, session_rows
 from agent_board.board.reader import evidence_about
+from agent_board.board.replies.deliveries import Reply, attempt
 from agent_board.board.replies.routes import Route, UndeliverableError
 from agent_board.board.replies.terminals import Terminals
 from agent_board.board.store.sidecars import Sidecar
@@ -19,7 +20,7 @@ from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import is_alive
 
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Evidence, Session
+    from agent_board.board.core.shapes import Evidence, Mode, Session
 
 
 class LiveSessions:
@@ -97,6 +98,23 @@ class LiveSessions:
         if not session or not self.takes_messages(session):
             raise UndeliverableError("the session takes no messages now")
         self.route(session).tell(session, labelled(message_id, text))
+
+    def instruct(self, session: Session, card: Card, reply: Reply, mode: Mode) -> None:
+        """`card` comes onto the board if the instruction is lost. Raises as `attempt` does."""
+        route = self.route(session)
+        attempt(
+            self._paths,
+            {card: reply},
+            lambda: route.instruct(session, labelled(card.id, reply.text), mode),
+            is_message=True,
+            mode=mode,
+            lost_at_interrupt=mode == "steer" and route.interrupt_strands,
+        )
+
+    def withdraw(self, name: str, message_id: str) -> bool:
+        """Whether that message was still waiting for the session. Then it will never be read."""
+        session = self.current(name)
+        return bool(session and self.route(session).withdraw(session, labelled(message_id, "")))
 
 
 def has_ended(session: Session) -> bool:

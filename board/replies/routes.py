@@ -56,6 +56,7 @@ class Route:
     """An agent with no route. `can_answer` and `can_tell` run on every refresh of a view."""
 
     takes_instructions = False
+    interrupt_strands = False  # an interrupt drops a message that steers, and holds the queue
 
     def __init__(self, paths: Paths) -> None:
         self.paths = paths

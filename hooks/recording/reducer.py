@@ -228,6 +228,8 @@ class _Reduction:
     def _set_turn(self, turn: Turn) -> None:
         if self.session["turn"] != turn:
             self.session["turn"], self.session["turnAt"] = turn, self.now
+            if turn == "interrupted":
+                self.session["interruptedAt"] = self.now
         if turn != "running":
             self.session["woken"] = False
             self.session.pop("stopAsked", None)

@@ -28,7 +28,7 @@ _SECONDS = 10
 
 
 class MessageRoute(Route):
-    takes_instructions = True
+    takes_instructions = interrupt_strands = True
 
     def can_tell(self, session: Session) -> bool:
         return is_this_machine(session["host"]) and not (

@@ -119,6 +119,28 @@ def test_an_instruction_whose_session_closes_becomes_a_card(busy, home, director
     assert not home.board()["needs"]
 
 
+def test_an_instruction_that_a_stop_held_back_goes_again_once(busy, home, director, person):
+    for text in ("Write the manual", "Deploy"):
+        director.send(text)
+    assert "unsent: 2" in director.stop()
+    director.send("Write the manual")
+    (card,) = person.listed()  # That of the same words has gone.
+    person.answer(card, "--text", "Deploy to staging")
+    assert [each[1:] for each in director.outbox()] == [
+        ("Write the manual", "Taken back"),
+        ("Write the manual", "Queued"),
+        ("Deploy to staging", "Queued"),
+    ]
+    assert next_message(busy).partition("] ")[2] == "Write the manual"
+    assert director.send("--take-back") == "Deploy to staging\n"
+
+
+def test_a_stop_says_when_an_instruction_has_outrun_it(busy, director):
+    director.send("--steer", "Use SQLite")
+    assert busy.run("Stop", "--await-reply")[1] == 2
+    assert "may begin a new turn" in director.stop()
+
+
 def test_a_message_that_claude_holds_at_its_wake_limit_is_followed_to_its_end(busy, home, director):
     def record(**row):
         (transcript := busy.folder / "projects/shop/one.jsonl").parent.mkdir(

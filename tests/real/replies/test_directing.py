@@ -156,6 +156,29 @@ def test_codex_is_directed_on_its_daemon_though_it_was_open_before_setup(codex, 
     director.wait_for_turn("interrupted")
 
 
+@pytest.mark.parametrize("agent", ["codex"], indirect=True)
+def test_what_an_interrupt_strands_in_codex_is_not_called_sent(begin, agent, person, director):
+    terminal = begin(first := Hold(Shell("ls")), second := Hold(Shell("ls")))
+    first.wait()
+    director.wait_for_turn("running")
+    director.send("--steer", "Use SQLite")
+    assert "unsent: 1" in director.stop()
+    director.wait_for_turn("interrupted")
+    director.send("Go on")
+    second.wait()
+    director.wait_for_states("Not delivered", "Delivered")
+
+    director.send("--steer", "Use tabs")
+    director.send("Write the manual")
+    terminal.press_until_gone("Escape", "esc to interrupt")
+    director.wait_for_states("Not delivered", "Delivered", "Not delivered", "Held")
+    assert not agent.model.received("Use tabs")
+    person.answer(person.card("Use tabs"), "--text", "Use tabs")
+    agent.model.wait_for("Use tabs")
+    assert agent.model.received("Write the manual")
+    assert not agent.model.received("Use SQLite")
+
+
 def test_without_its_daemon_codex_has_a_queue_and_nothing_more(codex, director):
     codex.connect()
     codex.model.play(working := Hold(Say("The basket is built.")))
