@@ -145,6 +145,17 @@ def test_an_unsent_instruction_outlives_a_reload(demo, visit):
     expect(box).to_have_value("Log each retry")
 
 
+def test_an_instruction_that_a_stop_held_back_is_shown_once(demo, visit):
+    shown = open_session(visit(demo.link), "Retry failed webhooks")
+    shown.get_by_label("Next instruction").fill("Log each retry")
+    button(shown, "Queue").click()
+    expect(shown.locator(".outbox")).to_contain_text("Log each retry")
+    button(shown, "Stop").click()
+    button(shown, "Stop this turn?").click()
+    expect(card(shown, "Log each retry").get_by_role("textbox")).to_have_value("Log each retry")
+    expect(shown.locator(".outbox")).not_to_contain_text("Log each retry")
+
+
 def test_keys_never_stop_the_open_session_while_another_is_selected(demo, visit):
     page = visit(demo.link)
     shown = open_session(page, "Retry failed webhooks")

@@ -10,6 +10,7 @@ import { say } from "../common/words.js";
 const CONFIRM_MS = 5000;
 const TAKEN = ["sent", "delivered"];
 const SETTLED = ["delivered", "taken-back"];
+const ON_A_CARD = ["not-delivered", "unknown"];
 
 export class Directing {
   #name;
@@ -80,7 +81,8 @@ export class Directing {
       h(index ? "button" : "button.primary", { click: once(() => this.#send(id)) }, label);
     redraw(this.#buttons, send, () => send.can && send.modes.map(button));
     // Of those that are settled, only the last is news: the turns show the rest.
-    const shown = outbox.filter(({ state }, index) => !SETTLED.includes(state) || index === outbox.length - 1);
+    const news = outbox.filter(({ state }, index) => !SETTLED.includes(state) || index === outbox.length - 1);
+    const shown = news.filter(({ state }) => !ON_A_CARD.includes(state));
     redraw(this.#outbox, shown, () => shown.map((message) => this.#line(message)));
   }
 
