@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
@@ -33,7 +34,7 @@ from agent_board.board.store import requests
 from agent_board.board.store.inbox import question_file
 from agent_board.board.store.items import answer_gate, read_answer, read_items
 from agent_board.board.store.marks import change_marks
-from agent_board.board.store.receipts import settle
+from agent_board.board.store.receipts import read_receipt, settle
 from agent_board.board.store.sidecars import Sidecar
 from agent_board.board.system.paths import Paths
 
@@ -55,6 +56,10 @@ class Handler:
 
     def hint(self, card: Card) -> str:
         """What to know before answering an open card."""
+        return ""
+
+    def caveat(self, card: Card) -> str:
+        """What to know of one that cannot be answered here."""
         return ""
 
     def kept(self, card: Card) -> Reply | None:
@@ -137,15 +142,41 @@ class Undelivered(Handler):
     def fresh(self, card: Card) -> Card:
         return card  # Its receipt, which is all that makes it, has just been read.
 
+    def caveat(self, card: Card) -> str:
+        session = card.row.session
+        is_kept = (
+            session and has_ended(session) and self.sessions.route(session).keeps_queue(session)
+        )
+        return self.words["readOnResume"] if is_kept and self._on_its_way(card) else ""
+
+    def send(self, card: Card, reply: Reply, token: str) -> Outcome:
+        self._withdraw(card)
+        return super().send(card, reply, token)
+
+    def set_dismissed(self, card: Card, dismissed: bool) -> None:
+        if dismissed:
+            with suppress(UndeliverableError):  # The card must go even if its agent is gone.
+                self._withdraw(card)
+        super().set_dismissed(card, dismissed)
+
+    def _withdraw(self, card: Card) -> None:
+        """The agent's queue may still hold the message."""
+        receipt = self._on_its_way(card)
+        if receipt and self.sessions.withdraw(receipt["session"], card.id):
+            settle(self.paths, card.id, receipt["reply"], "not-delivered")
+
+    def _on_its_way(self, card: Card) -> Receipt | None:
+        receipt = read_receipt(self.paths, card.id)
+        return receipt if receipt and receipt["state"] in ("sent", "unknown") else None
+
 
 class Instruction(Undelivered):
     """It answered no question, so it goes again as it is."""
 
     def send(self, card: Card, reply: Reply, token: str) -> Outcome:
-        name = name_of(card.row.session) if card.row.session else ""
-        if not (session := self.sessions.current(name)):
+        if not (session := card.row.session and self.sessions.current(name_of(card.row.session))):
             raise StaleError
-        self.sessions.withdraw(name, card.id)  # The agent's queue may still hold the first copy.
+        self._withdraw(card)
         mode: Mode = "queue" if session["turn"] == "running" else "now"
         self.sessions.instruct(session, card, reply, mode)
         return self.sent(card)

@@ -106,6 +106,10 @@ class Route:
         """Messages keep their order, but for one that steers, which passes those in the queue."""
         raise UndeliverableError("this agent takes no messages")
 
+    def keeps_queue(self, session: Session) -> bool:
+        """Whether a waiting message outlasts the agent's process, to be read after a resume."""
+        return False
+
     def why_held(self, session: Session, label: str) -> str:
         """The key of the words for why the agent has that message and leaves it unread, if so."""
         return ""
@@ -168,6 +172,9 @@ class WaiterRoute(Route):
 
     def instruct(self, session: Session, message: str, mode: Mode) -> None:
         self._mailbox(session).post({"message": message, "mode": mode})
+
+    def keeps_queue(self, session: Session) -> bool:
+        return not session["process"]  # Any other mailbox is for one run.
 
     def withdraw(self, session: Session, label: str) -> bool:
         mailbox = self._mailbox(session)

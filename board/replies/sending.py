@@ -171,7 +171,8 @@ class Replies:
 
     def _why_closed(self, card: Card) -> str:
         is_over = card.row.session and has_ended(card.row.session)
-        return self._words["off" if not self._enabled else "resumeIt" if is_over else "inTerminal"]
+        why = self._words["off" if not self._enabled else "resumeIt" if is_over else "inTerminal"]
+        return f"{why} {self._handler(card).caveat(card)}".strip()
 
     def _checked(self, card: Card, reply: Reply) -> Reply:
         choices, text, words = (

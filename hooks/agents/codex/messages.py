@@ -92,6 +92,9 @@ class MessageRoute(Route):
                     raise UnconfirmedError(str(error)) from None
         return None
 
+    def keeps_queue(self, session: Session) -> bool:
+        return True
+
     def withdraw(self, session: Session, label: str) -> bool:
         connect = daemon.connect if _is_on_daemon(session) else daemon.own_server
         with connect(session, _SECONDS) as client:

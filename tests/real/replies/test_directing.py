@@ -116,6 +116,14 @@ def test_a_stop_closes_opencodes_question(begin, agent, person, director):
     person.wait_until_gone(card)
 
 
+def resumed(agent, director):
+    home, command = agent.home, [PROGRAM, "resume", director.session]
+    agent.sessions.append(
+        Terminal(command, agent.scratch / "again", home.path, home.env | agent.env)
+    )
+    return agent.sessions[-1]
+
+
 def test_a_closed_session_is_resumed_and_its_offer_takes_a_yes(begin, agent, home, director):
     terminal = begin(Say("The basket is built."), Say("Fixed. Want me to also open a PR?"))
     terminal.wait_for("The basket is built.")
@@ -124,10 +132,7 @@ def test_a_closed_session_is_resumed_and_its_offer_takes_a_yes(begin, agent, hom
     wait_until(lambda: director.current()["endedAt"])
     assert "Resume it first" in director.refusal("Fix the total")
 
-    environment = home.env | agent.env
-    command = [PROGRAM, "resume", director.session]
-    terminal = Terminal(command, agent.scratch / "again", home.path, environment)
-    agent.sessions.append(terminal)
+    terminal = resumed(agent, director)
     terminal.wait_for("The basket is built.")
     assert terminal.process.cwd() == str(home.project)
     wait_until(lambda: director.controls()["send"]["can"])
@@ -177,6 +182,22 @@ def test_what_an_interrupt_strands_in_codex_is_not_called_sent(begin, agent, per
     agent.model.wait_for("Use tabs")
     assert agent.model.received("Write the manual")
     assert not agent.model.received("Use SQLite")
+
+
+@pytest.mark.parametrize("agent", ["codex", "opencode2"], indirect=True)
+def test_a_dismissed_instruction_is_not_read_after_a_resume(begin, agent, person, director):
+    terminal = begin(working := Hold(Shell("ls")))
+    working.wait()
+    director.wait_for_turn("running")
+    for text in ("Drop the tables", "Write the manual"):
+        director.send(text)
+    agent.shut_down(terminal)
+    card = person.card("Drop the tables")
+    assert "may still read" in person.listed()[card]
+    person.answer(card, "--dismiss")
+    resumed(agent, director)
+    agent.model.wait_for("Write the manual")
+    assert not agent.model.received("Drop the tables")
 
 
 def test_without_its_daemon_codex_has_a_queue_and_nothing_more(codex, director):
