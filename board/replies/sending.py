@@ -10,13 +10,23 @@ from typing_extensions import TypedDict
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError
-from agent_board.board.core.shapes import Evidence, Receipt, Session
+from agent_board.board.core.shapes import Evidence, Receipt, Session, Source
 from agent_board.board.language import Words
 from agent_board.board.model.board import Board, inbox_row
 from agent_board.board.model.rows import Card
 from agent_board.board.replies.calls import Describe
 from agent_board.board.replies.deliveries import Outcome, Reply, checked_text, with_scope
-from agent_board.board.replies.handlers import HANDLERS, HandKept, Handler
+from agent_board.board.replies.dialogs import Permission, Question, TerminalDialog
+from agent_board.board.replies.handlers import (
+    Failure,
+    Gate,
+    HandKept,
+    Handler,
+    Inbox,
+    Instruction,
+    MissingInput,
+    Undelivered,
+)
 from agent_board.board.replies.inbox_answers import reply_lock
 from agent_board.board.replies.live_sessions import LiveSessions, has_ended
 from agent_board.board.replies.routes import Route, StaleError, UnconfirmedError, UndeliverableError
@@ -27,6 +37,23 @@ from agent_board.board.store.settings import replies_are_on
 from agent_board.board.system.paths import Paths
 
 _TAKEN = ("sent", "delivered")
+_HANDLERS: dict[Source, type[Handler]] = {
+    "permission": Permission,
+    "plan": Permission,
+    "question": Question,
+    "dialog": TerminalDialog,
+    "async": Handler,
+    "offer": Handler,
+    "closing": Handler,
+    "error": Handler,
+    "step": Handler,
+    "gate": Gate,
+    "input": MissingInput,
+    "failure": Failure,
+    "inbox": Inbox,
+    "undelivered": Undelivered,
+    "instruction": Instruction,
+}
 
 
 class ReplyStatus(TypedDict):
@@ -55,7 +82,7 @@ class Replies:
         self._enabled = replies_are_on(paths.settings)
         self.sessions = LiveSessions(paths, routes, observe)
         given = paths, self.sessions, self._words, describe
-        self._handlers = {source: handler(*given) for source, handler in HANDLERS.items()}
+        self._handlers = {source: handler(*given) for source, handler in _HANDLERS.items()}
         self._hand_kept = HandKept(*given)
 
     def status(self, card: Card) -> ReplyStatus:
