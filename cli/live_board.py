@@ -7,7 +7,7 @@ from agent_board.board.core.errors import BoardError
 from agent_board.board.index.usage import session_total
 from agent_board.board.language import Words
 from agent_board.board.live.actions import LiveBoard
-from agent_board.board.live.channels import channels_for, fault_in_urls
+from agent_board.board.live.channels import fault_in_urls
 from agent_board.board.live.machines.remote import Remote
 from agent_board.board.live.updates import Services
 from agent_board.board.meters.totals import LiveTotals
@@ -22,12 +22,12 @@ from agent_board.hooks.agents.shared.registry import resume_arguments, resume_co
 
 def live_board(args: argparse.Namespace, paths: Paths, *catalogues: str) -> LiveBoard:
     words = words_for(paths, args.lang, "live", *catalogues)
-    if fault := fault_in_urls(settings := read_settings(paths.settings)):
+    if fault := fault_in_urls(read_settings(paths.settings)):
         raise BoardError(fault)
     hosts = hosts_of(paths, args.remote)
     services = replace(
         _services(paths, words),
-        channels=channels_for(settings),
+        sends_alerts=True,
         remotes=[Remote(paths, host, words.lang, args.only_project) for host in hosts],
     )
     return LiveBoard(paths, words, services, args.only_project)

@@ -2,17 +2,14 @@
 
 import sys
 from functools import partial
-from typing import Any
 
-from agent_board.board.core.errors import BoardError
 from agent_board.board.core.shapes import Session
 from agent_board.board.language import Words, language_named, locale_language
 from agent_board.board.live.alerts import Alerts
-from agent_board.board.live.channels import channels_for
+from agent_board.board.live.channels import alert_settings, channels_for
 from agent_board.board.live.watcher import Watcher, install_stamps
 from agent_board.board.model.rows import Card
 from agent_board.board.store import watchers
-from agent_board.board.store.settings import read_settings
 from agent_board.board.system.detaching import HANDED_OVER, cut_loose
 from agent_board.board.system.locks import Lease
 from agent_board.board.system.paths import Paths
@@ -25,7 +22,7 @@ def launch() -> None:
     paths = Paths(*sys.argv[1:4])
     lease, install = Lease(paths.watcher_lock, HANDED_OVER), install_stamps(paths)
     watchers.sign(lease)
-    settings = _settings(paths)
+    settings, _ = alert_settings(paths)
     if not (settings.get("watcher", True) and (channels := channels_for(settings))):
         return lease.give_up()
     words = Words(language_named(settings.get("lang", "")) or locale_language())
@@ -44,11 +41,3 @@ def launch() -> None:
     alerts = Alerts(paths, words, channels, is_typed_in)
     watcher = Watcher(paths, words, alerts, partial(observe, log_in=paths), reply_state)
     return watcher.run(lease, install)
-
-
-def _settings(paths: Paths) -> dict[str, Any]:
-    """A typo must not silence the desktop too. Every command that reads the file names it."""
-    try:
-        return read_settings(paths.settings)
-    except (BoardError, OSError):
-        return {"desktop_alerts": "desktop_alerts=false" not in watchers.setting_lines(paths)}

@@ -4,10 +4,9 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from agent_board.board.core.errors import BoardError
 from agent_board.board.language import Words
 from agent_board.board.live.alerts import deliver
-from agent_board.board.live.channels import channels_for, fault_in_urls
+from agent_board.board.live.channels import alert_settings, channels_for, fault_in_urls
 from agent_board.board.live.news import Alert
 from agent_board.board.store import watchers
 from agent_board.board.store.announcements import Announcements
@@ -27,10 +26,14 @@ _MENDS = {
 
 
 def setup_notes(paths: Paths) -> list[str]:
-    try:
-        settings = read_settings(paths.settings)
-    except BoardError as error:  # The files are written by now, so this is no refusal.
-        return [f"{error}. Until you correct that, alerts go only to the desktop."]
+    settings, mistake = alert_settings(paths)
+    notes = _where_alerts_go(paths, settings)
+    if mistake:  # The files are written by now, so this is no refusal.
+        notes.append(f"{mistake}. Until you correct that, some alerts may not be sent.")
+    return notes
+
+
+def _where_alerts_go(paths: Paths, settings: Mapping[str, Any]) -> list[str]:
     if not (channels := channels_for(settings)):
         return [f"No alert can reach you yet. {_how_to_get_a_channel(paths, settings)}"]
     where = " and ".join(TITLES[name] for name in channels)

@@ -84,9 +84,8 @@ class Alerts:
         if (changed := stamp(self._paths.alerts)) != self._record[0]:
             self._record = changed, Announcements(self._paths)
         record, upcoming = self._record[1], math.inf
-        failures = (record.failures(now) | self._unsaved).items()
-        self._failures = {name: why for name, why in failures if name in self.channels}
-        for name, channel in list(self.channels.items()):
+        self._failures = record.failures(now) | self._unsaved
+        for name, channel in self.channels.items():
             gathering = (FAR if channel.is_far else NEAR).gathering
             pending = list(self._pending(name, channel, record))
             if any(each.at + gathering <= now for each in pending):
@@ -100,7 +99,8 @@ class Alerts:
         return upcoming
 
     def notices(self) -> list[str]:
-        return [self._words.say("alertFailed", reason=why) for why in self._failures.values()]
+        reasons = [why for name, why in self._failures.items() if name in self.channels]
+        return [self._words.say("alertFailed", reason=why) for why in reasons]
 
     def finish(self) -> None:
         """Wait for the alerts that are on their way."""
@@ -141,7 +141,7 @@ class Alerts:
         # A request there is held, since the person may walk away from it. The rest they have seen.
         self._held |= dict.fromkeys(typed_in, now + NEAR.wait)
         if seen := [each.key for each in due if each.news.session in typed_in and each.news.quiet]:
-            for channel in list(self.channels):
+            for channel in self.channels:
                 record.claim(channel, seen, still_open, now)
         due = [each for each in due if each.news.session not in typed_in]
         ours = record.claim(name, [each.key for each in due], still_open, now)
@@ -150,13 +150,14 @@ class Alerts:
             reminder = all(each.key != each.news.id for each in due)
             alert = alert_for([each.news for each in due], self._words, reminder=reminder)
             # A daemon thread, so that a slow service holds up neither a view nor its exit.
-            delivery = threading.Thread(target=self._deliver, args=(name, alert), daemon=True)
+            given = name, self.channels[name], alert
+            delivery = threading.Thread(target=self._deliver, args=given, daemon=True)
             self._deliveries = [*filter(threading.Thread.is_alive, self._deliveries), delivery]
             delivery.start()
 
-    def _deliver(self, name: str, alert: Alert) -> None:
+    def _deliver(self, name: str, channel: Channel, alert: Alert) -> None:
         try:
-            deliver(self._paths, name, self.channels[name], alert)
+            deliver(self._paths, name, channel, alert)
         except (BoardError, OSError) as error:
             self._unsaved[name] = reason_of(error)
 

@@ -6,14 +6,26 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from agent_board.board.core.errors import BoardError
+from agent_board.board.core.errors import BoardError, reason_of
 from agent_board.board.core.page_links import page_link
 from agent_board.board.live import apprise_sender
 from agent_board.board.live.alerts import Channel
 from agent_board.board.live.news import Alert
+from agent_board.board.store import watchers
+from agent_board.board.store.settings import usable_settings
 from agent_board.board.system import desktop, programs
+from agent_board.board.system.paths import Paths
 
 _SECONDS_FOR_EACH_URL = 30
+
+
+def alert_settings(paths: Paths) -> tuple[dict[str, Any], str]:
+    """With their first mistake, or "". A typo silences no more than it must."""
+    try:
+        return usable_settings(paths.settings)
+    except (BoardError, OSError) as error:
+        lines = watchers.setting_lines(paths)
+        return {"desktop_alerts": "desktop_alerts=false" not in lines}, reason_of(error)
 
 
 def channels_for(settings: Mapping[str, Any]) -> dict[str, Channel]:

@@ -7,7 +7,7 @@ import os
 import threading
 import time
 from collections.abc import AsyncGenerator, Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
 from agent_board.board.core.errors import reason_of
@@ -15,7 +15,6 @@ from agent_board.board.core.shapes import Evidence, Session
 from agent_board.board.document import DocumentWriter, error_document
 from agent_board.board.language import Words
 from agent_board.board.listing import listing_of
-from agent_board.board.live.alerts import Channel
 from agent_board.board.live.news import SessionNews
 from agent_board.board.live.rereading import Rereader
 from agent_board.board.live.state import LiveState, empty_state, merged
@@ -54,7 +53,7 @@ class Services:
     jump_to: Callable[[Session], None]
     transcripts: Transcripts
     gauges: Gauges
-    channels: dict[str, Channel] = field(default_factory=dict)
+    sends_alerts: bool = False
     resume_arguments: Callable[[str, str], list[str]] = lambda _agent, _id: []
     remotes: Sequence[Remote] = ()
     index: LiveIndex | None = None
@@ -69,7 +68,11 @@ class UpdatingBoard:
         self.words = words
         self.project = project
         self.alerts = ViewAlerts(
-            paths, words, dict(services.channels), services.replies.sessions, sees_all=not project
+            paths,
+            words,
+            services.replies.sessions,
+            sends=services.sends_alerts,
+            sees_all=not project,
         )
         self._news = SessionNews()
         self.state = self._local = empty_state()

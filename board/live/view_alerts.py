@@ -6,8 +6,10 @@ import time
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
+from agent_board.board.core.cleaning import clean
 from agent_board.board.language import Words
 from agent_board.board.live.alerts import Alerts, Channel
+from agent_board.board.live.channels import alert_settings, channels_for
 from agent_board.board.live.news import Alert
 from agent_board.board.live.stamps import stamp
 from agent_board.board.replies.live_sessions import LiveSessions
@@ -19,40 +21,51 @@ TICK = 1.0
 
 
 class ViewAlerts(Alerts):
+    """It follows the settings, since a view may be open for weeks."""
+
     def __init__(
-        self,
-        paths: Paths,
-        words: Words,
-        channels: dict[str, Channel],
-        sessions: LiveSessions,
-        *,
-        sees_all: bool,
+        self, paths: Paths, words: Words, sessions: LiveSessions, *, sends: bool, sees_all: bool
     ) -> None:
-        super().__init__(paths, words, channels, sessions.is_typed_in)
+        """Unless it `sends`, it only rings its bell."""
+        super().__init__(paths, words, {}, sessions.is_typed_in)
         self.bell: Callable[[], Coroutine[None, None, None]] | None = None
-        self._can_stand_in = sees_all and bool(channels)
-        self._settings = stamp(paths.settings)
+        self._sends = sends
+        self._sees_all = sees_all
+        self._mistake = ""
 
     async def run(self) -> None:
-        if bell := self.bell:
-            loop = asyncio.get_running_loop()
+        while self._sends or self.bell:
+            settings = stamp(self._paths.settings)
+            self.channels = self._channels_in_settings()
+            with self._standing_in() as show_life:
+                self.channels |= self._bell_channel()
+                while stamp(self._paths.settings) == settings:
+                    if show_life:
+                        show_life()
+                    if self.channels:
+                        await asyncio.to_thread(self.send_due, time.time())
+                    await asyncio.sleep(TICK)
 
-            def ring(_: Alert) -> None:
-                with suppress(RuntimeError):  # The view has just closed.
-                    asyncio.run_coroutine_threadsafe(bell(), loop)
+    def notices(self) -> list[str]:
+        return [*filter(None, [self._mistake]), *super().notices()]
 
-            self.channels["bell"] = Channel(ring, can_be_quiet=False)
-        with self._standing_in() as show_life:
-            # The channels are those of the settings at the start. A watcher would read them anew.
-            while show_life and stamp(self._paths.settings) == self._settings:
-                show_life()
-                await self._tick()
-        while self.channels:
-            await self._tick()
+    def _channels_in_settings(self) -> dict[str, Channel]:
+        if not self._sends:
+            return {}
+        settings, mistake = alert_settings(self._paths)
+        self._mistake = clean(mistake, os.path.expanduser("~"))
+        return channels_for(settings)
 
-    async def _tick(self) -> None:
-        await asyncio.to_thread(self.send_due, time.time())
-        await asyncio.sleep(TICK)
+    def _bell_channel(self) -> dict[str, Channel]:
+        if not (bell := self.bell):
+            return {}
+        loop = asyncio.get_running_loop()
+
+        def ring(_: Alert) -> None:
+            with suppress(RuntimeError):  # The view has just closed.
+                asyncio.run_coroutine_threadsafe(bell(), loop)
+
+        return {"bell": Channel(ring, can_be_quiet=False)}
 
     @contextmanager
     def _standing_in(self) -> Iterator[Callable[[], None] | None]:
@@ -60,7 +73,7 @@ class ViewAlerts(Alerts):
         with ExitStack() as stack:
             lease = None
             with suppress(OSError):  # Then the watcher runs beside us, which does no harm.
-                if self._can_stand_in and watchers.is_wanted(self._paths):
+                if self._sees_all and self.channels and watchers.is_wanted(self._paths):
                     stack.callback(os.close, watchers.summon_watcher_on_exit(self._paths))
                     if lease := Lease.take(watchers.view_file(self._paths)):
                         stack.callback(lease.give_up)

@@ -30,31 +30,45 @@ _KINDS: dict[str, tuple[type, str]] = {
 
 
 def read_settings(path: str) -> dict[str, Any]:
+    return {name: _checked(path, name, value) for name, value in _parsed(path).items()}
+
+
+def usable_settings(path: str) -> tuple[dict[str, Any], str]:
+    """Those that are right, and the first mistake or "". A file that is no TOML still raises."""
+    settings, mistake = {}, ""
+    for name, value in _parsed(path).items():
+        try:
+            settings[name] = _checked(path, name, value)
+        except BoardError as error:
+            mistake = mistake or str(error)
+    return settings, mistake
+
+
+def _parsed(path: str) -> dict[str, Any]:
     text = read_text(path)
     if not text:
         return {}
     import tomllib
 
     try:
-        settings = tomllib.loads(text.removeprefix("\ufeff"))
+        return tomllib.loads(text.removeprefix("\ufeff"))
     except tomllib.TOMLDecodeError as error:
         raise BoardError(f"{path} is not valid TOML: {error}") from None
-    for name, value in settings.items():
-        if name not in _KINDS:
-            raise BoardError(
-                f"{path}: unknown setting {name}; the settings are {', '.join(_KINDS)}"
-            )
-        kind, expected = _KINDS[name]
-        items = value if isinstance(value, list) else []
-        if not isinstance(value, kind) or not all(isinstance(item, str) for item in items):
-            raise BoardError(f"{path}: {name} must be {expected}")
-    if "page_url" in settings:
+
+
+def _checked(path: str, name: str, value: Any) -> Any:
+    if name not in _KINDS:
+        raise BoardError(f"{path}: unknown setting {name}; the settings are {', '.join(_KINDS)}")
+    kind, expected = _KINDS[name]
+    items = value if isinstance(value, list) else []
+    if isinstance(value, kind) and all(isinstance(item, str) for item in items):
+        if name != "page_url":
+            return value
         from agent_board.board.core.page_links import https_origin
 
-        if not (origin := https_origin(settings["page_url"])):
-            raise BoardError(f"{path}: page_url must be {_KINDS['page_url'][1]}")
-        settings["page_url"] = origin
-    return settings
+        if origin := https_origin(str(value)):
+            return origin
+    raise BoardError(f"{path}: {name} must be {expected}")
 
 
 def ignored_folders(paths: Paths) -> Callable[[str], bool]:

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -74,11 +75,24 @@ async def test_a_damaged_record_of_alerts_silences_nothing(home, desktop, hasty)
         await until(desktop)
 
 
-async def test_the_setting_turns_off_the_desktop_and_nothing_else(home, service):
-    assert board_on(home).alerts.channels.keys() == {"desktop", "urls"}
-    with open(home.paths.settings, "a") as settings:
-        settings.write("\ndesktop_alerts = false")
-    assert board_on(home).alerts.channels.keys() == {"urls"}
+async def test_an_open_view_follows_the_settings(home, service, desktop, hasty):
+    urls = Path(home.paths.settings).read_text()
+    write_settings(home, "")
+    async with board_on(home) as board:
+        await until(lambda: board.alerts.channels)
+        write_settings(home, f"{urls}\nalert_text = true\ndesktop_alerts = false")
+        await until(lambda: board.alerts.channels.keys() == {"urls"})
+        Recorded(home, "First").ask("make first")
+        await until(lambda: service.posts)
+        assert not desktop()
+
+        write_settings(home, f"{urls}\nalert_txet = false")
+        (notice,) = await until(lambda: board.state["notices"])
+        assert "unknown setting alert_txet" in notice
+        Recorded(home, "Second").ask("make second")
+        await until(lambda: service.posts[1:])
+    said = [post["message"] for post in service.posts]
+    assert said == ["First\nAllow Bash? make first", "A permission request"]
 
 
 def test_an_agents_words_are_no_option_markup_or_script():
