@@ -167,6 +167,8 @@ class Progress:
         for index, lines in additions.items():
             if not index:
                 lines = [*lines[1:], *([""] if self.lines else [])]
+            elif index == len(self.lines) and not any(parts):  # Its only task has moved.
+                lines = lines[1:]
             elif parts[index - 1] and parts[index - 1][-1] not in "\r\n":
                 lines = ["", *lines]
             parts[index] = "".join(line + self.newline for line in lines) + parts[index]

@@ -54,7 +54,7 @@ class ActingScreen(Screen[None]):
         """False while a key may have been meant for what was there before."""
         return time.monotonic() - self._arrived_at >= _REACTION_SECONDS
 
-    def attempt(self, action: Callable[[], Awaitable[object]], done: str = "") -> None:
+    def attempt(self, action: Callable[[], Awaitable[None]], done: str = "") -> None:
         async def run() -> None:
             try:
                 await action()

@@ -3,34 +3,29 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
 
-from agent_board.board.core.errors import BoardError
 from agent_board.board.live.actions import LiveBoard
-from agent_board.board.markdown.steps import CLOSED
 from agent_board.board.replies.deliveries import Reply
 from agent_board.board.views.by_session import everything, unread_from
-from agent_board.board.views.search import matches
 from agent_board.board.views.terminal.acting import TAKEN
 from agent_board.board.views.terminal.cards import choices
-from agent_board.board.views.terminal.dialogs import AddTask, Pick
+from agent_board.board.views.terminal.dialogs import Pick
 from agent_board.board.views.terminal.entries import ListEntry
 from agent_board.board.views.terminal.keys import DIGITS, ON_BOARD
-from agent_board.board.views.terminal.screen import BoardView
 from agent_board.board.views.terminal.session.actions import SessionScreen
 from agent_board.board.views.terminal.summary import STATE_STYLES
+from agent_board.board.views.terminal.tasks import TaskKeys
 
 if TYPE_CHECKING:
     from agent_board.board.live.state import LiveCard
 
-_MOST_OFFERED = 200
 _RECEIPT_PAUSES = (0.2,) * 10 + (1,) * 10 + (5,) * 24
 
 
-class BoardScreen(BoardView):
+class BoardScreen(TaskKeys):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(
             Binding(key.names, key.action, priority=True)
@@ -41,10 +36,9 @@ class BoardScreen(BoardView):
     ]
 
     def __init__(self, board: LiveBoard) -> None:
-        super().__init__(board, {})
+        super().__init__(board)
         self.session_screen = SessionScreen(board, self.drafts, self._left_session)
         self._sending: set[str] = set()
-        self._last_dismissed: list[str] = []
         self._visited = ""  # the card to which the person came from its session's screen
 
     def action_pick(self, index: int) -> None:
@@ -143,105 +137,40 @@ class BoardScreen(BoardView):
             super().action_back()
 
     async def action_stop(self) -> None:
-        if entry := self._allowing("open"):
+        if entry := self.allowing("open"):
             await self.ask_to_stop(entry.listed["session"], entry.title, entry.listed["place"])
 
     def action_resume(self) -> None:
-        if entry := self._allowing("resume"):
+        if entry := self.allowing("resume"):
             self.resume(entry.listed["session"])
-
-    def action_reopen(self) -> None:
-        async def choose() -> None:
-            archived = await self.board.archived()
-            found = [
-                task for task in archived if task["session"] and matches(self.entries.query, task)
-            ][:_MOST_OFFERED]
-
-            def reopen(index: int | None) -> None:
-                if index is not None:
-                    self.resume(found[index]["session"])
-
-            if not found:
-                raise BoardError(self.words["noneArchived"])
-            listed = [f"{each['title']}\n  {each['agent']} · {each['folder']}" for each in found]
-            self.app.push_screen(Pick(self.words, self.words["whichArchived"], listed), reopen)
-
-        self.attempt(choose)
 
     def action_dismiss_card(self) -> None:
         async def dismiss(entry: ListEntry) -> None:
             for card in entry.cards:
                 await self.board.dismiss(card["id"])
-            self._last_dismissed = [card["id"] for card in entry.cards]
+            self.undoable.append([card["id"] for card in entry.cards])
 
-        if entry := self._allowing("dismiss"):
+        if entry := self.allowing("dismiss"):
             self.attempt(lambda: dismiss(entry), self.words["dismissed"])
 
-    def action_undo(self) -> None:
-        """Bring back the selected task's dismissed cards, or else the last ones dismissed here."""
-
-        async def restore(card_ids: list[str]) -> None:
-            self._last_dismissed = []
-            for card_id in card_ids:
-                await self.board.restore(card_id)
-
-        entry = self.entries.selected
-        own = entry.listed["dismissed"] if entry and not entry.gone else []
-        if card_ids := own or self._last_dismissed:
-            self.attempt(lambda: restore(card_ids), self.words["restored"])
-        else:
-            self.say(self.words["notHere"], "yellow")
-
     def action_mark(self) -> None:
-        if entry := self._allowing("mark"):
+        if entry := self.allowing("mark"):
             review_id, read = entry.listed["reviewId"], entry.listed["unread"]
             self.attempt(lambda: self.board.mark_read(review_id, read=read))
 
     def action_copy(self) -> None:
-        if entry := self._allowing("copy"):
+        if entry := self.allowing("copy"):
             self.copy_resume(entry.listed["key"])
 
     def action_jump(self) -> None:
-        if entry := self._allowing("jump"):
+        if entry := self.allowing("jump"):
             self.jump(entry.listed["key"])
-
-    def action_add(self) -> None:
-        def report(message: str | None) -> None:
-            self.say(message or "", "green")
-
-        entry = self.entries.selected
-        project = self.board.project or (entry.listed["project"] if entry else "")
-        self.app.push_screen(AddTask(self.board, project), report)
-
-    def action_tick(self) -> None:
-        entry = self._allowing("tick")
-        if not entry:
-            return
-        key, listed = entry.listed["key"], enumerate(entry.listed["steps"])
-        steps = [(index, text) for index, (status, text) in listed if status not in CLOSED]
-        title = entry.title
-
-        def tick(choice: int | None) -> None:
-            if choice is not None:
-                step = steps[choice] if choice < len(steps) else None
-                done = self.words.say("ticked", text=step[1] if step else title)
-                self.attempt(lambda: self.board.tick(key, step), done)
-
-        if len(steps) > 1:
-            choices = [*(text for _, text in steps), self.words["allSteps"]]
-            self.app.push_screen(Pick(self.words, title, choices), tick)
-        else:
-            tick(0)
-
-    def action_archive(self) -> None:
-        if entry := self._allowing("archive"):
-            self.attempt(lambda: self.board.archive(entry.listed["key"]), self.words["archived"])
 
     async def _open_selected(self) -> bool:
         """A session outlives the card or the row that was selected."""
         entry = self.entries.selected
         if not (entry and entry.gone and entry.listed["session"] and not entry.is_group):
-            entry = self._allowing("open")
+            entry = self.allowing("open")
         if entry:
             await self._open(entry.listed["session"])
         return entry is not None
@@ -274,23 +203,8 @@ class BoardScreen(BoardView):
             self.app.push_screen(self.session_screen)
         return is_visit
 
-    def _allowing(self, action: str) -> ListEntry | None:
-        return self._selected_if(lambda entry: action in entry.actions)
-
-    def _selected_if(self, applies: Callable[[ListEntry], bool]) -> ListEntry | None:
-        """The selected entry if a key can act on it; if not, the person is told why."""
-        entry = self.entries.selected
-        if entry and entry.gone:
-            gone = self.words["cardGone" if entry.cards else "rowGone"]
-            self.say(self.board.doubt_about(entry.listed["host"]) or gone, "red")
-        elif entry and not applies(entry):
-            self.say(self.words["notHere"], "yellow")
-        else:
-            return entry
-        return None
-
     def _answerable(self) -> LiveCard | None:
-        entry = self._selected_if(lambda entry: entry.card is not None)
+        entry = self.selected_if(lambda entry: entry.card is not None)
         card = entry.card if entry else None
         if card and not card["reply"]["open"]:
             self.say(card["reply"]["hint"] or self.words["notHere"], "yellow")

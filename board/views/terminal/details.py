@@ -74,7 +74,7 @@ def background(entry: ListEntry, preview: Preview, words: Words, width: int) -> 
     lines: list[Line] = []
     for action in listed["denied"][-1:] if entry.card else ():
         lines += wrapped(words.say("denied", action=action), "red", width)
-    steps, said, prompt = step_lines(listed["steps"], words, width), list[Line](), list[Line]()
+    steps, said, prompt = step_lines(listed, words, width), list[Line](), list[Line]()
     if listed["message"] and not (entry.card and entry.card["text"] == listed["message"]):
         cue = [("   ", ""), *key_cap("Enter", words["hint.open.whole"])]
         title = heading(words["lastMessage"]) + cue * entry.opens_session(zoomed=False)
@@ -88,12 +88,17 @@ def heading(text: str) -> Line:
     return [(text, f"bold {MUTED}")]
 
 
-def step_lines(steps: list[tuple[str, str]], words: Words, width: int) -> list[Line]:
-    lines = [[], heading(words["steps"])] if steps else []
-    for status, text in steps:
+def step_lines(listed: LiveCard | ListedRow, words: Words, width: int) -> list[Line]:
+    """With the task's notes above them. A card has already shown the one that is its own."""
+    shown = str(listed.get("note") or "")
+    notes = [line for n in listed["notes"] if n not in shown for line in wrapped(n, "", width)]
+    lines: list[Line] = [[], heading(words["field.notes"]), *notes] if notes else []
+    lines += [[], heading(words["steps"])] if listed["steps"] else []
+    for (status, text), note in zip(listed["steps"], listed["stepNotes"], strict=True):
         mark, style = _STEP_MARKS.get(status, _STEP_MARKS["todo"])
         look = MUTED if status in ("done", "cancelled") else ""
         lines += wrapped(text, look, width, [(f"{mark} ", style)])
+        lines += wrapped(note, MUTED, width, [("  ", "")]) if note else []
     return lines
 
 
@@ -191,6 +196,7 @@ def _actions(entry: ListEntry | None, *, zoomed: bool) -> list[str]:
         "diff": "open" in allowed,
         "next_unread": "open" in allowed,
         "mark" if listed["unread"] else "mark.unread": "mark" in allowed,
-        **{name: name in allowed for name in ("tick", "archive", "jump", "copy")},
+        **{name: name in allowed for name in ("tick", "edit", "untick", "archive", "jump", "copy")},
+        "remove_task": "remove" in allowed,
     }
     return [name for name, wanted in applies.items() if wanted]

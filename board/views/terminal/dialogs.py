@@ -1,6 +1,5 @@
 """The boxes that open over the board."""
 
-import re
 import time
 from collections.abc import Callable
 from typing import ClassVar, TypeVar
@@ -8,7 +7,7 @@ from typing import ClassVar, TypeVar
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Label, OptionList
 
@@ -18,14 +17,14 @@ from agent_board.board.live.actions import LiveBoard
 from agent_board.board.schema import FinishedTask
 from agent_board.board.views.terminal import details
 from agent_board.board.views.terminal.lines import Line, flowed, key_cap, wrapped
-from agent_board.board.views.terminal.widgets import Lines, WholeInput
+from agent_board.board.views.terminal.widgets import Lines
 
 T = TypeVar("T")
 
 _PERIODS = (7, 30, 90)
 
 
-class _Dialog(ModalScreen[T]):
+class Dialog(ModalScreen[T]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
 
     def __init__(self, words: Words) -> None:
@@ -37,7 +36,7 @@ class _Dialog(ModalScreen[T]):
         return Lines(lambda width: flowed(caps, width, "  "), "footer")
 
 
-class Reader(_Dialog[None]):
+class Reader(Dialog[None]):
     """Lines to scroll through."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -91,7 +90,7 @@ class History(Reader):
         return details.history(self._found, self._days, time.time(), self.words, width)
 
 
-class Pick(_Dialog[int]):
+class Pick(Dialog[int]):
     """Returns the index of one of `choices`."""
 
     def __init__(self, words: Words, title: str, choices: list[str]) -> None:
@@ -109,7 +108,7 @@ class Pick(_Dialog[int]):
         self.dismiss(event.option_index)
 
 
-class Confirm(_Dialog[bool]):
+class Confirm(Dialog[bool]):
     """Only Enter says yes, so a key that is pressed twice does not."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "dismiss(True)")]
@@ -125,41 +124,3 @@ class Confirm(_Dialog[bool]):
             yield Label(Text(self.words[self._question]), classes="title")
             yield Label(Text("\n".join(filter(None, self._about))), classes="about")
             yield self.footer(("Enter", self._action))
-
-
-class AddTask(_Dialog[str]):
-    """Returns the message to show. It stays open, with what was typed, if the task is refused."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "app.focus_next"),
-        Binding("up", "app.focus_previous"),
-    ]
-
-    def __init__(self, board: LiveBoard, project: str) -> None:
-        super().__init__(board.words)
-        self._board = board
-        self._fields = {
-            name: WholeInput(value, self.words[f"example.{name}"], compact=True)
-            for name, value in {"title": "", "project": project, "due": "", "steps": ""}.items()
-        }
-        self._refusal = Label(classes="refusal")
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="box"):
-            yield Label(Text(self.words["key.add"]), classes="title")
-            for name, field in self._fields.items():
-                yield Horizontal(Label(Text(self.words[f"field.{name}"])), field, classes="field")
-            yield self._refusal
-            yield self.footer(("Enter", "hint.add"), ("Tab", "hint.field"))
-
-    async def on_input_submitted(self) -> None:
-        title, project, due, steps = (field.text.strip() for field in self._fields.values())
-        listed = [step for step in re.split("[;；\n]", steps) if step.strip()]
-        if not self.is_active:
-            return  # A second Enter, behind the one that added the task.
-        try:
-            await self._board.add(project, title, steps=listed, due=due)
-        except BoardError as error:
-            self._refusal.update(Text(str(error)))
-        else:
-            self.dismiss(self.words.say("added", title=title, project=project))

@@ -49,7 +49,11 @@ KEYS = {
         Key("jump", "p", "p"),
         Key("add", "a", "a"),
         Key("tick", "t", "t"),
+        Key("untick", "U", "U"),
+        Key("edit", "e", "e"),
+        Key("remove_task", "X", "X"),
         Key("archive", "A", "A"),
+        Key("restore", "B", "B"),
     ),
     "keys.session": (
         Key("earlier", "left_square_bracket", "["),
@@ -73,6 +77,7 @@ BY_ACTION = {key.action: key for keys in KEYS.values() for key in keys}
 _OF_A_SESSION = (*KEYS["keys.session"], *KEYS["keys.writing"])
 _OF_THE_LIST = {
     *("open", "pick", "options", "dismiss_card", "undo"),
+    *("untick", "edit", "remove_task", "restore"),
     *("add", "tick", "archive", "reopen", "search", "history"),
 }
 ON_BOARD = [key for key in BY_ACTION.values() if key not in _OF_A_SESSION]

@@ -84,6 +84,14 @@ def test_undo_gives_back_the_very_file(home, command, newline):
     assert "nothing to undo" in refusal(home, "undo")
 
 
+def test_the_only_task_moves_and_comes_back_without_a_trace(home):
+    home.write_progress(before := "## Garden\n\n### Shed\n- [ ] Sand\n")
+    home.call("edit", "shed", "--move-to", "Yard")
+    assert text_of(home) == before.replace("Garden", "Yard")
+    home.call("undo")
+    assert text_of(home) == before
+
+
 def test_undo_goes_back_through_several_changes_and_the_journal_follows(garden):
     steps = [["tick", "prime"], ["edit", "shed", "--title", "Hut"], ["untick", "prime"]]
     states = []

@@ -182,7 +182,7 @@ def test_an_archived_session_is_resumed_from_its_pane_and_from_a_search(home, pa
     expect(shown.get_by_role("alert")).to_have_text("That session is no longer on the board.")
     expect(shown.locator("nav .links").get_by_role("button")).to_have_text(["Resume"])
     page.keyboard.type("/LOGIN")
-    found = page.get_by_role("region", name="Archived sessions")
+    found = page.get_by_role("region", name="Archived and removed")
     button(found.get_by_role("listitem").filter(has_text="Mend the login"), "Resume").click()
     expect_copied(page, f"cd {home.project} && claude --resume session-one")
     page.get_by_label("Search").fill("logout")

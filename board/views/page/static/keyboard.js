@@ -24,7 +24,11 @@ const HELP = {
   x: "dismiss",
   u: "keyUndo",
   t: "keyTick",
+  U: "untick",
+  e: "edit",
+  X: "remove",
   A: "archive",
+  B: "restoreTask",
   m: "keyRead",
   c: "copyResume",
   p: "jump",
@@ -65,6 +69,7 @@ function press(event) {
   else if (key === "n") nextCard(item);
   else if (key === "h") byId("history").querySelector("input:checked")?.focus();
   else if (event.repeat) return;
+  else if (key === "t" && target.dataset.step) target.click();
   else if (key === "N") openNextUnread();
   else if (!use(key, item) && !useInPane(key, item) && !useAnywhere(key)) return;
   event.preventDefault();

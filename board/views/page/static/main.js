@@ -1,6 +1,6 @@
 // Wiring: each frame from the server goes to every part of the page.
 
-import { offerProjects, setUpAdding } from "./tasks/adding.js";
+import { offerProjects, setUpForm } from "./tasks/form.js";
 import { drawArchived } from "./tasks/archived.js";
 import { connect } from "./common/connection.js";
 import { byId, h, keepingFocus, redraw, setText, show } from "./common/dom.js";
@@ -50,7 +50,7 @@ function onLink(link) {
 translatePage();
 setUpTheme();
 setUpFilters();
-setUpAdding();
+setUpForm();
 setUpKeyboard();
 watchPlaces();
 setUpPane();

@@ -246,7 +246,7 @@ class SessionView(ActingScreen):
         detail, changes, words = self.session.detail, self.session.newest_changes, self.words
         lines: list[Line] = []
         if listed := current_of(self.board.state, self.session.name):
-            lines += details.step_lines(listed["steps"], words, width)
+            lines += details.step_lines(listed, words, width)
         if changes and changes["files"]:
             lines += [[], details.heading(words["tab.changes"])]
             lines += parts.file_list({**changes, "files": changes["files"][:50]}, width)

@@ -142,14 +142,14 @@ async def test_a_task_is_added_ticked_found_in_the_history_and_archived(home):
         await person.press("t", "end", "enter")
         await person.sees("Done 1")
         await person.press("A")
-        await person.sees("Archived.")
+        await person.sees("Archived “Ship”.")
         assert "Ship" not in home.progress.read_text()
         await person.press("h")
         await person.sees("Finished in the last 7 days  1", "Ship", "█", time.strftime("%m-%d"))
         await person.press("d", "d")
         await person.sees("last 90 days")
         await person.press("escape")
-        await person.sees("Archived.")
+        await person.sees("Archived “Ship”.")
 
 
 async def test_the_resume_command_is_copied_and_a_jump_without_a_pane_is_refused(home):

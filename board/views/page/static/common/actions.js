@@ -17,6 +17,14 @@ export function toast(text, { failed = false, undo = null } = {}) {
   fading = setTimeout(() => element.replaceChildren(), undo ? UNDO_MS : TOAST_MS);
 }
 
+/** Report a change to a task, and offer to undo it. */
+export function changed({ id, message }) {
+  const undo = () => attempt(call("undo", { change_id: id }).then(toast));
+  toast(message, { undo: once(undo) });
+}
+
+export const change = (action, parameters) => attempt(call(action, parameters).then(changed));
+
 export function restore(cardIds) {
   const restoring = Promise.all(cardIds.map((id) => call("restore", { card_id: id })));
   return attempt(restoring, say("restored"));
@@ -45,21 +53,23 @@ export function link(label, shortcut, act) {
 export async function copy(coming) {
   const blob = Promise.resolve(coming).then((text) => new Blob([text], { type: "text/plain" }));
   const writing = navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
-  const [text] = await Promise.all([coming, blob, writing]);
-  toast(say("copied", { text }));
+  const [text, isCopied] = await Promise.all([coming, writing.then(() => true, () => false), blob]);
+  toast(say(isCopied ? "copied" : "copyRefused", { text }), { failed: !isCopied });
 }
 
 /** A link for each action that the server allows, and that is not a button of its own. */
 export function actionLinks(listed) {
   const { key, unread } = listed;
-  const archive = () => attempt(call("archive", { key }), say("archived", listed));
   const links = {
     undo: ["bringBack", "u", () => restore(listed.dismissed)],
     resume: ["resume", "R", () => attempt(resume(listed.session))],
     copy: ["copyResume", "c", () => attempt(copy(call("resume_command", { key })))],
     jump: ["jump", "p", () => attempt(call("jump", { key }), say("jumped"))],
     mark: [unread ? "markRead" : "markUnread", "m", () => markRead(listed, unread)],
-    archive: ["archive", "A", archive],
+    edit: ["edit", "e", () => dispatchEvent(new CustomEvent("edit-task", { detail: key }))],
+    untick: ["untick", "U", () => change("untick", { key })],
+    archive: ["archive", "A", () => change("archive", { key })],
+    remove: ["remove", "X", () => change("remove", { key })],
   };
   const allowed = Object.keys(links).filter((name) => listed.actions.includes(name));
   return allowed.map((name) => link(...links[name]));

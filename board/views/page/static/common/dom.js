@@ -58,7 +58,9 @@ export function keepingFocus(update) {
   const item = focused.closest("[data-item]");
   update();
   if (!item?.isConnected || document.activeElement === focused) return;
-  const twin = [...item.querySelectorAll("button")].find((each) => each.isEqualNode(focused));
+  const { step } = focused.dataset; // A step's box changes as it is ticked.
+  const isTwin = (each) => (step ? each.dataset.step === step : each.isEqualNode(focused));
+  const twin = [...item.querySelectorAll("button")].find(isTwin);
   (focused.isConnected ? focused : (twin ?? handleOf(item))).focus({ preventScroll: true });
 }
 

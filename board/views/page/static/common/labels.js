@@ -21,10 +21,11 @@ export function remarks(cells) {
 }
 
 /** `boxFor(status, text, index)` may give a tick box to stand in place of a step's mark. */
-export function steps(listed, boxFor = () => null) {
+export function steps(listed, boxFor = () => null, notes = []) {
   const step = ([status, text], index) => {
     const mark = h("span.status", { role: "img", "aria-label": say(`step_${status}`) });
-    return h(`li.${status}`, {}, boxFor(status, text, index) || mark, h("span", {}, text));
+    const note = notes[index] && h("span.note", {}, ` — ${notes[index]}`);
+    return h(`li.${status}`, {}, boxFor(status, text, index) || mark, h("span", {}, text, note));
   };
   return h("ol.steps", {}, listed.map(step));
 }

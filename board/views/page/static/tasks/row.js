@@ -1,15 +1,12 @@
 // One task: a summary line that leads to its session, and unfolds into its steps and actions.
 
-import { actionLinks, attempt, once } from "../common/actions.js";
+import { actionLinks, change, once } from "../common/actions.js";
 import { opening } from "../common/address.js";
 import { Card } from "../cards/card.js";
-import { call } from "../common/connection.js";
 import { fill, h, redraw, setText, show } from "../common/dom.js";
 import { keepListed } from "../common/filters.js";
 import { exchange, progress, steps, tags } from "../common/labels.js";
 import { say } from "../common/words.js";
-
-const CLOSED = ["done", "cancelled"];
 
 export class Row {
   #mark = h("span.mark");
@@ -77,20 +74,25 @@ function summary(row, age) {
 }
 
 function details(row, canTick) {
-  const boxFor = (status, text, index) =>
-    canTick && !CLOSED.includes(status) && tickBox(text, row.key, [index, text]);
+  const boxFor = (status, text, index) => {
+    if (status === "done") return row.actions.includes("untick") && tickBox(text, row.key, [index, text], true);
+    return canTick && status !== "cancelled" && tickBox(text, row.key, [index, text]);
+  };
   return [
-    row.steps.length && steps(row.steps, boxFor),
+    ...row.notes.map((note) => h("p.note", {}, note)),
+    row.steps.length && steps(row.steps, boxFor, row.stepNotes),
     exchange(row),
     h("p.links", {}, actionLinks(row)),
   ];
 }
 
-function tickBox(text, key, step = null) {
-  return h("button.tick", {
-    "aria-label": say("tick", { text }),
-    title: say("tick", { text }),
+function tickBox(text, key, step = null, isTicked = false) {
+  const label = isTicked ? say("untickStep", { text }) : say("tick", { text });
+  return h(isTicked ? "button.tick.ticked" : "button.tick", {
+    "aria-label": label,
+    title: label,
     "data-key": step ? null : "t",
-    click: once(() => attempt(call("tick", { key, step }), say("ticked", { text }))),
+    "data-step": step?.[0],
+    click: once(() => change(isTicked ? "untick" : "tick", { key, step })),
   });
 }

@@ -10,6 +10,7 @@ const LABELS = { working: "working", waiting: "waiting", stopped: "stopped", don
 const HINTS = { setup: "hintSetup", doctor: "hintDoctor", 'add "…"': "hintAdd" };
 
 const byName = new Intl.Collator(lang, { numeric: true }).compare;
+const urgency = (row) => 2 * row.isDue + Boolean(row.question);
 
 class Shelf {
   #body = h("div.panel");
@@ -25,10 +26,10 @@ class Shelf {
   update(list, rowFor) {
     this.frame.update(list);
     show(this.element, list.matching);
-    const steady = this.#steady(list.shown).sort((a, b) => !a.question - !b.question);
+    const steady = this.#steady(list.shown).sort((a, b) => urgency(b) - urgency(a));
     const byProject = Map.groupBy(steady, (row) => row.project);
-    const asks = (project) => byProject.get(project).some((row) => row.question);
-    const projects = [...byProject.keys()].sort((a, b) => asks(b) - asks(a) || byName(a, b));
+    const first = (project) => urgency(byProject.get(project)[0]);
+    const projects = [...byProject.keys()].sort((a, b) => first(b) - first(a) || byName(a, b));
     this.#groups = new Map(projects.map((name) => [name, this.#groups.get(name) ?? group(name)]));
     arrange(this.#body, [...this.#groups.values()]);
     for (const [project, element] of this.#groups) {
