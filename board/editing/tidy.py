@@ -170,22 +170,25 @@ class _Sweep:
             if gone or not (session["tasks"] or evidence.get("alive") or quiet <= DONE_SHELF):
                 sidecar = Sidecar(self._paths, name)
                 with sidecar.lock(COMMAND_TIMEOUT):
-                    _trim(sidecar, session, gone)
+                    _trim(sidecar, session, gone, is_open=bool(evidence.get("alive")))
 
 
-def _trim(sidecar: Sidecar, seen: Session, gone: list[SessionTask]) -> None:
+def _trim(sidecar: Sidecar, seen: Session, gone: list[SessionTask], *, is_open: bool) -> None:
+    """An open session keeps its sidecar, or it would pass for one that can be resumed."""
     if not (session := sidecar.load()):
         return
     # If it has come back to life meanwhile, it keeps its current task.
-    revived = current_task(session) if session != seen else None
+    has_moved_on = session != seen
+    revived = current_task(session) if has_moved_on else None
     kept = [task for task in session["tasks"] if task not in gone or task is revived]
-    if kept and kept[-1] is not (last := session["tasks"][-1]):
-        kept[-1]["followedBy"] = last.get("followedBy", last["number"])
+    if session["tasks"] and (last := session["tasks"][-1]) not in kept:
+        for task in kept[-1:]:
+            task["followedBy"] = last.get("followedBy", last["number"])
         # These were about the task that has gone.
         session.update({"prompt": "", "message": "", "offer": "", "denied": [], "requests": []})
-    if kept:
+    if kept or is_open:
         sidecar.save({**session, "tasks": kept})
-    elif session == seen:
+    elif not has_moved_on:
         sidecar.remove()
 
 

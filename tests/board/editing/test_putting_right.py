@@ -2,6 +2,7 @@
 
 import itertools
 import shutil
+import subprocess
 import time
 
 import pytest
@@ -16,7 +17,9 @@ from agent_board.board.editing.tidy import tidy
 from agent_board.board.editing.undoing import undo
 from agent_board.board.markdown.progress import Progress
 from agent_board.board.markdown.task_fields import edited_lines, fields_of
+from agent_board.board.store.sidecars import Sidecar
 from tests.support.board.editing import archives, edit, listed, rows
+from tests.support.board.live import Recorded
 from tests.support.drive import Session, board_after, journal, titles
 from tests.support.faults.killing import survives
 
@@ -244,13 +247,27 @@ def test_an_idle_session_can_be_archived_and_undo_gives_it_back_whole(home):
         archive(home, "Ship it")
     session.stop()
     edit(home, "- [ ] Upload\n", "- [ ] Upload\n> My note\n")
-    before = text_of(home).replace("=working", "=waiting"), session.sidecar.read_text()
+    sidecar = Sidecar(home.paths, session.sidecar.stem)
+    before = text_of(home).partition("-->")[2], sidecar.load()
     archive(home, "Ship it")
     board = home.board("--days")
     assert (board["waiting"], board["finished"]) == ([], [])
     home.call("undo")
-    assert (text_of(home), session.sidecar.read_text()) == before
+    assert (text_of(home).partition("-->")[2], sidecar.load()) == before
     assert "Ship it" not in archives(home)
+
+
+def test_an_archived_session_that_is_still_open_is_not_resumed_and_can_go_on(home):
+    with subprocess.Popen(["sleep", "60"]) as agent:
+        try:
+            session = Recorded(home, "Idle", pid=agent.pid).stop()
+            archive(home, "Idle")
+            assert home.board()["waiting"] == []
+            assert "still open" in refusal(home, "resume", "idle", "--print")
+            session.event(kind="prompt", text="Now the docs")
+            assert titles(home.board()["working"]) == ["Now the docs"]
+        finally:
+            agent.kill()
 
 
 def test_undoing_an_archiving_leaves_a_session_that_has_gone_on_alone(home):
