@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import sys
 import time
 
@@ -39,11 +38,9 @@ def from_index(paths: Paths, words: Words, work: Callable[[Connection], T]) -> T
             print(f"\r{line}", end="", file=sys.stderr, flush=True)
 
     def run(db: Connection) -> T:
-        gc.disable()  # Rows make no cycles, and looking for some would be a tenth of the work.
         try:
             update(db, paths, records, show)
         finally:
-            gc.enable()
             if is_shown:
                 print("\r\x1b[K", end="", file=sys.stderr, flush=True)
         return work(db)

@@ -1,4 +1,4 @@
-"""Which language a command speaks."""
+"""Which language a command speaks, and how it prints JSON."""
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.language import Words, language_named, locale_language
@@ -13,3 +13,9 @@ def words_for(paths: Paths, lang: str | None, *catalogues: str) -> Words:
         if not lang:
             raise BoardError(f'{paths.settings}: lang must be "en", "zh-TW" or "zh-CN"')
     return Words(lang or locale_language(), *catalogues)
+
+
+def print_json(**fields: object) -> None:
+    import json  # `--status` has no need of it.
+
+    print(json.dumps({"schemaVersion": 1, **fields}, ensure_ascii=False, separators=(",", ":")))

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     Read = tuple[Unread, Origin | None, Gain | None, list[bytes]]
 
 _BATCH = 24_000_000  # bytes of transcripts for one transaction
-_MOST_WORKERS = 4
+_MOST_WORKERS = 2  # Each takes 18 MB, and a third would bring the whole over 100.
 _ADD_REQUEST = """
 INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
     session = CASE WHEN excluded.is_copy < is_copy THEN excluded.session ELSE session END,

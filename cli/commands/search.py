@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import time
 from functools import partial
 
@@ -15,6 +14,7 @@ from agent_board.board.reader import Reading
 from agent_board.cli.indexing import from_index
 from agent_board.cli.options import add_project, whole_number
 from agent_board.cli.show import wants_colour, words_for
+from agent_board.cli.wording import print_json
 from agent_board.hooks.agents.shared.catching_up import observe
 
 TYPE_CHECKING = False
@@ -56,13 +56,8 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
     if not args.json:
         print("\n".join(_lines(results, words)))
         return 0
-    document = {
-        "schemaVersion": 1,
-        "total": results["total"],
-        "hits": list(map(_described, results["hits"])),
-        "notices": results["notices"],
-    }
-    print(json.dumps(document, ensure_ascii=False, separators=(",", ":")))
+    hits = list(map(_described, results["hits"]))
+    print_json(total=results["total"], hits=hits, notices=results["notices"])
     return 0
 
 

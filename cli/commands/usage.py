@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import json
 import time
 
 from agent_board.board.core.times import date_before, start_of_day
 from agent_board.board.index.usage import GROUPINGS, MOST_DAYS, TOKEN_KEYS, usage_report
 from agent_board.cli.indexing import from_index
 from agent_board.cli.options import add_project, whole_number
-from agent_board.cli.wording import words_for
+from agent_board.cli.wording import print_json, words_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,15 +46,13 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
     if not args.json:
         print("\n".join(_lines(report, words)))
         return 0
-    document = {
-        "schemaVersion": 1,
-        "by": report["by"],
-        "since": since,
-        "rows": [_without(row, *_WORDED) for row in report["rows"]],
-        "totals": _without(report["totals"], "key", "label", *_WORDED),
-        "unpricedModels": report["unpricedModels"],
-    }
-    print(json.dumps(document, ensure_ascii=False, separators=(",", ":")))
+    print_json(
+        by=report["by"],
+        since=since,
+        rows=[_without(row, *_WORDED) for row in report["rows"]],
+        totals=_without(report["totals"], "key", "label", *_WORDED),
+        unpricedModels=report["unpricedModels"],
+    )
     return 0
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from functools import cache
+from functools import lru_cache
 from zlib import crc32
 
 from agent_board.board.core.cleaning import clean, redact
@@ -90,19 +90,22 @@ class _Gathering:
         self._passages: dict[tuple[Any, str], float] = {}
         self._used: dict[str, tuple[Record, str]] = {}  # with the model that was set then
         self._bills: list[Bill] = []
-        self._takers: dict[str, Callable[[Record], None]] = {
+
+    def _takers(self) -> dict[str, Callable[[Record], None]]:
+        takers: dict[str, Callable[[Record], None]] = {
             "usage": self._usage,
             "edit": self._edit,
             "setting": self._setting,
         }
-        if not origin["isSubagent"]:
-            self._takers |= {"message": self._message, "turn_end": self._turn_end}
-            self._takers |= dict.fromkeys(("prompt", "wake", "continued"), self._beginning)
-            self._takers |= dict.fromkeys(("call", "result"), self._call)
-            self._takers |= {"name": self._name, "bill": self._bill}
+        if not self._origin["isSubagent"]:
+            takers |= {"message": self._message, "turn_end": self._turn_end}
+            takers |= dict.fromkeys(("prompt", "wake", "continued"), self._beginning)
+            takers |= dict.fromkeys(("call", "result"), self._call)
+            takers |= {"name": self._name, "bill": self._bill}
+        return takers
 
     def read(self, part: History, rows: Iterator[Payload]) -> None:
-        place, takers = self.place, self._takers
+        place, takers = self.place, self._takers()
         for row in rows:
             try:
                 for record in part.records_of(row):
@@ -217,7 +220,7 @@ class _Gathering:
         self.place["hasBill"], self.place["billedUntil"] = True, None
 
 
-_cleaned = cache(clean)
+_cleaned = lru_cache(1024)(clean)
 
 
 def _tokens(record: Record) -> Tokens:
