@@ -73,6 +73,7 @@ class Alerts:
         self._deliveries: list[threading.Thread] = []
         self._failures: dict[str, str] = {}
         self._unsaved: dict[str, str] = {}  # failures that the file could not take
+        self._left_to_others: set[tuple[str, str]] = set()  # by channel, what failed from here
 
     def notice(self, cards: Sequence[tuple[ListedCard, str]], own: SessionNews) -> None:
         """The cards come with the states of their replies. Any thread may call this."""
@@ -121,6 +122,7 @@ class Alerts:
 
     def _pending(self, name: str, channel: Channel, record: Announcements) -> Iterator[_Due]:
         announced, times = set(record.announced.get(name, ())), record.times.get(name, {})
+        announced.update(key for of, key in self._left_to_others.copy() if of == name)
         wait = (FAR if channel.is_far else NEAR).wait
         for key, (since, news) in self._open.items():
             earliest = max(since + wait, self._held.get(news.session, 0))
@@ -150,14 +152,17 @@ class Alerts:
             reminder = all(each.key != each.news.id for each in due)
             alert = alert_for([each.news for each in due], self._words, reminder=reminder)
             # A daemon thread, so that a slow service holds up neither a view nor its exit.
-            given = name, self.channels[name], alert
+            given = name, self.channels[name], alert, ours
             delivery = threading.Thread(target=self._deliver, args=given, daemon=True)
             self._deliveries = [*filter(threading.Thread.is_alive, self._deliveries), delivery]
             delivery.start()
 
-    def _deliver(self, name: str, channel: Channel, alert: Alert) -> None:
+    def _deliver(self, name: str, channel: Channel, alert: Alert, keys: set[str]) -> None:
         try:
-            deliver(self._paths, name, channel, alert)
+            # Another process may reach a desktop that this one cannot. A URL is the same for all.
+            if deliver(self._paths, name, channel, alert) and not channel.is_far:
+                self._left_to_others.update([(name, key) for key in keys])
+                Announcements(self._paths).release(name, keys)
         except (BoardError, OSError) as error:
             self._unsaved[name] = reason_of(error)
 

@@ -38,6 +38,14 @@ class Announcements:
                 self._write()
             return ours
 
+    def release(self, channel: str, ids: Collection[str]) -> None:
+        """Undo a claim, so that another process may try. Its time is kept, for the reminder."""
+        with self._lock():
+            self._read()
+            earlier = self.announced.get(channel, [])
+            self.announced[channel] = [each for each in earlier if each not in ids]
+            self._write()
+
     def note_outcome(self, channel: str, failure: str, now: float) -> None:
         """An empty `failure` says that the channel works."""
         self._read()

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 RUN, START = "--watcher", "--start-watcher"  # the launcher's arguments
 _SILENT_VIEW = 10  # seconds, after which a view is taken to be suspended
-_WITH_DESKTOP, _WITHOUT = "desktop", "no-desktop"
+_NO_DESKTOP = "no-desktop"
 # A launcher of a release that has no watcher would take `START` for a hook, and log a failure.
 _NO_HOOK = {"AGENT_BOARD_DISABLE": "1"}
 
@@ -50,8 +50,7 @@ def setting_lines(paths: Paths) -> set[str]:
 def start_watcher(paths: Paths, command: list[str]) -> None:
     """Unless something is watching, or nobody could be told. It does not wait for the watcher."""
     if is_leased(paths.watcher_lock):
-        # One that was started over ssh gives way to one that can reach the desktop.
-        if _holder(paths)[1:] != [_WITHOUT] or not (desktop.notifier() and is_wanted(paths)):
+        if not (_would_reach_further(paths) and is_wanted(paths)):
             return
         files.remove(paths.watcher_lock)
     if is_wanted(paths) and not is_viewed(paths) and (lease := Lease.take(paths.watcher_lock)):
@@ -87,8 +86,7 @@ def summon_watcher_on_exit(paths: Paths) -> int:
 
 
 def sign(lease: Lease) -> None:
-    reach = _WITH_DESKTOP if desktop.notifier() else _WITHOUT
-    os.write(lease.descriptor, f"{os.getpid()} {reach}\n".encode())
+    os.write(lease.descriptor, f"{os.getpid()} {_reach()}\n".encode())
 
 
 def watcher_pid(paths: Paths) -> int | None:
@@ -113,8 +111,7 @@ def end_watcher(paths: Paths, seconds: float = 10) -> None:
 
 def view_file(paths: Paths) -> str:
     """A view holds a lease on this, and touches it, for as long as it does the watcher's job."""
-    reach = _WITH_DESKTOP if desktop.notifier() else _WITHOUT
-    return f"{paths.views}/{os.urandom(4).hex()}.{digest(paths.progress)}.{reach}"
+    return f"{paths.views}/{os.urandom(4).hex()}.{digest(paths.progress)}.{_reach()}"
 
 
 def is_viewed(paths: Paths) -> bool:
@@ -123,12 +120,26 @@ def is_viewed(paths: Paths) -> bool:
     for name in files.list_folder(paths.views, ""):
         path = f"{paths.views}/{name}"
         is_silent = abs(time.time() - files.modified_at(path)) > _SILENT_VIEW
-        reaches_as_far = name.endswith(f".{_WITH_DESKTOP}") or not desktop.notifier()
+        reaches_as_far = _reach() in (name.rpartition(".")[2], _NO_DESKTOP)
         if is_silent and not is_leased(path):
             files.remove(path)
         elif board in name and reaches_as_far and not is_silent and is_leased(path):
             return True
     return False
+
+
+def _would_reach_further(paths: Paths) -> bool:
+    """Than the running watcher, which may have been started over ssh or in an earlier login."""
+    theirs, ours = _holder(paths)[1:], _reach()
+    if theirs in ([], [ours]) or ours == _NO_DESKTOP:
+        return False
+    from agent_board.board.store.announcements import Announcements
+
+    return theirs == [_NO_DESKTOP] or "desktop" in Announcements(paths).failures(time.time())
+
+
+def _reach() -> str:
+    return f"desktop-{digest(address)}" if (address := desktop.address()) else _NO_DESKTOP
 
 
 def _holder(paths: Paths) -> list[str]:

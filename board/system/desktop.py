@@ -35,6 +35,13 @@ def notifier() -> str:
     return ""
 
 
+def address() -> str:
+    """Where notifications go from here; "" if nowhere. A service's bus may not be the desktop's."""
+    usual = f"unix:path={os.environ.get('XDG_RUNTIME_DIR', '')}/bus"
+    bus = os.environ.get("DBUS_SESSION_BUS_ADDRESS") or usual
+    return bus.partition(",guid=")[0] if notifier() else ""
+
+
 def advice() -> str:
     """What the person may have to do before a notification shows. No exit status tells that."""
     return _ADVICE.get(notifier(), "")

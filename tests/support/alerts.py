@@ -13,10 +13,13 @@ from tests.support.board.live import write_settings
 from tests.support.harness.processes import kill
 from tests.support.sandbox import wait_until
 
+DESERTED_BUS = {"DBUS_SESSION_BUS_ADDRESS": "unix:path=/deserted"}
 _NOTIFIER = """#!{python} -IS
 import json, os, sys
 if os.path.exists({refusal!r}):
     sys.exit(open({refusal!r}).read())
+if "deserted" in os.environ.get("DBUS_SESSION_BUS_ADDRESS", ""):
+    sys.exit("No notification daemon is on this bus")
 open({log!r}, "a").write(json.dumps(sys.argv[-2:]) + "\\n")
 """
 

@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from agent_board.board.core.errors import BoardError
 from agent_board.board.core.times import HOUR, MINUTE
 from agent_board.board.language import Words
 from agent_board.board.live import watcher as watching
@@ -260,6 +261,21 @@ def test_a_fault_is_left_for_doctor_until_a_watcher_works_again(day):
         [(1, "needs you")],
         {},
     )
+
+
+def test_an_alert_that_fails_is_tried_once_and_still_has_its_reminder(day):
+    class Refusing(list):
+        def append(self, sent):
+            super().append(sent)
+            raise BoardError("No notification daemon")
+
+    day.sent = {"desktop": Refusing(), "phone": Refusing()}
+    day.prompt()
+    day.ask(1)
+    day.event(30 * MINUTE, kind="end")
+    day.watch()
+    assert day.titles() == [(0, "needs you"), (10, "still needs you")]
+    assert day.titles("phone") == [(1, "needs you"), (11, "still needs you")]
 
 
 def test_a_burst_is_one_alert_that_tells_worktrees_apart(day, home):

@@ -11,7 +11,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from agent_board.board.store.announcements import Announcements
 from agent_board.board.store.watchers import is_viewed
+from tests.support.alerts import DESERTED_BUS
 from tests.support.board.live import write_settings
 from tests.support.harness.processes import family, is_alive
 from tests.support.installed import Installed
@@ -33,6 +35,10 @@ def event(home, name="UserPromptSubmit", session="one", **fields):
 def has_started(home):
     """A hook takes the lock for the watcher before it exits."""
     return os.path.exists(home.paths.watcher_lock)
+
+
+def has_failed(home):
+    return "desktop" in Announcements(home.paths).failures(time.time())
 
 
 def state(home):
@@ -180,3 +186,32 @@ def test_one_without_a_desktop_gives_way_to_one_with(home, hooks, watchers, serv
     over_ssh = watchers.one()
     hooks.fire(event(home, session="two"))
     assert watchers.one(other_than=over_ssh).environ()["DISPLAY"]
+
+
+def test_a_view_on_another_bus_does_not_keep_an_alert_from_the_desktop(
+    home, hooks, watchers, desktop, serve
+):
+    """As the page's service is, if the desktop was started with a bus of its own."""
+    own = dict(home.env)
+    home.env |= DESERTED_BUS
+    serve()
+    home.env = own
+    wait_until(lambda: list(Path(home.paths.views).glob("*")))
+    hooks.fire(event(home))
+    watcher = watchers.one()
+    watcher.suspend()  # So the view is first.
+    hooks.fire(event(home, "PermissionRequest", **TOOL))
+    wait_until(lambda: has_failed(home))
+    watcher.resume()
+    assert [title for title, _ in wait_until(desktop)] == ["project · codex needs you"]
+    wait_until(lambda: not has_failed(home))
+
+
+def test_one_whose_desktop_has_gone_gives_way_and_leaves_its_alert(home, hooks, watchers, desktop):
+    hooks.fire(event(home), env=DESERTED_BUS)
+    stale = watchers.one()
+    hooks.fire(event(home, "PermissionRequest", "two", **TOOL))
+    wait_until(lambda: has_failed(home))
+    assert watchers() == [stale]
+    hooks.fire(event(home, session="three"))
+    assert [title for title, _ in wait_until(desktop)] == ["project · codex needs you"]
