@@ -22,6 +22,7 @@ from agent_board.board.replies.routes import Dialog, DialogAnswer, Route, Stoppi
 from agent_board.board.replies.sending import Replies
 from agent_board.board.store.receipts import acknowledge
 from agent_board.board.system.paths import Paths
+from agent_board.cli.demo_index import SampleIndex
 from agent_board.cli.demo_meters import SampleMeters
 from agent_board.cli.demo_sessions import SampleSessions
 from agent_board.hooks.agents.shared.registry import describe_call, resume_command
@@ -121,10 +122,11 @@ def demo_board(words: Words) -> Iterator[LiveBoard]:
         raise BoardError(texts["noPane"])
 
     with TemporaryDirectory(prefix="demo-") as folder:
-        paths = Paths(folder, folder, f"{folder}/progress.md")
+        paths = Paths(folder, folder, f"{folder}/progress.md", f"{folder}/index.sqlite")
         sessions = SampleSessions(paths)
         _fill(paths, sessions, sample, time.time())
         meters = SampleMeters(paths, sample, time.time())
+        index = SampleIndex(paths, sessions, sample["models"])
         agent = _SampleAgent(paths, sessions, texts["afterAnswer"])
         routes = {session["agent"]: agent for session in sample["sessions"]}
         services = Services(
@@ -135,12 +137,14 @@ def demo_board(words: Words) -> Iterator[LiveBoard]:
             sessions,
             meters,
             resume_arguments=no_pane,
-            total_of=meters.total_of,
+            total_of=index.total_of,
+            index=index,
         )
         try:
             yield LiveBoard(paths, words, services)
         finally:
             agent.close()
+            index.close()
 
 
 def _translated(value: Any, words: dict[str, str]) -> Any:

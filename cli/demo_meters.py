@@ -4,7 +4,6 @@ from typing import Any
 
 from agent_board.board.core.shapes import Gauge, Session
 from agent_board.board.core.times import MINUTE
-from agent_board.board.index.view_types import Figures
 from agent_board.board.meters.accounts import usage_windows, write_account
 from agent_board.board.system.paths import Paths
 
@@ -24,23 +23,8 @@ class SampleMeters:
             )
 
     def gauge_of(self, session: Session) -> Gauge:
-        known, context = self._models[session["agent"]], self._sample(session)["context"]
-        return {"model": known["model"], "window": known["window"], "context": context}
-
-    def total_of(self, session: Session) -> Figures:
-        context = self._sample(session)["context"]
-        fresh, output, writes, reads = context // 40, context // 8, context, context * 14
-        cost = context / 100_000
-        return {
-            "inputTokens": fresh,
-            "outputTokens": output,
-            "cacheCreationTokens": writes,
-            "cacheReadTokens": reads,
-            "totalTokens": fresh + output + writes + reads,
-            "cost": cost,
-            "estimatedCost": cost,
-            "unpricedTokens": 0,
-        }
+        known = self._models[session["agent"]] | self._sample(session)
+        return {"model": known["model"], "window": known["window"], "context": known["context"]}
 
     def account_folder(self, session: Session) -> str:
         return ""

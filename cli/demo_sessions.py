@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from agent_board.board.core.diffs import patch_between
 from agent_board.board.core.shapes import Edit, EditedFiles, PastTurn, Session, Turn
@@ -18,18 +18,29 @@ from agent_board.hooks.recording.recorder import record
 _ENDINGS: dict[str, Turn] = {"turn_end": "ended", "interrupt": "interrupted", "fail": "failed"}
 
 
+class Played(NamedTuple):
+    sample: dict[str, Any]
+    folder: str
+    at: float
+
+
 class SampleSessions:
     def __init__(self, paths: Paths) -> None:
         self._paths = paths
-        self._turns: dict[str, list[PastTurn]] = defaultdict(list)  # by session id, oldest first
-        self._edits: dict[str, list[Edit]] = defaultdict(list)
+        self.played: dict[str, Played] = {}  # by session id
+        self.turns: dict[str, list[PastTurn]] = defaultdict(list)  # by session id, oldest first
+        self.edits: dict[str, list[Edit]] = defaultdict(list)
 
     def play(self, sample: dict[str, Any], at: float) -> None:
-        """A sample's `edit` events replace text in one of its `files`."""
+        """A sample's `edit` events replace text in one of its `files`.
+
+        No hook has told the board of one that `isPast`.
+        """
         checkout = Path(self._paths.data, sample["branch"], sample["project"])
         if not checkout.exists():
             _check_out(checkout, sample["branch"], sample.get("files", {}), at - 1)
         origin = {"session": str(uuid.uuid4()), "cwd": str(checkout), "pid": os.getpid()}
+        self.played[str(origin["session"])] = Played(sample, str(checkout), at)
         for event in sample["events"]:
             if event["kind"] == "edit":
                 path = checkout / event["path"]
@@ -39,24 +50,25 @@ class SampleSessions:
                 self.record(sample["agent"], event | origin, lambda: at)
 
     def record(self, agent: str, event: Event, clock: Callable[[], float]) -> None:
-        turns, text = self._turns[event["session"]], event.get("text", "")
+        turns, text = self.turns[event["session"]], event.get("text", "")
         if event["kind"] == "prompt":
             turns.append(_new_turn(text, clock(), is_first=not turns))
         elif ending := _ENDINGS.get(event["kind"]):
             turns[-1].update({"ending": ending, "at": clock()})
             turns[-1].update({"error": text} if ending == "failed" else {"message": text})
-        record(self._paths, agent, event, clock=clock)
+        if not self.played[event["session"]].sample.get("isPast"):
+            record(self._paths, agent, event, clock=clock)
 
     def edit(self, session_id: str, path: Path, text: str, at: float) -> None:
         patch = patch_between(path.read_text(), text)
         path.write_text(text)
-        self._edits[session_id].append({"path": str(path), "patch": patch, "at": at})
+        self.edits[session_id].append({"path": str(path), "patch": patch, "at": at})
 
     def turns_of(self, session: Session, count: int) -> list[PastTurn]:
-        return [turn.copy() for turn in self._turns[session["id"]][::-1][:count]]
+        return [turn.copy() for turn in self.turns[session["id"]][::-1][:count]]
 
     def edits_of(self, session: Session) -> list[Edit]:
-        return self._edits[session["id"]]
+        return self.edits[session["id"]]
 
     def edited_files(self, session: Session, known: EditedFiles | None = None) -> EditedFiles:
         paths = list({edit["path"] for edit in self.edits_of(session)})

@@ -81,6 +81,8 @@ COMMIT;
 
 def index_file(paths: Paths) -> str:
     """platformdirs' answer is noted, since importing it takes a quarter of a search's time."""
+    if paths.index:
+        return paths.index
     if home := os.environ.get("AGENT_BOARD_HOME"):
         return f"{absolute(home)}/{_NAME}"
     note = f"{paths.data}/index-location"

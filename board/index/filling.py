@@ -46,9 +46,7 @@ def fill(
     batches = list(_batches(unread))
     total, done = sum(each.gained for each in unread), 0
     progress(done, total)
-    # A module cannot be sent to another process, but its name can.
-    module: str = records.__name__  # type: ignore[attr-defined]
-    jobs = ((paths, module, [(each, _place_of(db, each)) for each in batch]) for batch in batches)
+    placed = ([(each, _place_of(db, each)) for each in batch] for batch in batches)
 
     def save(found: list[Read]) -> None:
         nonlocal done
@@ -59,11 +57,14 @@ def fill(
         progress(done, total)
 
     if len(batches) == 1:
-        save(_read_batch(*next(jobs)))
+        save(_read_batch(paths, records, next(placed)))
         return
     from agent_board.board.system.workers import in_parallel
 
-    with in_parallel(_read_batch, jobs, _MOST_WORKERS) as results:
+    # A module cannot be sent to another process, but its name can.
+    module: str = records.__name__  # type: ignore[attr-defined]
+    jobs = ((paths, module, batch) for batch in placed)
+    with in_parallel(_read_in_worker, jobs, _MOST_WORKERS) as results:
         if not db.execute("SELECT 1 FROM prices").fetchall():
             load_library()  # while the workers are busy
         for found in results:
@@ -94,14 +95,18 @@ def _place_of(db: Connection, unread: Unread) -> Place:
         return {}
 
 
-def _read_batch(paths: Paths, module: str, batch: list[tuple[Unread, Place]]) -> list[Read]:
+def _read_in_worker(paths: Paths, module: str, batch: list[tuple[Unread, Place]]) -> list[Read]:
     records: Any = import_module(module)
+    return _read_batch(paths, records, batch)
+
+
+def _read_batch(paths: Paths, records: Records, batch: list[tuple[Unread, Place]]) -> list[Read]:
     exclusions = Exclusions(paths)
     found: list[Read] = []
     for unread, place in batch:
         try:
             origin, gain = records.origin_of(unread.agent, unread.address), None
-            name = origin and session_name(unread.agent, origin["session"])
+            name = session_name(unread.agent, origin["session"]) if origin else ""
             if origin and not exclusions.hold(name, _encoded(origin["folder"])):
                 gain = records.gain_of(unread.agent, unread.address, origin, place)
         except OSError:

@@ -10,6 +10,8 @@ from agent_board.board.core.spelling import search_words, searchable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from agent_board.board.language import Words
     from agent_board.board.view_types import Cell
 
@@ -54,6 +56,9 @@ class Match:
     """A task or a session that holds every word. Its text is masked only when it is shown."""
 
     key = ""  # of its row on the board
+    filed_as = ""  # its key in the archive, or among the removed tasks
+    steps: Sequence[tuple[str, str]] = ()  # status and text
+    notes: Sequence[str] = ()
     session = ""
     own_id = ""
     agent = ""

@@ -13,6 +13,7 @@ from agent_board.board.store.settings import ignored_folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Collection
     from sqlite3 import Connection
     from typing import Any
 
@@ -28,15 +29,27 @@ _UNDATED = float("inf")  # A task without a date is one that is still open.
 
 
 def search(
-    db: Connection, paths: Paths, writer: DocumentWriter, text: str, limit: int
+    db: Connection,
+    paths: Paths,
+    writer: DocumentWriter,
+    text: str,
+    limit: int,
+    *,
+    agent: str = "",
+    listed: Collection[str] = (),
 ) -> SearchResults:
-    """The writer has the catalogue `search`, and its project narrows the hits."""
+    """The writer has the catalogue `search`, and its project narrows the hits.
+
+    `listed` are the keys and the sessions' names that a view shows already. They are left out.
+    """
     words = writer.words
     query = Query(text, words)
     tasks = TaskSearch(paths, writer, query, ignored_folders(paths))
     on_board = writer.board.sessions()
     found = _merged(db, on_board, query, tasks.matches()) if query.words else []
-    found = [match for match in found if writer.shows(match.project)]
+    known = set(listed) - {""}
+    found = [match for match in found if writer.shows(match.project) and agent in ("", match.agent)]
+    found = [match for match in found if known.isdisjoint((match.key, match.session))]
     found.sort(key=lambda match: match.at or _UNDATED, reverse=True)
     key = "someHits" if len(found) > limit else ("noHits", "oneHit", "hits")[min(len(found), 2)]
     return {
@@ -110,6 +123,7 @@ def _hit(
         "session": match.session,
         "id": text(match.own_id),
         "key": match.key,
+        "filedAs": match.filed_as,
         "agent": text(match.agent),
         "project": project,
         "branch": branch,
@@ -118,7 +132,11 @@ def _hit(
         "updatedAt": utc_text(match.at) if match.at else None,
         "found": found,
         "excerpt": query.excerpt(quoted),
+        "steps": [(status, text(step)) for status, step in match.steps],
+        "notes": list(map(text, match.notes)),
         "actions": [action for action, applies in actions.items() if applies],
         "about": " · ".join(filter(None, about)),
+        "whence": about[-1],
+        "age": words.age(match.at, writer.board.now, day_only=True) if match.at else "",
         "label": words[f"found.{found}"],
     }

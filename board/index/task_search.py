@@ -1,4 +1,4 @@
-"""Finding words in the board's own files: its tasks, the archive and the journal."""
+"""Finding words in the board's own files: its tasks, those that left it, and the journal."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from agent_board.board.core.times import start_of_day
 from agent_board.board.index.matching import Match
 from agent_board.board.markdown.journal_lines import task_key
 from agent_board.board.markdown.syntax import unescape
-from agent_board.board.model.entry_rows import entry_rows
+from agent_board.board.model.entry_rows import entry_rows, notes_of
 from agent_board.board.snapshot import Group, block_folder
 from agent_board.board.store.journal import month_files, read_journal
 from agent_board.board.system.files import read_text
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from agent_board.board.document import DocumentWriter
     from agent_board.board.index.matching import Query
     from agent_board.board.model.rows import Row
+    from agent_board.board.store.archive import Month
     from agent_board.board.system.paths import Paths
 
     Texts = list[tuple[str, str]]  # each with what it is
@@ -39,7 +40,8 @@ class TaskSearch:
         board = self._writer.board
         loose = [card.row for card in board.cards if card.source == "inbox"]
         found = list(self._among([*board.rows, *loose], "board"))
-        for kind, search in (("archive", self._archive), ("journal", self._journal)):
+        for kind in ("archive", "removed", "journal"):
+            search = self._journal if kind == "journal" else self._filed
             for path in reversed(month_files(self._paths, kind)):
                 try:
                     # Most months lack one of the words, and need no parsing.
@@ -49,14 +51,14 @@ class TaskSearch:
                     self.notices.append(self._writer.words.reason(error))
         return found
 
-    def _archive(self, path: str) -> Iterator[Match]:
+    def _filed(self, path: str) -> Iterator[Match]:
         from agent_board.board.store.archive import Month
 
         month, writer = Month(path), self._writer
         rows = entry_rows(month.archive.every_entry, Group(), writer.words, writer.board.now)
         for row in rows:
             row.at = row.at or (month.filed_on.get(row.entry) if row.entry else None)
-        return self._among(rows, "archive")
+        return self._among(rows, month.kind, month)
 
     def _journal(self, path: str) -> Iterator[Match]:
         tasks: dict[tuple[str, str], list[tuple[str, str]]] = {}
@@ -68,9 +70,12 @@ class TaskSearch:
             if is_held and (name := task_key(project, title)) not in self._named:
                 self._named.add(name)
                 match.at = start_of_day(max(date for date, _ in steps))
+                match.steps = [("done", step) for _, step in steps if step]
                 yield match
 
-    def _among(self, rows: Iterable[Row], source: str) -> Iterator[Match]:
+    def _among(
+        self, rows: Iterable[Row], source: str, month: Month | None = None
+    ) -> Iterator[Match]:
         for row in rows:
             match = Match(source, row.project, row.title, row.at)
             match.agent, match.branch = row.agent, row.branch
@@ -86,6 +91,10 @@ class TaskSearch:
                 self._named.update(row.task["journaledAs"] if row.task else ())
                 self._named.update(marker.get("journal", "").split(","))
                 match.key = row.key * (source == "board")
+                match.steps = [(step["status"], step["text"]) for step in row.steps]
+                match.notes = notes_of(row)
+                if month and row.entry:
+                    match.filed_as = month.key_for(month.fingerprint_of(row.entry))
                 if not (match.folder and self._is_ignored(match.folder)):
                     yield match
 

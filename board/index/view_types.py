@@ -20,10 +20,11 @@ class Indexing(TypedDict):
 class Hit(TypedDict):
     """A session, or a task that has none."""
 
-    source: Literal["board", "archive", "journal", "transcript"]
+    source: Literal["board", "archive", "removed", "journal", "transcript"]
     session: str  # its name, for the actions; "" if there is none
     id: str  # its agent's id for it
     key: str  # of its row, if that is on the board
+    filedAs: str  # for `restore_task`, if it is archived or removed
     agent: str
     project: str
     branch: str
@@ -32,8 +33,12 @@ class Hit(TypedDict):
     updatedAt: str | None
     found: Found  # what the excerpt is from
     excerpt: list[Cell]  # the pieces of one line; the query's words have the style "match"
+    steps: list[tuple[str, str]]  # of its task: status and text
+    notes: list[str]
     actions: list[Action]  # "open" and "resume"
     about: str  # one line: the place, the agent, the date and the source
+    whence: str  # `source`, in words
+    age: str
     label: str  # `found`, in words
 
 

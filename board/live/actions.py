@@ -299,31 +299,50 @@ class LiveBoard(UpdatingBoard):
 
         return await self._in_thread(read)
 
-    async def search(self, query: str, limit: Limit = DEFAULT_HITS) -> SearchResults:
-        """Of this machine. It answers at once: while the results have `indexing`, ask again."""
+    async def search(
+        self,
+        query: str,
+        limit: Limit = DEFAULT_HITS,
+        *,
+        project: str = "",
+        agent: str = "",
+        listed: Sequence[str] = (),
+    ) -> SearchResults:
+        """Of this machine, less what is `listed`. While the results have `indexing`, ask again.
+
+        The summary says that nothing matches only when everything was read, and nothing does.
+        """
 
         def read() -> SearchResults:
             words, home = Words(self.words.lang, "search"), os.path.expanduser("~")
-            writer = DocumentWriter(
-                self._shown or self._read_now().board, words, home, self.project
-            )
+            board = self._shown or self._read_now().board
+            writer = DocumentWriter(board, words, home, self.project or project)
             found, indexing, failures = self._from_index(
-                lambda db: search(db, self.paths, writer, query, limit), words
+                lambda db: search(db, self.paths, writer, query, limit, agent=agent, listed=listed),
+                words,
             )
-            summary = found["summary"] if found["hits"] or not indexing else ""
-            notices = found["notices"] + failures
+            summary, notices = found["summary"], found["notices"] + failures
+            if not found["hits"]:
+                if listed or indexing or notices or self.state["error"]:
+                    summary = ""
+                elif self._services.remotes:
+                    summary = words["noHitsHere"]
+                elif project or agent or self.project:
+                    summary = words["noHitsNarrowed"]
             return {**found, "summary": summary, "notices": notices, "indexing": indexing}
 
         return await self._in_thread(read)
 
-    async def usage(self, days: Days | None = None, by: Grouping = "day") -> UsageReport:
+    async def usage(
+        self, days: Days | None = None, by: Grouping = "day", project: str = ""
+    ) -> UsageReport:
         """As `search`. By day, each of the `days` has a row. Without them, it is all time."""
 
         def read() -> UsageReport:
             words, now = Words(self.words.lang, "search"), time.time()
             since = date_before(now, days - 1) if days else None
             report, indexing, failures = self._from_index(
-                lambda db: usage_report(db, words, by, since, self.project), words
+                lambda db: usage_report(db, words, by, since, self.project or project), words
             )
             notes = report["notes"] if report["rows"] or not indexing else []
             report = {**report, "notes": notes + failures, "indexing": indexing}

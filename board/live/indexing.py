@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from sqlite3 import Connection
 from typing import Any, TypeVar
 
-from agent_board.board.core.errors import reason_of
+from agent_board.board.core.errors import BoardError, reason_of
 from agent_board.board.index.database import index_file, with_database
 from agent_board.board.index.shapes import Records
 from agent_board.board.index.surveying import lacks_sums, survey
@@ -69,16 +69,20 @@ class LiveIndex:
 
     def _update(self) -> None:
         try:
-            with started(self._command, one_stream=True, detached=True) as self._process:
-                last = ""
-                for line in self._process.stdout:
-                    if (last := line.strip()).isdecimal():
-                        self._percent = int(last)
-                status = self._process.wait()
-            reason = f"status {status}" if last.isdecimal() or not last else last
-            self.failure = reason if status else ""
-        except OSError as error:
+            self.failure = self._fill()
+        except (BoardError, OSError) as error:
             self.failure = reason_of(error)
         finally:
             self._rests_until = time.monotonic() + _REST
             self._idle.set()
+
+    def _fill(self) -> str:
+        """Returns why it failed, if it did."""
+        with started(self._command, one_stream=True, detached=True) as self._process:
+            last = ""
+            for line in self._process.stdout:
+                if (last := line.strip()).isdecimal():
+                    self._percent = int(last)
+            status = self._process.wait()
+        reason = f"status {status}" if last.isdecimal() or not last else last
+        return reason if status else ""

@@ -9,10 +9,11 @@ _APP = "agent-board"
 
 
 class Paths:
-    def __init__(self, data: str, config: str, progress: str) -> None:
+    def __init__(self, data: str, config: str, progress: str, index: str = "") -> None:
         self.data = data
         self.config = config
         self.progress = progress
+        self.index = index  # only for a board that must not have the user's
 
         self.stem = progress.removesuffix(".md")
         self.sessions = f"{self.stem}-sessions"

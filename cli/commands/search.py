@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from agent_board.board.language import Words
     from agent_board.board.system.paths import Paths
 
-_FOR_VIEWS = ("session", "key", "about", "label")
+_FOR_VIEWS = ("session", "key", "filedAs", "steps", "notes", "about", "whence", "age", "label")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -53,7 +53,14 @@ def test_a_view_gets_what_there_is_while_the_indexer_is_at_work(home, server):
 def test_the_demo_shows_none_of_the_persons_sessions(home, demo):
     Past(home).asked("Feed the quokka").says()
     usage(home)
+    before = index_of(home).read_bytes()
     with demo.dial() as line:
         shake_hands(line, demo.key)
         assert finished(line, "search", query="quokka")["hits"] == []
-        assert finished(line, "search", query="e")["hits"]
+        assert "error" in call(line, "session", name="claude.old-one")
+        (hit,) = finished(line, "search", query="canada")["hits"]
+        assert "province" in str(call(line, "session", name=hit["session"])["result"]["turns"])
+        report = finished(line, "usage", by="model")
+        assert report["unpricedModels"] == ["local-coder"]
+        assert 0 < report["totals"]["estimatedCost"] < report["totals"]["cost"]
+    assert index_of(home).read_bytes() == before
