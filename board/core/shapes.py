@@ -280,7 +280,7 @@ class Receipt(TypedDict):
     gist: NotRequired[str]  # masked and clipped, so it can stay after delivery
 
 
-TaskAction = Literal["tick", "untick", "edit", "remove", "archive", "restore"]
+TaskAction = Literal["add", "tick", "untick", "edit", "remove", "archive", "restore"]
 
 
 class TaskFields(TypedDict):
@@ -314,6 +314,6 @@ class TaskChange(TypedDict):
     above: NotRequired[str]  # the title of the task that followed it
     session: NotRequired[Session]  # its sidecar before
     left: NotRequired[Session | None]  # and after
-    # Of one that came back:
-    origin: NotRequired[str]  # "archive" or "removed"
+    # Of one that came onto the board:
+    origin: NotRequired[str]  # where undo puts it: "archive" or "removed"
     row: NotRequired[str]  # its key, if it is a session's again

@@ -117,7 +117,6 @@ def bring_back(paths: Paths, key: str, leaving: TaskChange | None, now: float) -
             take_out(paths, key)
             if leaving:
                 swap_lines(paths, [(new, old) for old, new in leaving["journal"]])
-                changes.forget(paths, leaving)
         if sidecar and session:
             save_and_publish(paths, sidecar, session)
     change["title"], change["origin"] = entry.title, month.kind

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from agent_board.board.core.errors import BoardError, reason_of
 from agent_board.board.core.spelling import folded
 from agent_board.board.core.times import local_date, start_of_day
@@ -63,6 +65,11 @@ def add_task(
     project = _project(project)
     with board_lock(paths):
         edit_progress(paths, lambda progress: progress.add(project, lines))
+        change = changes.new_change("add", title)
+        change["after"] = {"project": project, "title": task_in(lines).title, "lines": lines}
+        change["origin"] = "removed"
+        with suppress(BoardError, OSError):  # The task is there, and must not be added twice.
+            changes.remember(paths, change)
     tidy_if_due(paths, now)
     return title
 

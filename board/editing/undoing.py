@@ -46,6 +46,8 @@ def undo(paths: Paths, change_id: str, now: float, observe: Observer | None = No
         with board_lock(paths):
             changes.forget(paths, change)
         raise _OvertakenError from None
+    with board_lock(paths):
+        changes.forget(paths, change)
     return change
 
 
@@ -79,8 +81,6 @@ def _file_again(paths: Paths, change: TaskChange, now: float, observe: Observer 
         remove(paths, by_key(key), now, undoable=False)
     else:
         archive_row(paths, key, now, observe)
-    with board_lock(paths):
-        changes.forget(paths, change)
 
 
 def _find(progress: Progress, version: TaskVersion) -> Entry:

@@ -43,6 +43,7 @@ BOARD = f"""## Garden
 - [ ] Report
 """
 COMMANDS = [
+    ["add", "Gate", "--project", "garden"],
     ["tick", "shed"],
     ["untick", "sand"],
     ["untick", "fence"],
@@ -98,11 +99,19 @@ def test_the_only_task_moves_and_comes_back_without_a_trace(home):
 def test_undo_goes_back_through_several_changes_and_the_journal_follows(garden):
     steps = [["tick", "prime"], ["edit", "shed", "--title", "Hut"], ["untick", "prime"]]
     states = []
-    for command in (*steps, ["tick", "hut"], ["remove", "hut"]):
+    for command in (*steps, ["tick", "hut"], ["remove", "hut"], ["restore", "hut"]):
         states.append((text_of(garden), journal(garden), garden.board("--days")["finished"]))
         garden.call(*command)
     shed, hut = ["Garden · Shed · Prime"], ["Garden · Hut · Prime"]
-    assert [*(lines for _, lines, _ in states), journal(garden)] == [[], shed, hut, [], hut, []]
+    assert [*(lines for _, lines, _ in states), journal(garden)] == [
+        [],
+        shed,
+        hut,
+        [],
+        hut,
+        [],
+        hut,
+    ]
     for state in reversed(states):
         garden.call("undo")
         assert (text_of(garden), journal(garden), garden.board("--days")["finished"]) == state
