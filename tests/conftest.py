@@ -68,6 +68,14 @@ def refuse_real_home(event, args):
 sys.addaudithook(refuse_real_home)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _stray_home_for_shared_fixtures(tmp_path_factory):
+    """A module's fixture is set up before any of a test's own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(tmp_path_factory.mktemp("stray")))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def _stay_out_of_the_real_home(tmp_path_factory, monkeypatch):
     """Fail a test that opens the user's agent files, or starts a program with the user's HOME."""
