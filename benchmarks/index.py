@@ -45,6 +45,7 @@ def _ccusage() -> list[str]:
         install = ["npm", "install", "--prefix", str(prefix), "--no-audit", "--no-fund", CCUSAGE]
         subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
     (program,) = prefix.glob("node_modules/@ccusage/*/bin/ccusage")
+    program.chmod(0o755)  # The launcher does this on its first run.
     return [str(program), "claude", "daily", "--offline", "--json"]
 
 
