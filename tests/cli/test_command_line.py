@@ -175,6 +175,7 @@ def test_every_catalogue_has_the_same_messages_and_fields_in_each_language():
         return {
             (path.name, key): set(re.findall(r"{\w+}", text))
             for path in (files("agent_board.board") / "messages" / lang).iterdir()
+            if path.name != "errors.json"  # Its keys are the English.
             for key, text in json.loads(path.read_text()).items()
         }
 
