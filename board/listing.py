@@ -199,6 +199,11 @@ def _details(writer: DocumentWriter, row: Row) -> Details:
 
 
 def _actions(row: Row) -> list[Action]:
+    is_closed = (
+        row.session
+        and not row.is_open
+        and (row.session["endedAt"] or row.task is current_task(row.session))
+    )
     allowed: dict[Action, object] = {
         "undo": row.dismissed,
         "tick": row.is_hand_kept and row.shelf != "done",
@@ -209,10 +214,8 @@ def _actions(row: Row) -> list[Action]:
         "open": row.session,
         "send": row.is_open,
         "stop": row.is_open and row.session and row.session["turn"] == "running",
-        "resume": row.session
-        and not row.is_open
-        and (row.session["endedAt"] or row.task is current_task(row.session)),
-        "jump": row.session and not row.session["endedAt"],
+        "resume": is_closed,
+        "jump": row.session and not is_closed,
         "copy": row.session,
     }
     return [action for action, applies in allowed.items() if applies]

@@ -39,6 +39,8 @@ def session_detail(
 ) -> SessionDetail:
     session, listed = session_of(row), listed_row(writer, row)
     turns = _turns(paths, session, transcripts, max(1, min(count, MAX_TURNS)))
+    if session["turn"] == "running" == turns[0]["ending"] and not (row.is_open or row.archived):
+        turns[0]["ending"] = "interrupted"  # It was killed, so its last words are no result.
     shortened = activity_of(writer, row, REMARK_LENGTH)
     return {
         "session": listed["session"],
@@ -86,7 +88,7 @@ def _turns(paths: Paths, session: Session, transcripts: Transcripts, count: int)
         return [{**_kept_turn(paths, session)[0], "isFirst": False}, *turns]
     if not (latest["prompt"] or latest["unprompted"]):
         latest["prompt"] = session["prompt"]
-    # Some agents record no interrupt or error, and one that is killed records nothing.
+    # Some agents record no interrupt or error.
     if session["turn"] in ("interrupted", "failed") and latest["ending"] == "running":
         latest["ending"] = session["turn"]
     return turns

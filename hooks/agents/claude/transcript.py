@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
     from agent_board.hooks.recording.event import Payload, Record
 
-ROW_SIGNS = (b'"type":"user"', b'"type":"assistant"', b'"type":"system"')
+_STOPPED = "hook_stopped_continuation"
+ROW_SIGNS = (b'"type":"user"', b'"type":"assistant"', b'"type":"system"', _STOPPED.encode())
 EDIT_SIGNS = (b'"structuredPatch"',)
 AFTER_LIMIT = "Your claude.ai usage limit has reset."  # How Claude Code prompts itself to go on.
 # A command that the terminal carries out by itself, and its output. A skill's command looks the
@@ -32,6 +33,9 @@ def records_of(row: Payload) -> Iterator[Record]:
         return
     if kind == "system":
         yield from _system(row, at)
+    elif kind == "attachment" and row[kind]["type"] == _STOPPED:
+        if row[kind]["hookEvent"].startswith("PostTool"):  # As `stop` ends a turn.
+            yield {"kind": "interrupt", "at": at}
     elif kind in ("user", "assistant"):
         content = row["message"]["content"]
         blocks = [{"type": "text", "text": content}] if isinstance(content, str) else content

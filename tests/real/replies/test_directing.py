@@ -78,6 +78,8 @@ def test_a_session_is_sent_on_steered_queued_for_and_stopped(begin, agent, home,
     assert read_sessions(home.paths)[0][0]["prompt"] == "Only add an index"
     assert not model.received("Drop the tables")
     assert not model.received("Then deploy")
+    if agent.name in ("claude", "codex"):
+        assert "turn was interrupted" in home.call("show", director.session, "--turns", "2").stdout
 
 
 def test_an_instruction_answers_no_dialog_and_a_stop_closes_one(
@@ -193,6 +195,7 @@ def test_a_dismissed_instruction_is_not_read_after_a_resume(begin, agent, person
         director.send(text)
     agent.shut_down(terminal)
     card = person.card("Drop the tables")
+    assert "turn was interrupted" in agent.home.call("show", director.session).stdout
     assert "may still read" in person.listed()[card]
     person.answer(card, "--dismiss")
     resumed(agent, director)
