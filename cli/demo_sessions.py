@@ -62,7 +62,9 @@ class SampleSessions:
     def edit(self, session_id: str, path: Path, text: str, at: float) -> None:
         patch = patch_between(path.read_text(), text)
         path.write_text(text)
-        self.edits[session_id].append({"path": str(path), "patch": patch, "at": at})
+        self.edits[session_id].append(
+            {"path": str(path), "patch": patch, "content": None, "at": at}
+        )
 
     def turns_of(self, session: Session, count: int) -> list[PastTurn]:
         return [turn.copy() for turn in self.turns[session["id"]][::-1][:count]]

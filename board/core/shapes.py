@@ -179,6 +179,7 @@ class PastTurn(TypedDict):
 class Edit(TypedDict):
     path: str  # absolute
     patch: str  # "" if the transcript has none
+    content: str | None  # the whole file, if it may have replaced lines that the patch lacks
     at: float
 
 

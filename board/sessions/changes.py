@@ -19,6 +19,7 @@ from agent_board.board.system.git import worktree_of
 from agent_board.board.system.worktrees import LARGEST_FILE, Change, Move, Worktree
 
 if TYPE_CHECKING:
+    from agent_board.board.core.shapes import Edit
     from agent_board.board.view_types import ChangedFile as ChangedFile
     from agent_board.board.view_types import Changes as Changes
     from agent_board.board.view_types import Status as Status
@@ -39,9 +40,10 @@ class _Survey:
         self._session = session = session_of(row)
         self._root = os.path.realpath(worktree_of(session["cwd"])) if session["cwd"] else ""
         self._began, self._ended = _span(row, transcripts)
-        self._own: dict[str, list[str]] = {}  # patches, by real path
+        self._own: dict[str, list[Edit]] = {}  # by real path
         for edit in transcripts.edits_of(session):
-            self._own.setdefault(os.path.realpath(edit["path"]), []).append(edit["patch"])
+            self._own.setdefault(os.path.realpath(edit["path"]), []).append(edit)
+        self._undone: set[str] = set()  # tracked, so as they were before unless git shows a change
         self._theirs: dict[str, str] = {}  # another session's title, by real path
         self._notes: list[str] = []
         self._files: dict[str, ChangedFile] = {}
@@ -59,9 +61,9 @@ class _Survey:
                     self._notes.append(words.say("gitFailed", reason=error))
             elif root == self._root:
                 self._notes.append(words["noRepository" if os.path.isdir(root) else "folderGone"])
-        for path, patches in self._own.items():
+        for path, edits in self._own.items():
             if path not in self._files:
-                self._add_own_edits(path, patches)
+                self._add_own_edits(path, [edit["patch"] for edit in edits])
         if self._others > MOST_FILES:
             self._notes.append(words.say("moreFiles", n=self._others - MOST_FILES))
         files = sorted(self._files.values(), key=lambda file: file["path"])
@@ -106,6 +108,9 @@ class _Survey:
             brought_in = {change.path for change in changes} - uncommitted
         elif head and not moves:
             self._notes.append(self._words["noReflog"])
+        else:
+            tracked = (f"{tree.root}/{path}" for path in tree.tracked()) if self._own else ()
+            self._undone.update(self._own.keys() & tracked)
 
         def is_wanted(path: str) -> bool:
             """In a worktree that it only reached into, nothing but its own edits counts."""
@@ -144,6 +149,8 @@ class _Survey:
             status = "deleted"
         note = self._words["ownEdits" if all(patches) else "noPatchRecorded"]
         self._add_patch(path, status, "\n".join(filter(None, patches)), [note])
+        if path in self._undone:
+            self._files[path].update({"status": "changed", "added": 0, "removed": 0})
 
     def _add_patch(self, path: str, status: Status, patch: str, notes: list[str]) -> None:
         if not self._fits(sum(counts := line_counts(patch))):
@@ -158,8 +165,8 @@ class _Survey:
             notes.append(words.say("alsoEditedBy" if is_own else "editedBy", title=title))
         elif not is_own:
             notes.append(words["notOwnEdit"])
-        elif patch and net_lines(patch) != net_lines("\n".join(self._own[path])):
-            notes.append(words["notOnlyOwnEdits"])
+        elif patch and (doubt := _doubt_about(path, patch, self._own[path])):
+            notes.append(words[doubt])
         if os.path.lexists(path) and _changed_at(path) > self._ended:
             notes.append(words["changedSince"])
         name = path.removeprefix(f"{self._root}/") if self._root else path
@@ -176,6 +183,21 @@ class _Survey:
         fits = lines <= self._lines_left
         self._lines_left -= lines * fits
         return fits
+
+
+def _doubt_about(path: str, patch: str, edits: list[Edit]) -> str:
+    """The key of the words for why the patch may be more than those edits; "" if it is not."""
+    patches = [edit["patch"] for edit in edits]
+    if net_lines(patch) == net_lines("\n".join(patches)):
+        return ""
+    for number, edit in reversed(list(enumerate(edits))):
+        if edit["content"] is not None:  # Nothing from before it is left.
+            patches = patches[number + 1 :]
+            made = "\n".join([patch_of_file(edit["content"], "+"), *patches])
+            if net_lines(made) == net_lines(patch_of_file(_text_of(path) or "", "+")):
+                return ""
+            break
+    return "notOnlyOwnEdits" if all(patches) else "editsLackLines"
 
 
 def _span(row: Row, transcripts: Transcripts) -> tuple[float, float]:

@@ -76,6 +76,9 @@ class Worktree:
         listing = ("log", "--no-walk", "--format=", "--name-only", "--no-renames", "--root", "-z")
         return set(self._fields(*listing, *commits, "--")) if commits else set()
 
+    def tracked(self) -> list[str]:
+        return self._fields("ls-files", "-z")
+
     def untracked(self) -> list[str]:
         return self._fields("ls-files", "--others", "--exclude-standard", "-z")
 

@@ -98,7 +98,7 @@ class Record(TypedDict, total=False):
             "message",  # `text`; `ending` if a dialog will follow the turn
             "call",  # `id`, `tool`, `input`; `text` is its command or file
             "result",  # `id`, `failed`, `unfinished`
-            "edit",  # `path`; `text` is its patch
+            "edit",  # `path`; `text` is its patch; `content` as in `Edit`
             "usage",  # `id`, `model`, `tokens`, `hour_writes`, `cost`, `session`
             "turn_end",  # `text`, unless that is the last message's
             "interrupt",
@@ -124,6 +124,7 @@ class Record(TypedDict, total=False):
     failed: bool
     unfinished: bool  # the model has control again, while the call goes on
     path: str
+    content: str | None
     model: str
     tokens: dict[str, int]  # input, output, cacheRead, cacheCreation
     hour_writes: int  # the part of cacheCreation that is kept for an hour

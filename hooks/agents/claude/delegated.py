@@ -38,4 +38,5 @@ def _edits(row: Payload, results: dict[str, str]) -> Iterator[Record]:
         elif block.get("name") in _TOOLS and (result := results.get(block["id"])):
             given, at = block["input"], parse_time(row["timestamp"]) or 0
             patch = patch_of_file(given["content"], "+") if result.startswith(_CREATED) else ""
-            yield {"kind": "edit", "at": at, "path": str(given["file_path"]), "text": patch}
+            path, content = str(given["file_path"]), given.get("content")
+            yield {"kind": "edit", "at": at, "path": path, "text": patch, "content": content}

@@ -73,7 +73,9 @@ def _event(event: Payload, at: float) -> Iterator[Record]:
     elif kind == "FileChange" and event["item"].get("status") not in ("failed", "declined"):
         for path, change in event["item"]["changes"].items():
             path = change.get("move_path") or path
-            yield {"kind": "edit", "at": at, "path": path, "text": _patch(change)}
+            edit: Record = {"kind": "edit", "at": at, "path": path, "text": _patch(change)}
+            # "Add File" also overwrites.
+            yield {**edit, "content": change.get("content")} if change["type"] == "add" else edit
     elif kind == "turn_aborted":
         yield {"kind": "interrupt", "at": at}
     elif kind == "token_count":

@@ -98,7 +98,8 @@ def tool_records(part: Payload) -> Iterator[Record]:
         failed = state["status"] == "error" or bool(state.get("metadata", {}).get("exit"))
         yield {"kind": "result", "at": at, "id": call_id, "failed": failed}
         for path, patch in () if failed else _edited(tool, state):
-            yield {"kind": "edit", "at": at, "path": path, "text": patch}
+            content = given.get("content") if tool == "write" else None
+            yield {"kind": "edit", "at": at, "path": path, "text": patch, "content": content}
 
 
 def _edited(tool: str, state: Payload) -> list[tuple[str, str]]:

@@ -68,6 +68,7 @@ def _edits(session: Session, records: Iterator[Record]) -> list[Edit]:
         {
             "path": os.path.normpath(os.path.join(session["cwd"], each["path"])),
             "patch": each.get("text", ""),
+            "content": each.get("content"),
             "at": each["at"],
         }
         for each in records

@@ -89,6 +89,13 @@ def test_lines_that_were_uncommitted_before_it_began_are_not_passed_off_as_its_o
     assert "do not explain every line" in diff(home)["app.py  changed  +2 -1"]
 
 
+def test_edits_that_were_put_back_count_as_no_lines(home, repo):
+    repo.begin().writes(repo.root / "app.py", "new\n").writes(repo.root / "app.py", "old\n")
+    shown = diff(home)
+    assert list(shown) == ["1 file, +0 -0", "app.py  changed  +0 -0"]
+    assert shown["app.py  changed  +0 -0"].endswith("-new\n+old")
+
+
 def test_what_a_merge_brought_in_is_left_out(home, repo):
     repo.git("checkout", "-b", "upstream", seconds=-40)
     repo.commit({"notes.md": "upstream\n"}, seconds=-30)

@@ -51,6 +51,19 @@ def test_a_long_message_and_each_edit_are_read_whole(driver, drive, home):
     assert home.run("diff", title).stdout.endswith("added  +1 -0\n@@ -0,0 +1,1 @@\n+Closed\n")
 
 
+@pytest.mark.parametrize("driver", [Codex, OpenCode2])
+def test_an_overwrite_that_is_recorded_without_the_old_lines_explains_its_file(driver, drive, home):
+    agent, sign = drive(driver), home.project / "sign.txt"
+    Repository(home).commit({sign.name: "For sale\n"}, seconds=-60)
+    agent.connect()
+    agent.model.play(*edits(agent, str(sign)), Say("Done."))
+    agent.run("Paint the sign", *UNASKED.get(agent.name, ()))
+    title = wait_until(lambda: home.board()["doneRecently"])[0]["title"]
+    assert "sign.txt  changed  +1 -1\n@@" in home.run("diff", title).stdout
+    sign.write_text("Closed\nOn Sundays\n")
+    assert "do not explain every line" in home.run("diff", title).stdout
+
+
 def test_what_claude_codes_subagent_edits_is_the_sessions(claude, home):
     claude.connect()
     claude.model.play(*edits(claude, str(home.project / "sign.txt")), Say("Done."), when="Use red")
