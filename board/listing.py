@@ -233,7 +233,7 @@ def _remarks(writer: DocumentWriter, row: Row) -> list[Cell]:
         warning = words.say("overlaps" if more else "overlap", name=name, title=title, n=more)
         found.append((writer.text(warning), "red"))
     if row.nearly_full:
-        found.append((words.say("nearlyFull", percent=row.nearly_full), "yellow"))
+        found.append((words.say("nearlyFull", percent=row.nearly_full), "red"))
     if row.shelf != "done" and (due := _due(row, now)):
         key, colour = ("overdue", "red") if due < local_date(now) else ("due", "yellow")
         found.append((words.say(key, date=due), colour))

@@ -68,7 +68,7 @@ def modified_at(path: str) -> float:
     """0 if it cannot be told."""
     try:
         return os.path.getmtime(path)
-    except OSError:
+    except (OSError, ValueError):
         return 0
 
 

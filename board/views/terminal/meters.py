@@ -40,12 +40,13 @@ def account_lines(accounts: list[ShownAccount], width: int) -> list[Line]:
 
 def session_line(meters: SessionMeters, width: int) -> list[Line]:
     """One line, in which the model's name gives way first."""
-    colour, percent = "yellow" if meters["nearlyFull"] else "", meters["percent"]
+    colour, percent = "red" if meters["nearlyFull"] else "", meters["percent"]
     figures = joined([(meters["context"], colour or MUTED), (meters["spent"], MUTED)])
     if not (figures or meters["model"]):
         return []
     room = width - width_of(figures) - 3
-    model = [(shortened(meters["model"], max(12, room)), MUTED)]
+    model: Line = [(meters["model"], MUTED)]
+    model = fit(model, min(width_of(model), max(12, room)))  # Its end is often just a date.
     model += [(" · ", MUTED)] * bool(meters["model"] and figures)
     if percent is not None and width_of(model + figures) + _BAR < width:
         figures = [*bar(percent, 100, colour or "cyan"), (" ", ""), *figures]

@@ -6,8 +6,11 @@ import time
 
 import pytest
 
+from agent_board.hooks.agents.opencode import meters as opencode
+from agent_board.hooks.agents.shared.gauges import read_gauge
 from tests.support.board.live import board_on, until
-from tests.support.metered import SONNET, MeteredClaude, only_session
+from tests.support.metered import SONNET, MeteredClaude, live_state, only_session
+from tests.support.transcripts import lines_of
 
 
 def warnings(board):
@@ -105,3 +108,26 @@ def test_a_session_is_shown_even_if_the_index_cannot_be_made(home):
     (home.path / "file").touch()
     shown = home.call("show", "session-one", env={"XDG_CACHE_HOME": str(home.path / "file")}).stdout
     assert "context 25% of 200k\n" in shown
+
+
+def test_a_transcript_that_cannot_be_opened_costs_only_the_meters(home):
+    session = MeteredClaude(home)
+    session.transcript = "/no\0where"
+    session.prompt("Mend the door")
+    assert live_state(home)["shelves"]["working"]
+
+
+def test_gemini_and_opencode_forget_their_context_only_when_a_compaction_succeeds(tmp_path):
+    reply = {"type": "gemini", "content": "Done.", "model": "pro", "tokens": {"input": 900}}
+    filler = {"type": "gemini", "content": [{"text": "Got it. Thanks for the additional context!"}]}
+    repeated = {"type": "gemini", "content": [{"text": "Done."}]}
+    for rows, context in (([reply, repeated], 900), ([reply, filler, repeated], None)):
+        (path := tmp_path / "chat.jsonl").write_bytes(lines_of(rows))
+        assert (
+            read_gauge("gemini", str(path)).items() >= {"model": "pro", "context": context}.items()
+        )
+    summary = {"role": "assistant", "summary": True}
+    for done in ({"role": "compaction", "status": "completed"}, summary | {"finish": "stop"}):
+        assert opencode.gauge_in(done, "") == {"context": None}
+    for undone in ({"role": "compaction", "status": "failed"}, summary):
+        assert opencode.gauge_in(undone, "") == {}

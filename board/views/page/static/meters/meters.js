@@ -20,7 +20,7 @@ function usageWindow({ length, percent, resets, colour }) {
 }
 
 export function sessionMeters({ model, context, percent, nearlyFull, spent }) {
-  const filled = context && h("span.gauge", { "data-colour": nearlyFull ? "yellow" : "" }, bar(percent), context);
+  const filled = context && h("span.gauge", { "data-colour": nearlyFull ? "red" : "" }, bar(percent), context);
   const parts = [model && h("span", {}, model), filled, spent && h("span", {}, spent)];
   return parts.some(Boolean) && h("span.meters", {}, parts);
 }
