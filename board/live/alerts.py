@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     IsTypedIn = Callable[[Session, float], bool]
 
 REMINDER = 10 * MINUTE
+_SLEEP = 30  # seconds; a shorter one changes nothing
 TYPING = 20  # seconds since the last key, within which the person is taken to be at that pane
 
 
@@ -68,6 +69,7 @@ class Alerts:
         self._words = alert_words(words.lang)
         self._noticed: tuple[Sequence[tuple[ListedCard, str]], SessionNews] = (), SessionNews()
         self._open: dict[str, tuple[float, News]] = {}  # each with the time since when it is news
+        self._clocks_lead = 0.0  # over the timers, which stand still while the machine sleeps
         self._held: dict[str, float] = {}  # until when, by session
         self._record = stamp(paths.alerts), Announcements(paths)
         self._deliveries: list[threading.Thread] = []
@@ -109,7 +111,10 @@ class Alerts:
             delivery.join()
 
     def _take_in(self, now: float) -> None:
-        before = self._open
+        # After a sleep, the waits start again: the person is back, and the network may not be.
+        lead = now - time.monotonic()
+        before = {} if lead - self._clocks_lead > _SLEEP else self._open
+        self._clocks_lead = lead
         self._open = {
             key: (since, news)
             for key, (since, news) in before.items()

@@ -79,7 +79,7 @@ class Watcher:
     def _look(self) -> float:
         """Send what is due. Returns when the next alert is, or infinity."""
         try:
-            is_old = time.monotonic() - self._read_at > _REREAD
+            is_old = abs(time.time() - self._read_at) > _REREAD  # The machine may have slept.
             if is_old or self._awaits_reply or self._reader.is_outdated():
                 self._read()
             due, failure = self._alerts.send_due(time.time()), ""
@@ -94,7 +94,7 @@ class Watcher:
 
     def _read(self) -> None:
         writer, receipts = self._reader.read(), read_receipts(self._paths)
-        board, self._read_at = writer.board, time.monotonic()
+        board, self._read_at = writer.board, time.time()
         cards = [
             (listed_card(writer, card), self._reply_state(card) if card.id in receipts else "")
             for card in board.cards

@@ -2,8 +2,11 @@
 
 import asyncio
 import os
+import time
 from contextlib import suppress
 from typing import IO, Any
+
+_GLANCE_SECONDS = 1
 
 
 class LongLineError(Exception):
@@ -34,8 +37,7 @@ class Pipes:
         while (end := self._heard.find(b"\n", searched, self._longest + 1)) < 0:
             if (searched := len(self._heard)) > self._longest:
                 raise LongLineError
-            async with asyncio.timeout(silence):
-                more = await read_some(self._source)
+            more = await (self._read_within(silence) if silence else read_some(self._source))
             if not more:
                 raise EOFError
             self._heard += more
@@ -47,6 +49,18 @@ class Pipes:
         """Raises OSError."""
         async with self._writing:
             await asyncio.to_thread(self._write, f"{line}\n".encode())
+
+    async def _read_within(self, seconds: float) -> bytes:
+        """By the clock too, since a timer stands still while the machine sleeps."""
+        more, deadline = None, time.time() + seconds
+        async with asyncio.timeout(seconds):
+            while more is None:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_GLANCE_SECONDS):
+                        more = await read_some(self._source)
+                if time.time() > deadline:
+                    raise TimeoutError
+        return more
 
     def _write(self, data: bytes) -> None:
         try:

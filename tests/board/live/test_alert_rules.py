@@ -51,6 +51,10 @@ class Day:
     def stop(self, seconds, session="one", text="All fixed.", **more):
         self.event(seconds, session, kind="turn_end", text=text, **more)
 
+    def close_lid(self, seconds, length):
+        """The clock goes on, and timers do not."""
+        self.at(seconds, lambda: setattr(self, "start", self.start + length))
+
     def sleep(self, seconds):
         self._alerts.finish()
         until = self.elapsed + seconds
@@ -261,6 +265,18 @@ def test_a_fault_is_left_for_doctor_until_a_watcher_works_again(day):
         [(1, "needs you")],
         {},
     )
+
+
+def test_after_a_sleep_old_news_is_dropped_and_the_phone_waits_again(day):
+    day.prompt()
+    day.prompt(session="two")
+    day.stop(90)
+    day.ask(90, "two")
+    day.close_lid(110, 8 * HOUR)
+    day.event(5 * MINUTE, "two", kind="end")
+    day.watch()
+    ((at, alert),) = day.sent["phone"]
+    assert (at > 110 + MINUTE, alert.plain_body) == (True, "A permission request")
 
 
 def test_an_alert_that_fails_is_tried_once_and_still_has_its_reminder(day):

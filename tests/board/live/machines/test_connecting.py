@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -59,6 +60,18 @@ async def test_a_host_that_falls_silent_is_given_up(home, far, monkeypatch):
     far.says(HELLO, {"frame": empty_state()})
     far.follow()
     async with board_on(home) as board:
+        await until(lambda: "no answer within" in str(board.state["notices"]))
+
+
+@pytest.mark.anyio
+async def test_what_a_host_said_before_this_machine_slept_is_not_current(home, far, monkeypatch):
+    monkeypatch.setattr("agent_board.board.live.machines.connection.SILENCE_SECONDS", 3600)
+    far.says(HELLO, {"frame": empty_state()})
+    far.follow()
+    async with board_on(home) as board:
+        await until(lambda: not board.state["notices"])
+        leaping = SimpleNamespace(time=lambda: time.time() + 8 * 3600)
+        monkeypatch.setattr("agent_board.board.system.pipes.time", leaping)
         await until(lambda: "no answer within" in str(board.state["notices"]))
 
 
