@@ -14,6 +14,7 @@ from contextlib import suppress
 from agent_board.board.core.errors import BoardError
 from agent_board.board.language import Words
 from agent_board.board.live.actions import LiveBoard
+from agent_board.board.live.stamps import stamp
 from agent_board.board.store.settings import read_settings
 from agent_board.board.system.desktop import has_display
 from agent_board.board.system.paths import Paths
@@ -26,17 +27,23 @@ DEFAULT_PORT = 7627
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
-    settings = read_settings(paths.settings)
-
-    def has_old_settings() -> bool:
-        with suppress(BoardError, OSError):  # With a typo in them, it could not start again.
-            return read_settings(paths.settings) != settings
-        return False
-
-    # Nobody restarts a service, which would go on sending alerts as it was told to weeks ago.
-    is_outdated = has_old_settings if os.environ.get("AGENT_BOARD_SERVICE") else None
+    # Nobody restarts a service, which would go on as it was installed and set up weeks ago.
+    is_outdated = _outdated_check(paths) if os.environ.get("AGENT_BOARD_SERVICE") else None
     board = live_board(args, paths, *CATALOGUES)
     return serve(board, args, bell=sys.stdout.isatty(), is_outdated=is_outdated)
+
+
+def _outdated_check(paths: Paths) -> Callable[[], bool]:
+    settings, install = read_settings(paths.settings), stamp(__file__)
+
+    def is_outdated() -> bool:
+        """Not with a typo in the settings or an upgrade half done: it could not start again."""
+        with suppress(BoardError, OSError):
+            is_upgraded = stamp(__file__) not in (install, None)
+            return read_settings(paths.settings) != settings or is_upgraded
+        return False
+
+    return is_outdated
 
 
 def serve(

@@ -81,6 +81,24 @@ def test_it_ends_when_the_settings_change_so_that_its_manager_starts_it_anew(hom
     assert "Traceback" not in (home.path / "job.log").read_text()
 
 
+def test_it_ends_when_it_has_been_upgraded(home):
+    installed = home.path / "serve.py"
+    installed.write_text("old")
+    code = (
+        f"from agent_board.cli.commands import serve; serve.__file__ = {str(installed)!r}\n"
+        "from agent_board.cli.main import main; raise SystemExit(main())"
+    )
+    command = [sys.executable, "-c", code, "--serve", "--no-open", "--port", "0"]
+    env = home.env | {"AGENT_BOARD_SERVICE": "1"}
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE) as running:
+        try:
+            assert running.stdout.readline()
+            installed.write_text("newer")
+            assert running.wait(60) == 0
+        finally:
+            running.kill()
+
+
 def test_a_manager_that_refuses_is_reported_and_removal_still_works(home, definition):
     (home.path / "no-bus").touch()
     said = home.call("setup", "service").stdout
