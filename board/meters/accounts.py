@@ -48,7 +48,14 @@ def read_account(paths: Paths, agent: str, folder: str) -> Account | None:
 
 
 def write_account(paths: Paths, account: Account) -> None:
-    records.write_record("account", _file(paths, account["agent"], account["folder"]), account)
+    path = _file(paths, account["agent"], account["folder"])
+    try:
+        records.read_record("account", path)
+    except records.NewerRecordError:
+        return
+    except BoardError:
+        pass  # It is damaged.
+    records.write_record("account", path, account)
 
 
 def _file(paths: Paths, agent: str, folder: str) -> str:

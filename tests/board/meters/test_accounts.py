@@ -140,3 +140,12 @@ def test_another_machines_accounts_are_checked_and_named_after_it(home):
         window |= change
         with pytest.raises(ValueError, match="windows"):
             checker.frame(frame)
+
+
+def test_a_later_releases_file_is_not_overwritten(home):
+    session = MeteredClaude(home).requests(100)
+    session.refreshes_status((42, SOON), (13, LATER))
+    (path,) = stored(home)
+    path.write_text('{"version": 99}')
+    session.refreshes_status((43, SOON), (13, LATER))
+    assert path.read_text() == '{"version": 99}'
