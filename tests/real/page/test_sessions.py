@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from agent_board.hooks.recording.recorder import record
+from tests.support.board.attended import Attended
 from tests.support.drive import Session
 from tests.support.page.looking import button, card, expect_copied, outcome, pane, row
 from tests.support.page.talking import LONG_RESULT, commit_files, take_turn
@@ -154,6 +155,22 @@ def test_an_instruction_that_a_stop_held_back_is_shown_once(demo, visit):
     button(shown, "Stop this turn?").click()
     expect(card(shown, "Log each retry").get_by_role("textbox")).to_have_value("Log each retry")
     expect(shown.locator(".outbox")).not_to_contain_text("Log each retry")
+
+
+def test_a_click_meant_for_stop_does_not_say_yes_to_the_offer_that_follows(home, page):
+    session = Attended(home, "one")
+    shown = open_session(page, "Fix the login bug")
+    expect(button(shown, "Stop")).to_be_visible()
+    shown.locator(".now [data-key=y]").evaluate("""yes => new MutationObserver(() => {
+        if (!yes.hidden) yes.dispatchEvent(new MouseEvent("click", { detail: 1 }));
+    }).observe(yes, { attributeFilter: ["hidden"] })""")
+    session.stop("I fixed the bug, and all tests pass. Want me to also deploy it?")
+    with session.start_hook("Stop", "--await-reply") as waiter:
+        try:
+            expect(page.locator("#toast")).to_contain_text("moved")
+            assert waiter.poll() is None
+        finally:
+            waiter.kill()
 
 
 def test_keys_never_stop_the_open_session_while_another_is_selected(demo, visit):

@@ -1,10 +1,11 @@
 // The foot of the pane: what the session is doing, Stop, the next instruction and its delivery.
 
 import { newChallenge } from "../common/access.js";
-import { attempt, once } from "../common/actions.js";
+import { attempt, once, toast } from "../common/actions.js";
 import { call, showError } from "../common/connection.js";
 import { h, isPlainEnter, redraw, setText, show } from "../common/dom.js";
 import { dropDraft, loadDraft, saveDraft } from "../common/drafts.js";
+import { cameTooSoon } from "../common/steadiness.js";
 import { say } from "../common/words.js";
 
 const CONFIRM_MS = 5000;
@@ -25,7 +26,7 @@ export class Directing {
   #messageId; // The same words, sent again after a dropped connection, go out once.
   #doing = h("span.doing");
   #stop = h("button.stop", { "data-key": "S", click: once(() => this.#stopTurn()), hidden: "" }, say("stopTurn"));
-  #yes = h("button", { "data-key": "y", click: once(() => this.#sayYes()), hidden: "" }, say("yes"));
+  #yes = h("button.choice", { "data-key": "y", click: once((click) => this.#sayYes(click)), hidden: "" }, say("yes"));
   #outbox = h("ul.outbox");
   #buttons = h("span.modes");
   #hint = h("p.hint");
@@ -132,7 +133,9 @@ export class Directing {
     this.#typed();
   }
 
-  #sayYes() {
+  /** Yes takes the place of Stop as a turn ends. */
+  #sayYes(click) {
+    if (cameTooSoon(click)) return toast(say("justMoved"));
     return this.#act("say_yes", { card_id: this.#question.id });
   }
 
