@@ -96,6 +96,17 @@ def test_edits_that_were_put_back_count_as_no_lines(home, repo):
     assert shown["app.py  changed  +0 -0"].endswith("-new\n+old")
 
 
+def test_half_a_private_key_hides_nothing_after_it(home, repo):
+    key = f"-----BEGIN RSA PRIVATE {'KEY'}-----\nComment: my old host\n\n{'MIIEow' * 9}\nIBAA...\n"
+    text = f"{key}\n3 tests still fail, do not deploy."
+    repo.begin().writes(repo.root / "keys.md", text).ends(text)
+    for command in ("show", "diff"):
+        shown = home.call(command, "one").stdout
+        assert "do not deploy" in shown
+        assert "MIIE" not in shown
+        assert "IBAA" not in shown
+
+
 def test_what_a_merge_brought_in_is_left_out(home, repo):
     repo.git("checkout", "-b", "upstream", seconds=-40)
     repo.commit({"notes.md": "upstream\n"}, seconds=-30)
