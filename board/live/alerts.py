@@ -22,8 +22,8 @@ from agent_board.board.live.news import (
     alert_words,
     news_of,
 )
-from agent_board.board.live.stamps import stamp
 from agent_board.board.store.announcements import Announcements
+from agent_board.board.system.files import stamp
 from agent_board.board.system.paths import Paths
 
 if TYPE_CHECKING:

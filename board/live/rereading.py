@@ -12,7 +12,7 @@ from agent_board.board.core.sessions import name_of
 from agent_board.board.core.shapes import Evidence, Session
 from agent_board.board.document import DocumentWriter
 from agent_board.board.language import Words
-from agent_board.board.live.stamps import Stamp, board_stamps, stamp
+from agent_board.board.live.stamps import board_stamps
 from agent_board.board.markdown.progress import Progress
 from agent_board.board.model.board import Board
 from agent_board.board.model.session_rows import SILENT
@@ -20,6 +20,7 @@ from agent_board.board.reader import look_around, read_snapshot
 from agent_board.board.snapshot import Snapshot
 from agent_board.board.store.progress_file import Sightings, read_progress
 from agent_board.board.store.sidecars import read_sidecar
+from agent_board.board.system.files import Stamp, stamp
 from agent_board.board.system.paths import Paths
 
 Key = TypeVar("Key")

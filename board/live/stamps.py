@@ -4,18 +4,8 @@ import os
 
 from agent_board.board.store.installs import removal_file
 from agent_board.board.store.items import lifecycle_file
+from agent_board.board.system.files import Stamp, stamp
 from agent_board.board.system.paths import Paths
-
-Stamp = tuple[int, int, int] | None
-
-
-def stamp(path: str) -> Stamp:
-    """Differs once the file, or the folder's list of names, has changed."""
-    try:
-        found = os.stat(path)
-    except OSError:
-        return None
-    return found.st_ino, found.st_ctime_ns, found.st_size
 
 
 def board_stamps(paths: Paths) -> list[Stamp]:

@@ -11,9 +11,9 @@ from agent_board.board.language import Words
 from agent_board.board.live.alerts import Alerts, Channel
 from agent_board.board.live.channels import alert_settings, channels_for
 from agent_board.board.live.news import Alert
-from agent_board.board.live.stamps import stamp
 from agent_board.board.replies.live_sessions import LiveSessions
 from agent_board.board.store import watchers
+from agent_board.board.system.files import stamp
 from agent_board.board.system.locks import Lease
 from agent_board.board.system.paths import Paths
 

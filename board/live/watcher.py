@@ -18,10 +18,11 @@ from agent_board.board.listing import listed_card
 from agent_board.board.live.alerts import Alerts
 from agent_board.board.live.news import SessionNews
 from agent_board.board.live.rereading import Rereader
-from agent_board.board.live.stamps import Stamp, board_stamps, stamp
+from agent_board.board.live.stamps import board_stamps
 from agent_board.board.store import watchers
 from agent_board.board.store.announcements import Announcements
 from agent_board.board.store.receipts import read_receipts
+from agent_board.board.system.files import Stamp, stamp
 
 if TYPE_CHECKING:
     from agent_board.board.core.shapes import Evidence, Receipt, Session

@@ -12,7 +12,7 @@ from agent_board.board.language import Words
 from agent_board.board.replies.calls import Edit, MismatchError
 from agent_board.board.replies.routes import Dialog
 from agent_board.board.replies.whole_request import Part, part
-from agent_board.board.system.files import read_regular
+from agent_board.board.system.files import read_regular, stamp
 from agent_board.board.system.processes import is_this_machine
 
 MAX_MEGABYTES = 2
@@ -109,11 +109,11 @@ class PendingEdits:
             self.seen.append((path, None))
             return _File(exists=False)
         except OSError as error:
-            self.seen.append((path, _stamp(path)))
+            self.seen.append((path, stamp(path)))
             reason = visible_line(error.strerror or reason_of(error))
             return _File(obstacle=words.say("edit.unreadable", reason=reason))
         is_whole = data is not None and len(data) <= limit
-        self.seen.append((path, sha256(data or b"").hexdigest() if is_whole else _stamp(path)))
+        self.seen.append((path, sha256(data or b"").hexdigest() if is_whole else stamp(path)))
         if data is None:
             return _File(obstacle=words["edit.special"])
         if not is_whole:
@@ -137,11 +137,3 @@ class PendingEdits:
 def _possible(path: str) -> str:
     """The system refuses to look for a name with NUL or half a character in it."""
     return path.encode(errors="replace").decode().replace("\0", "?")
-
-
-def _stamp(path: str) -> object:
-    try:
-        found = os.stat(path)
-    except OSError:
-        return None
-    return found.st_ino, found.st_size, found.st_mtime_ns

@@ -240,3 +240,15 @@ def _fill(descriptor: int, data: bytes) -> None:
             offset, rest = offset + written, rest[written:]
     os.ftruncate(descriptor, len(data))
     os.fsync(descriptor)
+
+
+Stamp = tuple[int, int, int] | None
+
+
+def stamp(path: str) -> Stamp:
+    """Differs once the file, or the folder's list of names, has changed."""
+    try:
+        found = os.stat(path)
+    except OSError:
+        return None
+    return found.st_ino, found.st_ctime_ns, found.st_size
