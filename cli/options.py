@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, NoReturn
 
+SESSION_HELP = "its id, or a unique part of its id, title or branch"
 _NO_FLAG = "\0"  # Marks a word after `--`. No real argument can hold it.
 
 
@@ -85,7 +86,7 @@ def _language(name: str) -> str:
 
 
 def add_session(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("session", help="its id, or a unique part of its id, title or branch")
+    parser.add_argument("session", help=SESSION_HELP)
 
 
 def add_project(parser: argparse.ArgumentParser) -> None:

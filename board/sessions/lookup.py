@@ -43,12 +43,14 @@ def find_among(rows: dict[str, Row], word: str, words: Words, *, closed: bool = 
     if not found:
         raise NoSuchSessionError(words.say("noSuchSession", word=word))
     if len(found) > 1:
-        lines = [
-            clean(f"{session_of(row)['id']} · {row.project} · {row.branch} · {row.title}")
-            for row in found[:_NAMED_IN_AN_ERROR]
-        ]
+        lines = map(one_line_about, found[:_NAMED_IN_AN_ERROR])
         raise BoardError("\n".join([words.say("whichSession", word=word, n=len(found)), *lines]))
     return found[0]
+
+
+def one_line_about(row: Row) -> str:
+    parts = session_of(row)["id"], row.project, row.branch, row.title
+    return clean(" · ".join(filter(None, parts)))
 
 
 def session_named(paths: Paths, board: Board, name: str, words: Words) -> Row:

@@ -9,8 +9,9 @@ from agent_board.board.language import Words
 from agent_board.board.replies.live_sessions import LiveSessions
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.tmux import NoPaneError
-from agent_board.cli.commands.directing.naming import SESSION_HELP, read_board, session_named
+from agent_board.cli.commands.directing.naming import read_board, session_named
 from agent_board.cli.machines.reaching import visit
+from agent_board.cli.options import SESSION_HELP
 from agent_board.cli.show import words_for
 from agent_board.cli.wiring import sessions_for
 

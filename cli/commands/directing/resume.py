@@ -13,8 +13,9 @@ from agent_board.board.language import Words
 from agent_board.board.replies.resuming import Reopening, Resuming
 from agent_board.board.sessions.lookup import NoSuchSessionError, session_of
 from agent_board.board.system.paths import Paths
-from agent_board.cli.commands.directing.naming import add_session, session_named
+from agent_board.cli.commands.directing.naming import session_named
 from agent_board.cli.machines.reaching import visit
+from agent_board.cli.options import add_session
 from agent_board.cli.show import words_for
 from agent_board.cli.wiring import sessions_for
 from agent_board.hooks.agents.shared.registry import resume_arguments

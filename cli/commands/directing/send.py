@@ -12,9 +12,10 @@ from agent_board.board.core.invisible import visible
 from agent_board.board.language import Words
 from agent_board.board.replies.deliveries import MAX_TEXT, Reply, followed
 from agent_board.board.system.paths import Paths
-from agent_board.cli.commands.directing.naming import add_session, refuse_agents
+from agent_board.cli.commands.directing.naming import refuse_agents
 from agent_board.cli.commands.directing.targets import AnyDirecting, directing_of
 from agent_board.cli.machines.reaching import command_on
+from agent_board.cli.options import add_session
 from agent_board.cli.show import words_for
 
 _MOST_READ = 100 * MAX_TEXT

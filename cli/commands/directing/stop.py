@@ -3,8 +3,9 @@
 import argparse
 
 from agent_board.board.system.paths import Paths
-from agent_board.cli.commands.directing.naming import add_session, refuse_agents
+from agent_board.cli.commands.directing.naming import refuse_agents
 from agent_board.cli.commands.directing.targets import directing_of
+from agent_board.cli.options import add_session
 from agent_board.cli.show import words_for
 
 

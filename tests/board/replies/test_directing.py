@@ -79,6 +79,11 @@ def test_an_agent_with_no_route_is_read_and_says_why_it_is_not_directed(home, di
     assert not director.outbox()
 
 
+def test_a_session_that_is_found_by_a_part_is_named(busy, home):
+    assert home.call("send", "on", "second thoughts, wait").stderr.startswith("one · ")
+    assert not home.call("send", "one", "Go on").stderr
+
+
 def test_the_setting_turns_both_off(busy, home, director):
     (home.path / ".config/agent-board").mkdir(parents=True, exist_ok=True)
     (home.path / ".config/agent-board/config.toml").write_text("replies = false\n")
