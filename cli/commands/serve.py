@@ -14,9 +14,9 @@ from contextlib import suppress
 from agent_board.board.core.errors import BoardError
 from agent_board.board.language import Words
 from agent_board.board.live.actions import LiveBoard
-from agent_board.board.live.stamps import stamp
 from agent_board.board.store.settings import read_settings
 from agent_board.board.system.desktop import has_display
+from agent_board.board.system.files import stamp
 from agent_board.board.system.paths import Paths
 from agent_board.board.views.page.access import LOOPBACK, Access, last_port
 from agent_board.board.views.page.server import serve_page
