@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from agent_board.board.live.state import empty_state
 from tests.support.board.attended import Attended
 from tests.support.board.far import HELLO
 from tests.support.board.live import Recorded
@@ -71,10 +72,8 @@ def test_a_far_session_is_resumed_and_jumped_to_there(far):
 
 
 def test_an_instruction_that_is_cut_off_fails_and_is_printed_back(far):
-    frame = {"needs": [], "notices": [], "error": ""}
-    frame["shelves"] = {name: [] for name in ("working", "waiting", "stopped", "done")}
     found = json.dumps({"id": 1, "result": "claude.one"})
-    far.says(HELLO, {"frame": frame}, then=f"read call; echo '{found}'; read call")
+    far.says(HELLO, {"frame": empty_state()}, then=f"read call; echo '{found}'; read call")
     done = far.call("send", "one", stdin="My long text", check=False)
     assert (done.returncode, done.stdout) == (1, "My long text\n")
     assert "may or may not have gone through" in done.stderr
