@@ -23,11 +23,13 @@ class SampleMeters:
             )
 
     def gauge_of(self, session: Session) -> Gauge:
-        known = self._models[session["agent"]] | self._sample(session)
+        if not (sample := self._sample(session)):
+            return {}  # A hook has added it.
+        known = self._models[session["agent"]] | sample
         return {"model": known["model"], "window": known["window"], "context": known["context"]}
 
     def account_folder(self, session: Session) -> str:
         return ""
 
     def _sample(self, session: Session) -> Any:
-        return self._samples[session["agent"], session["project"], session["branch"]]
+        return self._samples.get((session["agent"], session["project"], session["branch"]))
