@@ -14,6 +14,7 @@ from contextlib import suppress
 from agent_board.board.core.errors import BoardError
 from agent_board.board.language import Words
 from agent_board.board.live.actions import LiveBoard
+from agent_board.board.live.channels import fault_in_urls
 from agent_board.board.store.settings import read_settings
 from agent_board.board.system.desktop import has_display
 from agent_board.board.system.files import stamp
@@ -28,19 +29,20 @@ DEFAULT_PORT = 7627
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
     # Nobody restarts a service, which would go on as it was installed and set up weeks ago.
-    is_outdated = _outdated_check(paths) if os.environ.get("AGENT_BOARD_SERVICE") else None
+    is_outdated = outdated_check(paths) if os.environ.get("AGENT_BOARD_SERVICE") else None
     board = live_board(args, paths, *CATALOGUES)
     return serve(board, args, bell=sys.stdout.isatty(), is_outdated=is_outdated)
 
 
-def _outdated_check(paths: Paths) -> Callable[[], bool]:
+def outdated_check(paths: Paths) -> Callable[[], bool]:
     settings, install = read_settings(paths.settings), stamp(__file__)
 
     def is_outdated() -> bool:
         """Not with a typo in the settings or an upgrade half done: it could not start again."""
         with suppress(BoardError, OSError):
-            is_upgraded = stamp(__file__) not in (install, None)
-            return read_settings(paths.settings) != settings or is_upgraded
+            now = read_settings(paths.settings)
+            if now != settings or stamp(__file__) not in (install, None):
+                return not fault_in_urls(now)
         return False
 
     return is_outdated

@@ -12,6 +12,7 @@ import pytest
 
 from agent_board.board.system import services
 from agent_board.board.views.page.access import Access, served
+from agent_board.cli.commands import serve
 from tests.support import service_manager
 from tests.support.board.live import write_settings
 from tests.support.harness.network import reserve_port
@@ -81,22 +82,18 @@ def test_it_ends_when_the_settings_change_so_that_its_manager_starts_it_anew(hom
     assert "Traceback" not in (home.path / "job.log").read_text()
 
 
-def test_it_ends_when_it_has_been_upgraded(home):
+def test_an_upgrade_outdates_it_but_nothing_does_while_it_could_not_start_again(home, monkeypatch):
     installed = home.path / "serve.py"
     installed.write_text("old")
-    code = (
-        f"from agent_board.cli.commands import serve; serve.__file__ = {str(installed)!r}\n"
-        "from agent_board.cli.main import main; raise SystemExit(main())"
-    )
-    command = [sys.executable, "-c", code, "--serve", "--no-open", "--port", "0"]
-    env = home.env | {"AGENT_BOARD_SERVICE": "1"}
-    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE) as running:
-        try:
-            assert running.stdout.readline()
-            installed.write_text("newer")
-            assert running.wait(60) == 0
-        finally:
-            running.kill()
+    monkeypatch.setattr(serve, "__file__", str(installed))
+    is_outdated = serve.outdated_check(home.paths)
+    for typo in ("remote = []", 'alert_urls = ["nosuch://topic"]', ""):
+        write_settings(home, typo)
+        assert not is_outdated()
+    installed.unlink()
+    assert not is_outdated()
+    installed.write_text("newer")
+    assert is_outdated()
 
 
 def test_a_manager_that_refuses_is_reported_and_removal_still_works(home, definition):
