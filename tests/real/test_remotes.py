@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.board.live import board_on, titles, until
 from tests.support.drive import Session
+from tests.support.harness.terminal import Terminal
+from tests.support.sandbox import wait_until
 from tests.support.sshd import SshMachine
 
 
@@ -55,3 +57,23 @@ async def test_the_live_board_follows_a_host_as_it_comes_and_goes(home, box, mon
         (again,) = await until(lambda: board.state["needs"])
         assert (again["id"], board.state["notices"], box.logins) == (card["id"], [], 2)
     await until(lambda: not box.servers())
+
+
+def test_commands_go_through_the_persons_master_connection_and_never_wait(home, box):
+    with box.persons_master() as master:
+        for _ in range(6):
+            done = home.call("--remote", "box", "sessions")
+            assert ("Build the image" in done.stdout, done.stderr) == (True, "")
+        assert (box.logins, master.poll()) == (1, None)
+
+
+def test_a_jump_brings_the_pane_to_the_front_there(home, box, processes, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("t")
+    tmux = Terminal(["cat"], folder / "s", box.home.project, box.home.env)
+    tmux.tmux("new-window", "cat")
+    attach = ["-u", "TMUX", "tmux", "-S", tmux.socket, "attach"]
+    Terminal(attach, folder / "outer", home.project, home.env)
+    wait_until(lambda: tmux.tmux("list-clients"))
+    Session(box.home, session_id="two", env={"CLAUDE_PID": str(tmux.pid)}).prompt("In a pane")
+    box.call("jump", "In a pane")
+    assert int(tmux.tmux("display-message", "-p", "#{pane_pid}")) == tmux.pid

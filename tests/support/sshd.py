@@ -8,7 +8,9 @@ import socket
 import struct
 import subprocess
 import termios
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tests.support.board.far import FarMachine
 from tests.support.harness.network import reserve_port
@@ -53,6 +55,20 @@ class SshMachine(FarMachine):
         """Kill sshd's end of each connection."""
         for server in self.servers():
             next(each for each in server.parents() if each.name().startswith("sshd")).kill()
+
+    @contextmanager
+    def persons_master(self):
+        """An ssh of the person's own, which shares its connection."""
+        ssh = [self._folder / "bin/ssh", "-N", "-oRemoteCommand=none", "box"]
+        with TemporaryDirectory(dir="/tmp") as short:  # A socket's path has a low limit.
+            with open(self._folder / "config", "a") as config:
+                config.write(f"ControlMaster auto\nControlPath {short}/master\n")
+            with subprocess.Popen(ssh, env=self.near.env) as master:
+                try:
+                    wait_until(Path(short, "master").exists)
+                    yield master
+                finally:
+                    master.kill()
 
     def is_unread_by(self, server):
         """Whether more than a heartbeat waits on that process's standard input."""
