@@ -5,13 +5,18 @@ import os
 HANDED_OVER = 3  # the descriptor under which the program finds the one that it was given
 # The shell leaves at once, so the program is no descendant of an agent, which may kill all those.
 _SCRIPT = 'cd / && exec 3<&0 && { "$@" </dev/null & }'
+# What an alert needs to leave the machine. Proxies are also named in lower case.
+NETWORK_VARIABLES = (
+    *("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY"),
+    *("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR"),
+)
 # An agent's environment holds keys, and says that its holder is part of that agent.
 _KEPT = (
     *("HOME", "PATH", "USER", "LOGNAME", "LANG", "TZ", "TMPDIR", "TMP", "TEMP", "SSH_CONNECTION"),
     *("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "LD_LIBRARY_PATH"),
-    *("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"),
+    *NETWORK_VARIABLES,
 )
-_KEPT_FAMILIES = ("LC_", "XDG_", "SSL_CERT_")
+_KEPT_FAMILIES = ("LC_", "XDG_")
 
 
 def detach(command: list[str], descriptor: int, env: dict[str, str] | None = None) -> int:

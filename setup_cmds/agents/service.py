@@ -9,6 +9,7 @@ from pathlib import Path
 from platformdirs.unix import Unix
 
 from agent_board.board.core.errors import BoardError
+from agent_board.board.system.detaching import NETWORK_VARIABLES
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.services import service_manager
 from agent_board.setup_cmds.editing.draft import Draft, Problem
@@ -20,6 +21,9 @@ _START_SECONDS = 30
 _HANDED_ON = (
     *("AGENT_BOARD_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"),
     *("LANG", "LC_ALL", "LC_MESSAGES", "PATH", "TMUX_TMPDIR"),
+    # It takes the watcher's place, so its alerts must get as far.
+    *NETWORK_VARIABLES,
+    *map(str.lower, NETWORK_VARIABLES),
 )
 
 

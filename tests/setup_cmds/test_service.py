@@ -55,10 +55,14 @@ def test_it_is_started_restarted_by_setup_and_removed(home, definition):
     assert not definition.exists()
     assert not served(home.paths)
 
+    home.env["https_proxy"] = "http://me:secret@127.0.0.1:9"
     said = home.call("setup", "service").stdout
     access, first = served(home.paths), job(home)
     assert f"The page is at {access.address}" in said
     assert first.environ()["PATH"] == home.env["PATH"]
+    assert first.environ()["https_proxy"] == home.env["https_proxy"]
+    assert not definition.stat().st_mode & 0o077
+    assert "secret" not in said + home.call("doctor", "--json", check=False).stdout
     assert access.key.text not in said + (home.path / "job.log").read_text()
     home.env["PATH"] += ":/another/shell"
     assert doctors_view(home) == []
