@@ -56,7 +56,8 @@ class SampleSessions:
         elif ending := _ENDINGS.get(event["kind"]):
             turns[-1].update({"ending": ending, "at": clock()})
             turns[-1].update({"error": text} if ending == "failed" else {"message": text})
-        if not self.played[event["session"]].sample.get("isPast"):
+        played = self.played.get(event["session"])  # None for one that a hook has added
+        if not (played and played.sample.get("isPast")):
             record(self._paths, agent, event, clock=clock)
 
     def edit(self, session_id: str, path: Path, text: str, at: float) -> None:
