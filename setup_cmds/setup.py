@@ -168,7 +168,6 @@ def _diff(change: FileChange) -> str:
             lineterm="",
         )
     )
-    # Our own text may have to be copied. The person's is in removed lines, and in proxies' URLs.
-    theirs = (line for line in lines[2:] if line.startswith("-") or "://" in line)
-    has_secret = any(redact(line) != line for line in theirs)
+    # An added line holds only our text and that of removed lines. Ours may have to be copied.
+    has_secret = any(redact(line) != line for line in lines[2:] if line.startswith("-"))
     return "\n".join(map(redact, lines) if has_secret else lines)

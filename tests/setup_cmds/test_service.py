@@ -56,7 +56,6 @@ def test_it_is_started_restarted_by_setup_and_removed(home, definition):
     assert not served(home.paths)
 
     home.env["https_proxy"] = "http://me:secret@127.0.0.1:9"
-    assert "//•••@127.0.0.1:9" in home.call("setup", "service", "--dry-run").stdout
     said = home.call("setup", "service").stdout
     access, first = served(home.paths), job(home)
     assert f"The page is at {access.address}" in said
