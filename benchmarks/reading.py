@@ -23,6 +23,8 @@ def _with_transcripts() -> Iterator[Result]:
             yield Result(name, _ratio(home, "--json"), limit=5)
             yield Result("`--status`, the same", _ratio(home, "--status"))
             yield Result("Text board, the same", _ratio(home))
+            if megabytes == 5:  # The larger ones are left unread by the index.
+                home.run("usage")
             yield Result("`sessions --json`, the same", _ratio(home, "sessions", "--json"))
             listed = json.loads(home.run("sessions", "--json").stdout)["sessions"]
             for agent, name in {each["agent"]: each["id"] for each in listed}.items():

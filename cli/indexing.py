@@ -7,7 +7,7 @@ import time
 
 from agent_board.board.core.errors import BoardError, reason_of
 from agent_board.board.index.database import index_file, with_database
-from agent_board.board.index.updating import update
+from agent_board.board.index.updating import FarBehindError, update
 from agent_board.board.language import Words
 from agent_board.board.system.paths import Paths
 from agent_board.hooks.agents.shared import records
@@ -27,7 +27,9 @@ if TYPE_CHECKING:
 _WORTH_SHOWING = 20_000_000  # bytes
 
 
-def from_index(paths: Paths, words: Words, work: Callable[[Connection], T]) -> T:
+def from_index(
+    paths: Paths, words: Words, work: Callable[[Connection], T], most: int | None = None
+) -> T:
     """Brings it up to date first, with progress on a terminal. `words` has `search`."""
     is_shown = False
 
@@ -39,7 +41,7 @@ def from_index(paths: Paths, words: Words, work: Callable[[Connection], T]) -> T
 
     def run(db: Connection) -> T:
         try:
-            update(db, paths, records, show)
+            update(db, paths, records, show, most)
         finally:
             if is_shown:
                 print("\r\x1b[K", end="", file=sys.stderr, flush=True)
@@ -48,15 +50,20 @@ def from_index(paths: Paths, words: Words, work: Callable[[Connection], T]) -> T
     return with_database(index_file(paths), run)
 
 
-def session_totals(paths: Paths, lang: str, names: list[str]) -> dict[str, Figures]:
-    """Of those that have used any tokens; none if the index cannot be written, as in a sandbox."""
+def session_totals(paths: Paths, lang: str, names: list[str]) -> dict[str, Figures] | None:
+    """Of those that have used any tokens; none if the index cannot be written, as in a sandbox.
+
+    None if the index is so far behind that the person would have to wait for it.
+    """
     from agent_board.board.index.usage import session_total
 
     def count(db: Connection) -> dict[str, Figures]:
         return {name: each for name in names if (each := session_total(db, name))["totalTokens"]}
 
     try:
-        return from_index(paths, Words(lang, "search"), count) if names else {}
+        return from_index(paths, Words(lang, "search"), count, _WORTH_SHOWING) if names else {}
+    except FarBehindError:
+        return None
     except (BoardError, OSError):
         return {}
 

@@ -13,8 +13,17 @@ if TYPE_CHECKING:
     from agent_board.board.system.paths import Paths
 
 
-def update(db: Connection, paths: Paths, records: Records, progress: Progress) -> None:
+class FarBehindError(Exception):
+    pass
+
+
+def update(
+    db: Connection, paths: Paths, records: Records, progress: Progress, most: int | None = None
+) -> None:
+    """Raises FarBehindError, and reads nothing, if there are over `most` bytes to read."""
     unread = survey(db, paths, records)
+    if most is not None and sum(each.gained for each in unread) > most:
+        raise FarBehindError
     if unread:
         from agent_board.board.index.filling import fill
 

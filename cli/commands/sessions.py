@@ -49,7 +49,10 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
         from agent_board.cli.indexing import session_totals
 
         totals = session_totals(paths, words.lang, [name_of(session_of(row)) for row in rows])
-        document = {"schemaVersion": 1, "sessions": [_described(writer, r, totals) for r in rows]}
+        document = {
+            "schemaVersion": 1,
+            "sessions": [_described(writer, r, totals or {}) for r in rows],
+        }
         print(json.dumps(document, ensure_ascii=False, separators=(",", ":")))
         return 0
 

@@ -45,9 +45,9 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
     Overlaps(past).note(writer.board)
     gauge, name = gauges.gauge_of(session_of(row)), name_of(session_of(row))
     row.nearly_full = warning_for(gauge) if row.is_open else 0
-    meters = session_meters(
-        writer, gauge, session_totals(paths, writer.words.lang, [name]).get(name)
-    )
+    if (totals := session_totals(paths, writer.words.lang, [name])) is None:
+        print(writer.words["notCounted"], file=sys.stderr)
+    meters = session_meters(writer, gauge, (totals or {}).get(name))
     detail = session_detail(paths, writer, row, past, meters, args.turns or 1)
     cards = [listed_card(writer, card) for card in (*row.cards, row.question) if card]
     if _print(detail, cards, edited_line(writer, row, past), writer.words):

@@ -85,6 +85,17 @@ def test_a_sessions_tokens_and_cost_are_those_of_usage(home):
     assert "151.0k tokens used · ~$0.06 est." in home.call("show", "session-one").stdout
 
 
+def test_show_does_not_wait_for_an_index_that_is_far_behind(home):
+    session = MeteredClaude(home).requests(50_000)
+    session.row(type="progress", data="." * 20_000_000)
+    shown = home.call("show", "session-one")
+    assert "tokens used" not in shown.stdout
+    assert "until agent-board usage" in shown.stderr
+    assert only_session(home)["usage"] is None
+    home.call("usage")
+    assert "50.5k tokens used" in home.call("show", "session-one").stdout
+
+
 def test_a_live_view_counts_behind_its_back_and_an_unknown_model_has_no_cost(home):
     session = MeteredClaude(home).requests(1000, "home-made").stops()
 
