@@ -1,6 +1,6 @@
 """What a search in either live view finds."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from agent_board.board.core.spelling import search_words, searchable
@@ -16,6 +16,11 @@ def matches(query: str, listed: Mapping[str, Any]) -> bool:
     words = search_words(query)
     text = searchable("\n".join(_texts(listed))) if words else ""
     return all(word in text for word in words)
+
+
+def names_of(listed: Iterable[Mapping[str, Any]]) -> list[str]:
+    """The keys and sessions of cards and rows, so that no hit repeats one of them."""
+    return [each[field] for each in listed if not each["host"] for field in ("key", "session")]
 
 
 def _texts(listed: Mapping[str, Any]) -> Iterator[str]:

@@ -23,7 +23,7 @@ from agent_board.board.views.page.access import LOOPBACK, Access, last_port
 from agent_board.board.views.page.server import serve_page
 from agent_board.cli.live_board import live_board
 
-CATALOGUES = ("sessions", "page", "phone")
+CATALOGUES = ("sessions", "page", "past", "phone")
 DEFAULT_PORT = 7627
 
 

@@ -11,7 +11,7 @@ from agent_board.board.system.paths import Paths
 from agent_board.board.views.terminal.app import BoardApp
 from agent_board.cli.live_board import live_board
 
-CATALOGUES = ("terminal",)
+CATALOGUES = ("terminal", "past")
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 _LIGHT_BACKGROUNDS = ("7", "15")
 

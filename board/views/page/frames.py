@@ -13,7 +13,8 @@ from agent_board.board.schema import FinishedTask
 from agent_board.board.views.by_session import current_of, everything, unread_after
 from agent_board.board.views.search import matches
 
-_FIRST_SHOWN = {"needs": 50, "working": 50, "waiting": 30, "stopped": 8, "done": 8, "archived": 8}
+_FIRST_SHOWN = {"needs": 50, "working": 50, "waiting": 30, "stopped": 8, "done": 8}
+_FIRST_SHOWN |= {"archived": 8, "found": 20}
 _SHOWN_OF_A_DAY = 100
 
 
@@ -25,6 +26,9 @@ class View(BaseModel):
     kept: list[str] = []  # and those with these keys, which the person has opened since
     session: str = ""  # the one in the pane
     more: dict[str, NonNegativeInt] = {}  # by list, how many to show beyond the first
+
+    def room_in(self, name: str) -> int:
+        return _FIRST_SHOWN[name] + self.more.get(name, 0)
 
     def narrow(self, listed: list[Any]) -> list[Any]:
         if self.project:
@@ -43,7 +47,7 @@ def frame_of(state: LiveState, view: View, words: Words) -> dict[str, Any]:
         matching = view.narrow(listed)
         if view.unread and name != "needs":
             matching = [row for row in matching if row["unread"] or row["key"] in view.kept]
-        shown = matching[: _FIRST_SHOWN[name] + view.more.get(name, 0)]
+        shown = matching[: view.room_in(name)]
         if name == "needs" and view.session:  # The pane has its cards, whatever the filters.
             shown += [
                 card for card in listed if card["session"] == view.session and card not in shown
@@ -56,7 +60,7 @@ def frame_of(state: LiveState, view: View, words: Words) -> dict[str, Any]:
     rows: list[Any] = [row for shelf in state["shelves"].values() for row in shelf]
     return {
         "lists": lists,
-        # History and the archive are fetched apart, and must hear of a new filter too.
+        # Hits, History and the archive are fetched apart, and must hear of a new filter too.
         "filters": [view.query, view.project, view.agent, view.unread, view.more],
         "pane": {
             "session": view.session,
@@ -100,7 +104,7 @@ def days_of(tasks: list[FinishedTask], view: View, days: int, now: float) -> lis
 
 def found_in_archive(tasks: list[ArchivedTask], view: View) -> dict[str, Any]:
     matching = view.narrow(tasks)
-    shown = matching[: _FIRST_SHOWN["archived"] + view.more.get("archived", 0)]
+    shown = matching[: view.room_in("archived")]
     return {"total": len(tasks), "matching": len(matching), "shown": shown}
 
 

@@ -6,7 +6,9 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from agent_board.board.core.times import MAX_DAYS
+from agent_board.board.index.search import MOST_HITS
 from agent_board.board.live.protocol import Action, Service
+from agent_board.board.views.by_session import everything
 from agent_board.board.views.page.frames import (
     View,
     days_of,
@@ -15,6 +17,7 @@ from agent_board.board.views.page.frames import (
     next_unread,
 )
 from agent_board.board.views.page.texts import Texts
+from agent_board.board.views.search import names_of
 
 
 class PageService(Service):
@@ -36,6 +39,15 @@ class PageService(Service):
     async def archived(self) -> dict[str, Any]:
         return found_in_archive(await self._board.archived(), self._view or View())
 
+    async def found(self) -> dict[str, Any]:
+        view = self._view or View()
+        limit = min(view.room_in("found"), MOST_HITS)
+        listed = names_of(view.narrow(everything(self._board.state)))
+        found = await self._board.search(
+            view.query, limit, project=view.project, agent=view.agent, listed=listed
+        )
+        return {**found, "hasMore": limit < min(found["total"], MOST_HITS)}
+
     def _frame(self) -> object:
         if self._view is None:
             return None
@@ -45,7 +57,7 @@ class PageService(Service):
     def _actions(self) -> list[Action]:
         texts = Texts(self._board)
         return [
-            *(self.look, self.ping, self.next_unread, self.history, self.archived),
+            *(self.look, self.ping, self.next_unread, self.history, self.archived, self.found),
             *(texts.whole_request, texts.session, texts.diff),
             *super()._actions(),
         ]

@@ -1,14 +1,12 @@
-"""The lines that describe the selected entry, and the history."""
+"""The lines that describe the selected entry."""
 
 from __future__ import annotations
 
-from collections import Counter
 from typing import TYPE_CHECKING
 
-from agent_board.board.core.times import date_before
 from agent_board.board.language import Words
-from agent_board.board.schema import FinishedTask
 from agent_board.board.views.terminal.entries import ListEntry
+from agent_board.board.views.terminal.hits import found_lines
 from agent_board.board.views.terminal.keys import BY_ACTION, DIGITS
 from agent_board.board.views.terminal.lines import (
     MUTED,
@@ -36,8 +34,6 @@ _STEP_MARKS = {
     "blocked": ("!", "red"),
     "cancelled": ("×", MUTED),
 }
-_BARS = " ▁▂▃▄▅▆▇█"
-_CHART_HEIGHT = 4
 
 
 def subject(entry: ListEntry, request: list[Line] | None, width: int, *, snug: bool) -> list[Line]:
@@ -56,7 +52,9 @@ def subject(entry: ListEntry, request: list[Line] | None, width: int, *, snug: b
     remarks = [line for text, style in listed["remarks"] for line in wrapped(text, style, width)]
     lines += flowed(remarks, width)
     gap: list[Line] = [] if snug else [[]]
-    if card and request is not None:
+    if entry.hit:
+        lines += found_lines(entry.hit, width)
+    elif card and request is not None:
         lines += [*gap, *request]
     elif card and card["kind"] == "stuck":
         lines += [*gap, *wrapped(card["note"] or "", "bold red", width)]
@@ -126,46 +124,6 @@ def empty_board(project: str | None, words: Words, width: int) -> list[Line]:
     return lines
 
 
-def history(
-    tasks: list[FinishedTask], days: int, now: float, words: Words, width: int
-) -> list[Line]:
-    per_day = Counter(task["finishedDate"] for task in tasks)
-    lines: list[Line] = [[(words.say("finished", n=days), "bold"), (f"  {len(tasks)}", MUTED)], []]
-    if not tasks:
-        return [*lines, [(words["nothingFinished"], MUTED)]]
-    dates = [date_before(now, back) for back in reversed(range(min(days, width)))]
-    lines += _chart([per_day[date] for date in dates], dates, width)
-    day = ""
-    for task in tasks:
-        if task["finishedDate"] != day:
-            day = task["finishedDate"]
-            lines += [[], [(day, "bold"), (f"  {per_day[day]}", MUTED)]]
-        project = fit([(task["project"], "blue")], min(18, width // 4))
-        title = [(f" {task['title']}", ""), (f"  {task['agent']}", MUTED)]
-        lines.append(fit([("✓ ", "green"), *project, *title], width))
-    return lines
-
-
-def _chart(counts: list[int], dates: list[str], width: int) -> list[Line]:
-    column, steps = min(7, width // len(counts)), len(_BARS) - 1
-    bar, tallest = max(1, column - 1), max(1, *counts)
-    heights = [-(-count * _CHART_HEIGHT * steps // tallest) for count in counts]
-    lines: list[Line] = [
-        [
-            ((_BARS[max(0, min(steps, height - level * steps))] * bar).ljust(column), "green")
-            for height in heights
-        ]
-        for level in reversed(range(_CHART_HEIGHT))
-    ]
-    first, last = dates[0][5:], dates[-1][5:]
-    labels = (
-        "".join(date[5:].ljust(column) for date in dates)
-        if column > len(last)
-        else first + last.rjust(column * len(counts) - len(first))
-    )
-    return [*lines, [(labels, MUTED)]]
-
-
 def _origin(listed: LiveCard | ListedRow, width: int) -> Line:
     rest = joined([(listed["agent"], MUTED), (listed["age"], MUTED)])
     return [*place_cells(listed["place"], width), *[(" · ", MUTED)] * bool(rest), *rest]
@@ -197,6 +155,7 @@ def _actions(entry: ListEntry | None, *, zoomed: bool) -> list[str]:
         "next_unread": "open" in allowed,
         "mark" if listed["unread"] else "mark.unread": "mark" in allowed,
         **{name: name in allowed for name in ("tick", "edit", "untick", "archive", "jump", "copy")},
+        "restore": entry.hit and entry.hit["filedAs"],
         "remove_task": "remove" in allowed,
     }
     return [name for name, wanted in applies.items() if wanted]

@@ -1,6 +1,5 @@
 """The boxes that open over the board."""
 
-import time
 from collections.abc import Callable
 from typing import ClassVar, TypeVar
 
@@ -11,17 +10,11 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Label, OptionList
 
-from agent_board.board.core.errors import BoardError
 from agent_board.board.language import Words
-from agent_board.board.live.actions import LiveBoard
-from agent_board.board.schema import FinishedTask
-from agent_board.board.views.terminal import details
-from agent_board.board.views.terminal.lines import Line, flowed, key_cap, wrapped
+from agent_board.board.views.terminal.lines import Line, flowed, key_cap
 from agent_board.board.views.terminal.widgets import Lines
 
 T = TypeVar("T")
-
-_PERIODS = (7, 30, 90)
 
 
 class Dialog(ModalScreen[T]):
@@ -44,7 +37,6 @@ class Reader(Dialog[None]):
         Binding("j", "scroll(1)"),
         Binding("k", "scroll(-1)"),
     ]
-    more_keys: ClassVar[tuple[tuple[str, str], ...]] = ()
 
     def __init__(self, words: Words, draw: Callable[[int], list[Line]]) -> None:
         super().__init__(words)
@@ -54,40 +46,10 @@ class Reader(Dialog[None]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="box tall"):
             yield self.body
-            yield self.footer(("↑↓", "hint.read_on"), *self.more_keys)
+            yield self.footer(("↑↓", "hint.read_on"))
 
     def action_scroll(self, lines: int) -> None:
         self.body.scroll_relative(y=lines, animate=False)
-
-
-class History(Reader):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("d", "next_period")]
-    more_keys = (("d", "hint.period"),)
-
-    def __init__(self, board: LiveBoard) -> None:
-        super().__init__(board.words, self._draw)
-        self._board = board
-        self._days = _PERIODS[0]
-        self._found: list[FinishedTask] | str = ""  # or why they cannot be read
-
-    async def on_mount(self) -> None:
-        await self._load(self._days)
-
-    async def action_next_period(self) -> None:
-        await self._load(_PERIODS[(_PERIODS.index(self._days) + 1) % len(_PERIODS)])
-
-    async def _load(self, days: int) -> None:
-        try:
-            self._found = await self._board.history(days)
-        except BoardError as error:
-            self._found = str(error)
-        self._days = days
-        self.body.redraw()
-
-    def _draw(self, width: int) -> list[Line]:
-        if isinstance(self._found, str):
-            return wrapped(self._found, "red", width)
-        return details.history(self._found, self._days, time.time(), self.words, width)
 
 
 class Pick(Dialog[int]):

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, cast
 
 from agent_board.board.live.state import LiveState
-from agent_board.board.views.search import matches
+from agent_board.board.views.search import matches, names_of
+from agent_board.board.views.terminal.hits import as_row
 
 if TYPE_CHECKING:
+    from agent_board.board.index.view_types import Hit
     from agent_board.board.listing import Action, ListedRow
     from agent_board.board.live.state import LiveCard
 
@@ -19,10 +21,11 @@ class ListEntry:
     """A row, a card, or several cards that have the same error."""
 
     id: str
-    section: str  # "needs", or a shelf
+    section: str  # "needs", a shelf, or "found"
     listed: LiveCard | ListedRow
     cards: tuple[LiveCard, ...] = ()
     row: ListedRow | None = None
+    hit: Hit | None = None  # that the row stands for
     gone: bool = False  # it left the board while selected, and holds its place until left
 
     @property
@@ -57,6 +60,7 @@ class ListEntries:
         self.all: list[ListEntry] = []
         self.index = 0
         self.query = ""
+        self._hits: list[ListEntry] = []
         self._ungrouped: set[str] = set()
         self._state: LiveState | None = None
 
@@ -70,7 +74,7 @@ class ListEntries:
         self.all = self._listed(state, was.id if was else "", keep=True)
         if was and not self._find(was.id):
             inside = [n for n, entry in enumerate(self.all) if entry.section == was.section]
-            order = ["needs", *state["shelves"]]
+            order = ["needs", *state["shelves"], "found"]
             earlier = order[: order.index(was.section)]
             first = sum(entry.section in earlier for entry in self.all)
             self.index = max(first, min(place, first + len(inside)))
@@ -115,8 +119,20 @@ class ListEntries:
         ]
 
     def search(self, query: str) -> None:
+        self._hits = self._hits if query == self.query else []
         self.query, was = query, self.selected
         self._start_over(was.id if was else "")
+
+    def show_hits(self, hits: list[Hit]) -> None:
+        by_id = {f"hit {_name_of(hit)}": hit for hit in hits}
+        rows = ((entry_id, as_row(hit), hit) for entry_id, hit in by_id.items())
+        self._hits = [ListEntry(name, "found", row, row=row, hit=hit) for name, row, hit in rows]
+        if self._state:
+            self.update(self._state)
+
+    def on_board(self) -> list[str]:
+        """The names of the cards and rows that are listed."""
+        return _names_in(entry for entry in self.all if not (entry.gone or entry.hit))
 
     def ungroup(self, group: ListEntry) -> None:
         self._ungrouped.add(group.id)
@@ -149,12 +165,16 @@ class ListEntries:
             ListEntry(group if len(cards) > 1 else cards[0]["id"], "needs", cards[0], tuple(cards))
             for group, cards in groups.items()
         ]
-        return entries + [
+        entries += [
             ListEntry(entry_id, shelf, row, row=row)
             for shelf, rows in state["shelves"].items()
             for row in rows
             if is_found(entry_id := f"row {row['host']} {row['key']}", row)
         ]
+        names = set(_names_in(entries) if self._hits else ()) - {""}
+        # The board may have moved on since the hits were found.
+        hits = (each for each in self._hits if each.hit and each.hit["key"] not in names)
+        return entries + [each for each in hits if each.listed["session"] not in names]
 
 
 def cards_of(state: LiveState, session: str) -> list[LiveCard]:
@@ -162,6 +182,14 @@ def cards_of(state: LiveState, session: str) -> list[LiveCard]:
     rows = (row for rows in state["shelves"].values() for row in rows if row["session"] == session)
     asked = [cast("LiveCard", row["question"]) for row in rows if row["question"]]
     return [card for card in state["needs"] if card["session"] == session] + asked
+
+
+def _names_in(entries: Iterable[ListEntry]) -> list[str]:
+    return names_of(each for entry in entries for each in entry.cards or [entry.listed])
+
+
+def _name_of(hit: Hit) -> str:
+    return hit["session"] or hit["key"] or hit["filedAs"] or f"{hit['project']}\n{hit['title']}"
 
 
 def _group_of(card: LiveCard) -> str:

@@ -44,7 +44,6 @@ KEYS = {
         Key("stop", "S", "S"),
         Key("mark", "m", "m"),
         Key("resume", "R", "R"),
-        Key("reopen", "O", "O"),
         Key("copy", "c", "c"),
         Key("jump", "p", "p"),
         Key("add", "a", "a"),
@@ -78,7 +77,7 @@ _OF_A_SESSION = (*KEYS["keys.session"], *KEYS["keys.writing"])
 _OF_THE_LIST = {
     *("open", "pick", "options", "dismiss_card", "undo"),
     *("untick", "edit", "remove_task", "restore"),
-    *("add", "tick", "archive", "reopen", "search", "history"),
+    *("add", "tick", "archive", "search", "history"),
 }
 ON_BOARD = [key for key in BY_ACTION.values() if key not in _OF_A_SESSION]
 IN_SESSION = [

@@ -15,8 +15,9 @@ from agent_board.board.live.state import LiveState
 from agent_board.board.replies.whole_request import WholeRequest
 from agent_board.board.views.terminal import cards, details
 from agent_board.board.views.terminal.acting import ActingScreen
-from agent_board.board.views.terminal.dialogs import History
 from agent_board.board.views.terminal.entries import ListEntries
+from agent_board.board.views.terminal.finding import Finder
+from agent_board.board.views.terminal.history import History
 from agent_board.board.views.terminal.lines import MUTED, Line, fit, key_cap, one_line_of, wrapped
 from agent_board.board.views.terminal.meters import account_lines
 from agent_board.board.views.terminal.preview import Preview
@@ -44,6 +45,7 @@ class BoardView(ActingScreen):
         self._to_read: tuple[str, bool] | None = None  # a card's id, and whether it can be answered
         self._request = Typesetter(self, self.redraw)
         self._preview = Preview(self, board, self.redraw)
+        self._finder = Finder(self, board, self.entries, self.redraw)
         self._subject_lines = 0
         self._explained_lines = 0
         self._whole_is_drawn = False
@@ -89,6 +91,7 @@ class BoardView(ActingScreen):
         self.redraw(follow=in_view)
 
     def redraw(self, *, follow: bool = False) -> None:
+        self._finder.follow()
         entry, card = self.entries.selected, self.card
         if (entry.id if entry else "") != self._shown_id:
             self._shown_id = entry.id if entry else ""
@@ -247,8 +250,8 @@ class BoardView(ActingScreen):
         self._whole_is_drawn = self.whole is whole
 
     def _draw_empty(self, width: int) -> list[Line]:
-        if self.entries.query:
-            return [[], [(f" {self.words['noMatch']}", MUTED)]]
+        if self.entries.query.strip():
+            return [[], *wrapped(self._finder.verdict(), MUTED, width, [(" ", "")])]
         if self._state["error"]:
             return []
         return details.empty_board(self.board.project, self.words, width)
@@ -293,7 +296,7 @@ class BoardView(ActingScreen):
         return len(self._answer_lines(card, self._answers.room, brief=False)) > room
 
     def _draw_status(self, width: int) -> list[Line]:
-        lines = self.message_lines(width)
+        lines = self.message_lines(width) or self._finder.status_lines(width)
         if card := self.writing_to:
             about = self.words["replyTo"]
             if card["reply"]["mustRead"]:

@@ -10,6 +10,7 @@ from agent_board.board.language import Words
 from agent_board.board.listing import calm_line, gist_of
 from agent_board.board.live.state import LiveState
 from agent_board.board.views.terminal.entries import ListEntry
+from agent_board.board.views.terminal.hits import excerpt
 from agent_board.board.views.terminal.lines import (
     MUTED,
     Line,
@@ -31,6 +32,7 @@ SECTIONS = {
     "waiting": ("waiting", "○", "default"),
     "stopped": ("stopped", "■", MUTED),
     "done": ("doneRecently", "✓", "green"),
+    "found": ("found", "·", "blue"),
 }
 STATE_STYLES = {
     "": MUTED,
@@ -52,7 +54,7 @@ def top_bar(state: LiveState, project: str | None, words: Words, width: int) -> 
             f"bold {style}" if name == "needs" else style,
         )
         for name, (heading, mark, style) in SECTIONS.items()
-        if sizes[name]
+        if sizes.get(name)
     ]
     if (calm := calm_line(state, words))[0]:
         counts.insert(0, calm)
@@ -91,22 +93,25 @@ def entry_lines(entry: ListEntry, words: Words, width: int, place_column: int) -
     _, mark, style = SECTIONS[entry.section]
     if entry.row:
         main, second, flags = _row(entry.row, entry.section)
+        second = excerpt(entry.hit, MUTED) if entry.hit else second
     else:
         main, second, flags = _cards(entry, words)
         mark, style = ("!", "red") if entry.cards[0]["kind"] == "stuck" else (mark, style)
     listed = entry.listed
     lead: Line = [(f"{mark} ", f"bold {style}")]
     if not place_column:
+        more: Line = []
         if entry.is_group:
             facts = [(words.say("sessions", n=len(entry.cards)), "blue"), *second]
         else:
             task, more = (second, []) if entry.cards else ([], second)
-            facts = [*task, (listed["agent"], MUTED), *flags, *more]
+            facts = [*task, (listed["agent"], MUTED), *flags]
         place = (
             [] if entry.is_group else [*place_cells(listed["place"], width // 2), (" · ", MUTED)]
         )
         age = _right_aligned(listed["age"], 12)
         origin = [("  ", ""), *place, *joined(facts)]
+        origin += [(" · ", MUTED)] * bool(more and joined(facts)) + more
         lines = [spread(lead + main, _meter(entry) + age, width), fit(origin, width)]
     else:
         column = min(place_column, width * 2 // 5)

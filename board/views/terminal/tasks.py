@@ -9,7 +9,6 @@ from agent_board.board.live.actions import LiveBoard
 from agent_board.board.live.archived import ArchivedTask
 from agent_board.board.markdown.steps import CLOSED, MARKS
 from agent_board.board.view_types import Changed
-from agent_board.board.views.search import matches
 from agent_board.board.views.terminal.dialogs import Pick
 from agent_board.board.views.terminal.entries import ListEntry
 from agent_board.board.views.terminal.screen import BoardView
@@ -71,13 +70,26 @@ class TaskKeys(BoardView):
             self._change(lambda: self.board.archive(entry.listed["key"]))
 
     def action_restore(self) -> None:
-        def restore(task: ArchivedTask) -> None:
-            self._change(lambda: self.board.restore_task(task["key"]))
+        """The selected hit, or else one of the latest."""
 
-        self._choose_archived("key", "whichToRestore", restore)
+        def restore(key: str) -> None:
+            self._change(lambda: self.board.restore_task(key))
 
-    def action_reopen(self) -> None:
-        self._choose_archived("session", "whichArchived", lambda task: self.resume(task["session"]))
+        async def choose() -> None:
+            def chosen(index: int | None) -> None:
+                if index is not None:
+                    restore(tasks[index]["key"])
+
+            if not (tasks := (await self.board.archived())[:_MOST_OFFERED]):
+                raise BoardError(self.words["noneArchived"])
+            listed = list(map(_described, tasks))
+            self.app.push_screen(Pick(self.words, self.words["whichToRestore"], listed), chosen)
+
+        entry = self.entries.selected
+        if entry and entry.hit and entry.hit["filedAs"] and not entry.gone:
+            restore(entry.hit["filedAs"])
+        else:
+            self.attempt(choose)
 
     def action_undo(self) -> None:
         """What was just reported; else the selected task's dismissed cards; else the latest."""
@@ -135,24 +147,6 @@ class TaskKeys(BoardView):
             self.app.push_screen(Pick(self.words, entry.title, choices), chosen)
         else:
             chosen(0)
-
-    def _choose_archived(
-        self, having: str, question: str, act: Callable[[ArchivedTask], None]
-    ) -> None:
-        async def choose() -> None:
-            query, archived = self.entries.query, await self.board.archived()
-            found = [task for task in archived if task.get(having) and matches(query, task)]
-
-            def chosen(index: int | None) -> None:
-                if index is not None:
-                    act(found[index])
-
-            if not found:
-                raise BoardError(self.words["noneArchived"])
-            listed = list(map(_described, found[:_MOST_OFFERED]))
-            self.app.push_screen(Pick(self.words, self.words[question], listed), chosen)
-
-        self.attempt(choose)
 
     def _change(self, act: Callable[[], Awaitable[Changed]]) -> None:
         async def change() -> None:

@@ -138,7 +138,7 @@ def test_a_large_board_is_sent_and_drawn_in_part_and_searched_in_whole(home, ser
 
 def test_the_history_has_a_bar_a_day_and_lists_the_day_that_is_picked(demo, visit):
     page = visit(demo.link)
-    days = page.get_by_role("radio")
+    days = page.locator(".chart").get_by_role("radio")
     expect(days).to_have_count(14)
     page.get_by_label("Period").select_option("7")
     expect(days).to_have_count(7)
@@ -193,7 +193,7 @@ def test_the_theme_follows_the_system_until_it_is_switched(page):
 
 def test_every_control_has_a_name(demo, visit):
     page = visit(demo.link)
-    expect(page.get_by_role("radio")).to_have_count(14)
+    expect(page.get_by_role("radio")).to_have_count(2 * 14)
     outline = page.locator("body").aria_snapshot()
     controls = re.findall(r"- '?(?:button|textbox|searchbox|combobox|radio)\b(.?.?)", outline)
     assert len(controls) > 40

@@ -199,11 +199,11 @@ def test_an_archived_session_is_resumed_from_its_pane_and_from_a_search(home, pa
     expect(shown.get_by_role("alert")).to_have_text("That session is no longer on the board.")
     expect(shown.locator("nav .links").get_by_role("button")).to_have_text(["Resume"])
     page.keyboard.type("/LOGIN")
-    found = page.get_by_role("region", name="Archived and removed")
+    found = page.get_by_role("region", name="Found in all time")
     button(found.get_by_role("listitem").filter(has_text="Mend the login"), "Resume").click()
     expect_copied(page, f"cd {home.project} && claude --resume session-one")
     page.get_by_label("Search").fill("logout")
-    expect(found).to_be_hidden()
+    expect(found).to_contain_text("Nothing matches.")
 
 
 def test_an_agent_without_a_route_is_read_and_says_why_it_takes_nothing(home, page):

@@ -98,13 +98,11 @@ def test_outside_tmux_a_resumed_agent_has_the_terminal_until_it_exits(start, clo
 def test_an_archived_session_is_resumed_in_a_new_window(start, closed):
     terminal = start("--watch", PATH=closed)
     terminal.wait_for("R resume")
-    terminal.keys("O")
-    terminal.wait_for("Nothing was found in the archive")
     terminal.keys("A")
     terminal.wait_for("Archived “")
-    terminal.keys("O")
-    terminal.wait_for("Reopen which")
-    terminal.keys("Enter")
+    terminal.keys("/", "o", "l", "d", "Enter")
+    terminal.wait_for("B bring back")
+    terminal.keys("R")
     terminal.wait_for("resume Old-work in project")
     assert shown(terminal, "session_windows") == "2"
 

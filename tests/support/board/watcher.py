@@ -6,6 +6,7 @@ from textual.events import Paste
 
 from agent_board.board.views.terminal.app import BoardApp
 from agent_board.board.views.terminal.lines import ADDED_MARK, REMOVED_MARK
+from agent_board.cli.commands.watch import CATALOGUES
 from tests.support.board.live import board_on, until
 
 
@@ -85,4 +86,4 @@ async def watching(board, size=(80, 24)):
 
 
 def watch(home, size=(80, 24), lang="en"):
-    return watching(board_on(home, "terminal", lang=lang), size)
+    return watching(board_on(home, *CATALOGUES, lang=lang), size)

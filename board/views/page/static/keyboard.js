@@ -4,6 +4,7 @@ import { address, go } from "./common/address.js";
 import { byId, h, handleOf, isPlainEnter } from "./common/dom.js";
 import { clearFilters, sendView, view } from "./common/filters.js";
 import { say } from "./common/words.js";
+import { hitsDrawn } from "./past/hits.js";
 import { listedItem, openNextUnread } from "./session/opening.js";
 
 const HELP = {
@@ -88,6 +89,7 @@ function escape(target, item) {
 async function leaveSearch() {
   byId("query").blur();
   await sendView();
+  if (!items().length) await hitsDrawn();
   if (document.activeElement === document.body) select(items()[0]);
 }
 

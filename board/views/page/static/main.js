@@ -6,6 +6,7 @@ import { connect } from "./common/connection.js";
 import { byId, h, keepingFocus, redraw, setText, show } from "./common/dom.js";
 import { drawFilters, sendView, setUpFilters } from "./common/filters.js";
 import { drawHistory } from "./tasks/history.js";
+import { drawHits } from "./past/hits.js";
 import { setUpKeyboard } from "./keyboard.js";
 import { drawAccounts } from "./meters/meters.js";
 import { drawNeeds } from "./cards/needs.js";
@@ -20,7 +21,7 @@ const NAME = document.title;
 function onFrame(frame) {
   show(document.querySelector("main"), true);
   keepingFocus(() => {
-    const parts = [drawAccounts, drawNotices, drawNeeds, drawShelves, drawArchived, drawFilters, offerProjects, drawHistory, drawPane];
+    const parts = [drawAccounts, drawNotices, drawNeeds, drawShelves, drawHits, drawArchived, drawFilters, offerProjects, drawHistory, drawPane];
     for (const draw of parts) draw(frame);
   });
   drawCount(frame.lists.needs.total, frame.error);

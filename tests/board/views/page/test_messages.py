@@ -16,7 +16,7 @@ def test_every_language_has_every_message_that_the_scripts_use():
 
     source = "".join(path.read_text() for path in BOARD_FOLDER.glob("views/page/static/**/*.[jh]*"))
     used = set(re.findall(r'(?:\bsay\(|\blink\(|data-say=|data-label=)"(\w+)"', source))
-    english, *others = (Words(lang, "page", "phone") for lang in LANGUAGES)
+    english, *others = (Words(lang, "page", "past", "phone") for lang in LANGUAGES)
     assert {"addTask", "readThenAllow"} <= used
     assert used <= english.keys()
     for words in others:

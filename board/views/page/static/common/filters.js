@@ -13,6 +13,9 @@ export const view = { ...NO_FILTERS, ...stored, more: {}, kept: [], session: "" 
 
 export const isNarrowed = () => Boolean(view.query || view.project || view.agent || view.unread);
 
+/** What is ready to review is all on the board, so that filter leaves the past out. */
+export const isSearching = () => Boolean(view.query.trim()) && !view.unread;
+
 /** Without a server it does nothing; the next connection sends the view again. */
 export function sendView() {
   return call("look", { view }).catch(() => {});
@@ -39,7 +42,9 @@ export function setUpFilters() {
   byId("query").value = view.query;
   byId("unread").ariaPressed = view.unread;
   for (const name of ["query", "project", "agent"]) {
-    byId(name).addEventListener("input", ({ target }) => narrow({ [name]: target.value }));
+    // What an input method shows while it composes is a spelling, and not yet a word.
+    const take = ({ target, isComposing }) => isComposing || narrow({ [name]: target.value });
+    for (const event of ["input", "compositionend"]) byId(name).addEventListener(event, take);
   }
   byId("unread").addEventListener("click", () => narrow({ unread: !view.unread }));
 }

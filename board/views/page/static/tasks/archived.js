@@ -1,22 +1,20 @@
-// The archived and removed tasks, shown on request or by a search. Each can be brought back.
+// The archived and removed tasks, shown on request. Each can be brought back.
 
 import { change, link, resumeLink } from "../common/actions.js";
 import { call } from "../common/connection.js";
 import { byId, h, redraw, setText, show } from "../common/dom.js";
-import { view } from "../common/filters.js";
+import { Fetching } from "../common/fetching.js";
+import { isSearching, view } from "../common/filters.js";
 import { Frame } from "../common/labels.js";
 import { say } from "../common/words.js";
-
-const DELAY_MS = 200; // It takes a reading of every archive, so keystrokes are let pile up.
 
 const list = h("ul.panel");
 const frame = new Frame(byId("archived"), "archived", "inArchive", [list]);
 const toggler = h("button.link.more", { id: "show-archive", click: toggle });
 byId("archived").after(toggler);
+const fetching = new Fetching(() => call("archived"), drawList);
 let isOpen = false;
 let totals = [];
-let loadedFor = null;
-let pending;
 
 export function drawArchived({ lists }) {
   totals = Object.values(lists).map(({ total }) => total);
@@ -28,33 +26,20 @@ function toggle() {
   draw();
 }
 
+/** A search lists these tasks among its hits. */
 function draw() {
-  const { query, project, agent, unread, more } = view;
-  const isSought = isOpen || (Boolean(query.trim()) && !unread);
-  const state = JSON.stringify(isSought && [isOpen, query, project, agent, more.archived, totals]);
+  const { project, agent, more } = view;
   setText(toggler, isOpen ? say("hideArchive") : say("showArchive"));
-  show(toggler, isOpen || !isSought);
-  if (state === loadedFor) return;
-  loadedFor = state;
-  clearTimeout(pending);
-  if (isSought) pending = setTimeout(load, DELAY_MS, state);
-  else show(byId("archived"), false);
+  show(toggler, !isSearching());
+  fetching.want(isOpen && !isSearching() ? [project, agent] : null, [more.archived, totals]);
 }
 
-async function load(state) {
-  let found;
-  try {
-    found = await call("archived");
-  } catch (error) {
-    loadedFor = null;
-    for (const element of [byId("archived"), list]) show(element, true);
-    return redraw(list, error.message, () => h("li.problem", {}, error.message));
-  }
-  if (state !== loadedFor) return;
-  frame.update(found);
-  redraw(list, found.shown, () => found.shown.map(line));
-  show(list, found.matching);
-  show(byId("archived"), isOpen || found.matching);
+function drawList({ result, error }) {
+  const { shown = [] } = result ?? {};
+  if (result) frame.update(result);
+  redraw(list, [shown, error?.message], () => (error ? h("li.problem", {}, error.message) : shown.map(line)));
+  show(list, error || shown.length);
+  show(byId("archived"), result || error);
 }
 
 function line({ key, session, title, label, date, project, agent, folder }) {

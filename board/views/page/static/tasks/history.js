@@ -2,16 +2,19 @@
 
 import { call } from "../common/connection.js";
 import { byId, fill, h, redraw } from "../common/dom.js";
+import { Fetching } from "../common/fetching.js";
 import { view } from "../common/filters.js";
-import { lang, say } from "../common/words.js";
+import { say } from "../common/words.js";
+import { axisOf, checkDay, dateText, dayRadio, sized } from "../past/days.js";
+import { drawUsage, usagePanel } from "../past/usage.js";
 
 const SPANS = [7, 14, 30, 90];
 const DEFAULT_SPAN = 14;
-const DELAY_MS = 1000; // It takes a whole reading of the board, so changes are let pile up.
+const PATIENCE_MS = 1000;
 
 const span = h(
   "select",
-  { "aria-label": say("period"), input: load },
+  { "aria-label": say("period"), input: ask },
   SPANS.map((n) => h("option", { value: n }, say("lastDays", { n }))),
 );
 const total = h("span.count");
@@ -23,54 +26,37 @@ byId("history").ariaLabel = say("history");
 byId("history").append(
   h("header", {}, h("h2", {}, say("history"), " ", total), span),
   h("div.panel", {}, chart, axis, day),
+  usagePanel,
 );
 
-let days = [];
+let answer = {};
 let picked = null;
-let loadedFor = null;
-let pending = null;
+let version = null;
+const load = () => call("history", { days: Number(span.value) });
+const fetching = new Fetching(load, (latest) => draw((answer = latest)), PATIENCE_MS);
 
 export function drawHistory({ lists }) {
-  const { query, project, agent } = view;
   const { total: done, shown } = lists.done;
-  const state = JSON.stringify([done, shown[0]?.key, query, project, agent, new Date().getDate()]);
-  if (state !== loadedFor) pending ??= setTimeout(load, days.length ? DELAY_MS : 0);
-  loadedFor = state;
+  version = [done, shown[0]?.key, new Date().getDate()];
+  ask();
 }
 
-async function load() {
-  pending = null;
-  try {
-    days = await call("history", { days: Number(span.value) });
-  } catch (error) {
-    loadedFor = null;
-    return redraw(day, error.message, () => h("p.problem", {}, error.message));
-  }
-  const hadFocus = chart.contains(document.activeElement);
+function ask() {
+  fetching.want([span.value, view.query, view.project, view.agent], version);
+  drawUsage(Number(span.value), version);
+}
+
+/** Until the answer comes the chart keeps its place, with nothing in it. */
+function draw({ result: days, error }) {
+  total.textContent = days?.reduce((sum, { count }) => sum + count, 0) ?? "";
+  chart.classList.toggle("stale", !days);
+  day.style.minHeight = days || error ? "" : `${day.offsetHeight}px`;
+  if (!days) return redraw(day, [error?.message], () => error && h("p.problem", {}, error.message));
   const most = Math.max(1, ...days.map(({ count }) => count));
-  total.textContent = days.reduce((sum, { count }) => sum + count, 0);
-  redraw(chart, days.map(({ date, count }) => [date, count]), () => days.map((d) => bar(d, most)));
-  fill(axis, [days[0], days.at(-1)].map(({ date }) => h("span", {}, dateText(date))));
-  drawDay();
-  if (hadFocus) chart.querySelector(":checked").focus({ preventScroll: true });
-}
-
-function bar({ date, count }, most) {
-  const label = say("finishedOn", { date: dateText(date), n: count });
-  const input = () => {
-    picked = date;
-    drawDay();
-  };
-  const column = h("span", {}, count && days.length <= DEFAULT_SPAN && h("b", {}, `${count}`));
-  column.style.setProperty("--share", count / most);
-  const radio = h("input.unseen", { type: "radio", name: "day", "aria-label": label, input });
-  return h(count ? "label" : "label.none", { title: label }, radio, column);
-}
-
-function drawDay() {
-  const shown =
-    days.find(({ date }) => date === picked) ?? days.findLast(({ count }) => count) ?? days.at(-1);
-  chart.children[days.indexOf(shown)].firstChild.checked = true;
+  const shown = days.find(({ date }) => date === picked) ?? days.findLast(({ count }) => count) ?? days.at(-1);
+  const counts = days.map(({ date, count }) => [date, count]);
+  checkDay(chart, days.indexOf(shown), () => redraw(chart, counts, () => days.map((d) => bar(d, most, days.length))));
+  fill(axis, axisOf(days.map(({ date }) => date)));
   const { date, count, tasks } = shown;
   redraw(day, shown, () => [
     h("h3", {}, say("finishedOn", { date: dateText(date), n: count })),
@@ -79,12 +65,17 @@ function drawDay() {
   ]);
 }
 
+function bar({ date, count }, most, bars) {
+  const label = say("finishedOn", { date: dateText(date), n: count });
+  const input = () => {
+    picked = date;
+    draw(answer);
+  };
+  const column = sized(h("span", {}, count && bars <= DEFAULT_SPAN && h("b", {}, `${count}`)), count, most);
+  return h(count ? "label" : "label.none", { title: label }, dayRadio("day", label, input), column);
+}
+
 function line({ title, project, agent }) {
   const origin = [project, agent].filter(Boolean).join(" · ");
   return h("li", {}, h("span", { title }, title), h("span", {}, origin));
-}
-
-function dateText(date) {
-  const format = { month: "short", day: "numeric", weekday: "short" };
-  return new Date(`${date}T12:00`).toLocaleDateString(lang, format);
 }

@@ -1,7 +1,7 @@
 // Working, waiting, stopped and done, each by project. Rows keep their order while they stay.
 
 import { arrange, byId, h, setText, show } from "../common/dom.js";
-import { isNarrowed, view } from "../common/filters.js";
+import { isNarrowed, isSearching, view } from "../common/filters.js";
 import { Frame } from "../common/labels.js";
 import { Row } from "./row.js";
 import { lang, say } from "../common/words.js";
@@ -74,13 +74,13 @@ export function drawShelves({ lists, error, onlyProject }) {
   for (const shelf of shelves) shelf.update(lists[shelf.name], rowFor);
   const isEmpty = Object.values(lists).every((list) => !list.total);
   setText(empty.firstChild, say(onlyProject ? "emptyProject" : "empty", { project: onlyProject }));
-  show(empty, isEmpty && !error);
-  show(noMatch, !isEmpty && !rows.size && isNarrowed());
+  show(empty, isEmpty && !error && !isSearching());
+  show(noMatch, !isEmpty && !rows.size && isNarrowed() && !isSearching());
   markOpenRows();
 }
 
 export function markOpenRows() {
-  for (const { element } of rows.values()) {
+  for (const element of byId("shelves").querySelectorAll(".row, .hit")) {
     element.classList.toggle("open", Boolean(view.session) && element.dataset.session === view.session);
   }
 }
