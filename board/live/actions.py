@@ -320,6 +320,7 @@ class LiveBoard(UpdatingBoard):
             found, indexing, failures = self._from_index(
                 lambda db: search(db, self.paths, writer, query, limit, agent=agent, listed=listed),
                 words,
+                query,
             )
             summary, notices = found["summary"], found["notices"] + failures
             if not found["hits"]:
@@ -351,11 +352,11 @@ class LiveBoard(UpdatingBoard):
         return await self._in_thread(read)
 
     def _from_index(
-        self, work: Callable[[Connection], T], words: Words
+        self, work: Callable[[Connection], T], words: Words, query: str = ""
     ) -> tuple[T, Indexing | None, list[str]]:
         if not (index := self._services.index):
             return without_index(work), None, []
-        found, indexing = index.read(work, words)
+        found, indexing = index.read(work, words, query)
         failure = _shown(words.say("indexFailed", reason=index.failure))
         return found, indexing, [failure] * bool(index.failure)
 

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from sqlite3 import Connection
 from typing import Any, TypeVar
@@ -19,6 +20,7 @@ T = TypeVar("T")
 
 _PATIENCE = 0.3  # seconds that a call waits, in which one more turn is usually indexed
 _REST = 3.0  # seconds between updates: a running agent's transcript is always ahead
+_QUERIES = 8  # that are remembered, since several tabs may be asking
 
 
 class LiveIndex:
@@ -32,11 +34,17 @@ class LiveIndex:
         self._process: Any = None
         self._percent = 0
         self._rests_until = 0.0
+        self._updated_for: deque[str] = deque(maxlen=_QUERIES)
         self.failure = ""  # why the last update failed
 
-    def read(self, work: Callable[[Connection], T], words: Words) -> tuple[T, Indexing | None]:
-        """What the index holds now, with the progress of an update that has not ended."""
-        self._start_if_due()
+    def read(
+        self, work: Callable[[Connection], T], words: Words, query: str = ""
+    ) -> tuple[T, Indexing | None]:
+        """What the index holds now, with the progress of an update that has not ended.
+
+        A new `query` cuts the rest short, so that it finds all that was there when it was asked.
+        """
+        self._start_if_due(query)
         is_complete = self._idle.wait(_PATIENCE)
         text = words.say("indexing", percent=(percent := self._percent))
         indexing: Indexing | None = None if is_complete else {"percent": percent, "text": text}
@@ -53,8 +61,11 @@ class LiveIndex:
         if self._process:
             self._process.terminate()
 
-    def _start_if_due(self) -> None:
+    def _start_if_due(self, query: str = "") -> None:
         with self._starting:
+            if query and self._idle.is_set() and query not in self._updated_for:
+                self._updated_for.append(query)
+                self._rests_until = 0.0
             if self._idle.is_set() and with_database(index_file(self._paths), self._is_due):
                 self._idle.clear()
                 self._percent = 0

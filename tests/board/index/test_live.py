@@ -50,6 +50,14 @@ def test_a_view_gets_what_there_is_while_the_indexer_is_at_work(home, server):
         assert finished(line, "search", query="quokka")["total"] == 2
 
 
+def test_a_new_search_finds_what_came_just_after_the_last_update(home, server):
+    with server.dial() as line:
+        shake_hands(line, server.key)
+        for animal in ("quokka", "wombat"):
+            Past(home, animal).asked(f"Feed the {animal}")
+            assert finished(line, "search", query=animal)["total"] == 1
+
+
 def test_the_demo_shows_none_of_the_persons_sessions(home, demo):
     Past(home).asked("Feed the quokka").says()
     usage(home)

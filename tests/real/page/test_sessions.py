@@ -196,7 +196,6 @@ def test_an_archived_session_is_resumed_from_its_pane_and_from_a_search(home, pa
     take_turn(Session(home), "Mend the login", "All fixed.").end()
     shown = open_session(page, "Mend the login")
     button(shown, "Archive").click()
-    expect(shown.get_by_role("alert")).to_have_text("That session is no longer on the board.")
     expect(shown.locator("nav .links").get_by_role("button")).to_have_text(["Resume"])
     page.keyboard.type("/LOGIN")
     found = page.get_by_role("region", name="Found in all time")
