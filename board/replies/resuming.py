@@ -65,14 +65,20 @@ class Resuming:
     def reopening(self, name: str) -> Reopening:
         """Raises BoardError, which says why the session cannot be resumed."""
         words = self._words
-        if session := self._sessions.current(name) or self._sessions.past(name):
+        session = self._sessions.current(name)
+        found = (
+            None if session else next((a for a in archived(self._paths) if a.name == name), None)
+        )
+        if not (session or (found and found.folder)):  # The folder that the board had comes first.
+            session = self._sessions.past(name)
+        if session:
             agent, session_id, folder = session["agent"], session["id"], session["cwd"]
             if not is_this_machine(session["host"]):
                 raise BoardError(words["resumeElsewhere"])
             # A shared server keeps a session after its terminal has closed, and takes another.
             if not session["endedAt"] and is_alive(session["process"]):
                 raise BoardError(words["stillOpen"])
-        elif found := next((each for each in archived(self._paths) if each.name == name), None):
+        elif found:
             (agent, _, session_id), folder = name.partition("."), found.folder
         else:
             raise BoardError(words["sessionGone"])
