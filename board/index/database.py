@@ -121,11 +121,6 @@ def with_database(path: str, work: Callable[[sqlite3.Connection], T]) -> T:
     raise BoardError(f"{path}: {reason}")
 
 
-def without_index(work: Callable[[sqlite3.Connection], T]) -> T:
-    """Runs it on an empty one."""
-    return _run(":memory:", work)
-
-
 def _identity(path: str) -> int | None:
     try:
         return os.stat(path).st_ino

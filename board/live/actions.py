@@ -29,7 +29,6 @@ from agent_board.board.editing import filed, hand_kept
 from agent_board.board.editing.changes import described, described_undoing
 from agent_board.board.editing.choosing import by_key
 from agent_board.board.editing.undoing import undo
-from agent_board.board.index.database import without_index
 from agent_board.board.index.search import DEFAULT_HITS, MOST_HITS, search
 from agent_board.board.index.usage import MOST_DAYS, usage_report, with_every_day
 from agent_board.board.index.view_types import Grouping, Indexing, SearchResults, UsageReport
@@ -354,8 +353,7 @@ class LiveBoard(UpdatingBoard):
     def _from_index(
         self, work: Callable[[Connection], T], words: Words, query: str = ""
     ) -> tuple[T, Indexing | None, list[str]]:
-        if not (index := self._services.index):
-            return without_index(work), None, []
+        index = self._services.index
         found, indexing = index.read(work, words, query)
         failure = _shown(words.say("indexFailed", reason=index.failure))
         return found, indexing, [failure] * bool(index.failure)

@@ -53,10 +53,10 @@ class Services:
     jump_to: Callable[[Session], None]
     transcripts: Transcripts
     gauges: Gauges
+    index: LiveIndex
     sends_alerts: bool = False
     resume_arguments: Callable[[str, str], list[str]] = lambda _agent, _id: []
     remotes: Sequence[Remote] = ()
-    index: LiveIndex | None = None
     total_of: Callable[[Session], Figures | None] = lambda _: None
 
 
@@ -102,8 +102,7 @@ class UpdatingBoard:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        if self._services.index:
-            self._services.index.stop()
+        self._services.index.stop()
         for job in self._jobs:
             job.cancel()
         await asyncio.gather(*self._jobs, return_exceptions=True)
