@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
     """`paths` serve only to find the language."""
-    from agent_board.cli.demo_board import demo_board
+    from agent_board.cli.demo.board import demo_board
 
     views = (args.view, *(args.modes or ()))  # The flag may come before the command.
     in_browser = "serve" in views or args.no_open or args.port is not None

@@ -12,8 +12,8 @@ from agent_board.board.core.errors import BoardError
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.system.programs import run_in_terminal
 from agent_board.board.views.terminal.dialogs import Confirm, Reader
+from agent_board.board.views.terminal.drawing.lines import Line, wrapped
 from agent_board.board.views.terminal.keys import key_list
-from agent_board.board.views.terminal.lines import Line, wrapped
 from agent_board.board.views.terminal.summary import STATE_STYLES
 
 TAKEN = ("kept", "sent", "delivered")

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Literal
 from agent_board.board.core.diffs import line_counts
 from agent_board.board.language import Words
 from agent_board.board.replies.whole_request import Part, WholeRequest
-from agent_board.board.views.terminal.diff_lines import counts, patch_lines
-from agent_board.board.views.terminal.keys import DIGITS
-from agent_board.board.views.terminal.lines import (
+from agent_board.board.views.terminal.drawing.diff_lines import counts, patch_lines
+from agent_board.board.views.terminal.drawing.lines import (
     MUTED,
     Line,
     broken,
@@ -21,7 +20,8 @@ from agent_board.board.views.terminal.lines import (
     width_of,
     wrapped,
 )
-from agent_board.board.views.terminal.prose_lines import prose_lines
+from agent_board.board.views.terminal.drawing.prose_lines import prose_lines
+from agent_board.board.views.terminal.keys import DIGITS
 from agent_board.board.views.terminal.summary import STATE_STYLES
 
 if TYPE_CHECKING:

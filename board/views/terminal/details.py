@@ -5,10 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from agent_board.board.language import Words
-from agent_board.board.views.terminal.entries import ListEntry
-from agent_board.board.views.terminal.hits import found_lines
-from agent_board.board.views.terminal.keys import BY_ACTION, DIGITS
-from agent_board.board.views.terminal.lines import (
+from agent_board.board.views.terminal.drawing.lines import (
     MUTED,
     Line,
     fit,
@@ -18,6 +15,9 @@ from agent_board.board.views.terminal.lines import (
     key_line,
     wrapped,
 )
+from agent_board.board.views.terminal.entries import ListEntry
+from agent_board.board.views.terminal.hits import found_lines
+from agent_board.board.views.terminal.keys import BY_ACTION, DIGITS
 from agent_board.board.views.terminal.preview import Preview
 from agent_board.board.views.terminal.summary import place_cells
 

@@ -11,7 +11,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Label, OptionList
 
 from agent_board.board.language import Words
-from agent_board.board.views.terminal.lines import Line, flowed, key_cap
+from agent_board.board.views.terminal.drawing.lines import Line, flowed, key_cap
 from agent_board.board.views.terminal.widgets import Lines
 
 T = TypeVar("T")

@@ -11,7 +11,7 @@ from textual.dom import DOMNode
 from agent_board.board.core.errors import BoardError
 from agent_board.board.index.view_types import SearchResults, UsageReport
 from agent_board.board.live.actions import LiveBoard
-from agent_board.board.views.terminal.lines import MUTED, Line, wrapped
+from agent_board.board.views.terminal.drawing.lines import MUTED, Line, wrapped
 
 if TYPE_CHECKING:
     from agent_board.board.views.terminal.entries import ListEntries

@@ -19,8 +19,8 @@ from agent_board.board.language import Words
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.schema import FinishedTask
 from agent_board.board.views.terminal.dialogs import Reader
+from agent_board.board.views.terminal.drawing.lines import MUTED, Line, fit, flowed, wrapped
 from agent_board.board.views.terminal.finding import until_indexed
-from agent_board.board.views.terminal.lines import MUTED, Line, fit, flowed, wrapped
 from agent_board.board.views.terminal.widgets import Lines
 
 _PERIODS = (7, 30, 90)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from agent_board.board.views.terminal.lines import MUTED, Line, broken, wrapped
+from agent_board.board.views.terminal.drawing.lines import MUTED, Line, broken, wrapped
 
 if TYPE_CHECKING:
     from agent_board.board.index.view_types import Hit

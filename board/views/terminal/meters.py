@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from agent_board.board.views.terminal.lines import (
+from agent_board.board.views.terminal.drawing.lines import (
     MUTED,
     Line,
     fit,

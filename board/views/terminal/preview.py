@@ -9,9 +9,9 @@ from textual.widget import Widget
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.live.actions import LiveBoard
+from agent_board.board.views.terminal.drawing.lines import MUTED, Line, wrapped
+from agent_board.board.views.terminal.drawing.prose_lines import prose_lines
 from agent_board.board.views.terminal.entries import ListEntry
-from agent_board.board.views.terminal.lines import MUTED, Line, wrapped
-from agent_board.board.views.terminal.prose_lines import prose_lines
 
 _LONGEST = 2000  # characters: it is laid out as the selection moves
 _REST_SECONDS = 0.05  # A key that is held down passes rows faster than this.

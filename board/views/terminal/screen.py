@@ -15,14 +15,21 @@ from agent_board.board.live.state import LiveState
 from agent_board.board.replies.whole_request import WholeRequest
 from agent_board.board.views.terminal import cards, details
 from agent_board.board.views.terminal.acting import ActingScreen
+from agent_board.board.views.terminal.drawing.lines import (
+    MUTED,
+    Line,
+    fit,
+    key_cap,
+    one_line_of,
+    wrapped,
+)
+from agent_board.board.views.terminal.drawing.typesetting import Typesetter
 from agent_board.board.views.terminal.entries import ListEntries
 from agent_board.board.views.terminal.finding import Finder
 from agent_board.board.views.terminal.history import History
-from agent_board.board.views.terminal.lines import MUTED, Line, fit, key_cap, one_line_of, wrapped
 from agent_board.board.views.terminal.meters import account_lines
 from agent_board.board.views.terminal.preview import Preview
 from agent_board.board.views.terminal.summary import notice_lines, top_bar
-from agent_board.board.views.terminal.typesetting import Typesetter
 from agent_board.board.views.terminal.widgets import EntryList, Lines, SnugLines, WholeInput
 
 if TYPE_CHECKING:

@@ -9,9 +9,7 @@ from rich.cells import cell_len
 from agent_board.board.language import Words
 from agent_board.board.listing import calm_line, gist_of
 from agent_board.board.live.state import LiveState
-from agent_board.board.views.terminal.entries import ListEntry
-from agent_board.board.views.terminal.hits import excerpt
-from agent_board.board.views.terminal.lines import (
+from agent_board.board.views.terminal.drawing.lines import (
     MUTED,
     Line,
     fit,
@@ -21,6 +19,8 @@ from agent_board.board.views.terminal.lines import (
     width_of,
     wrapped,
 )
+from agent_board.board.views.terminal.entries import ListEntry
+from agent_board.board.views.terminal.hits import excerpt
 from agent_board.board.views.terminal.meters import bar
 
 if TYPE_CHECKING:

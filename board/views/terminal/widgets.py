@@ -15,15 +15,15 @@ from textual.strip import Strip
 from textual.widgets import Input, TextArea
 
 from agent_board.board.language import Words
-from agent_board.board.views.terminal.entries import ListEntries
-from agent_board.board.views.terminal.keys import BY_ACTION
-from agent_board.board.views.terminal.lines import (
+from agent_board.board.views.terminal.drawing.lines import (
     LINE_BREAK,
     Line,
     harmless,
     one_line_of,
     with_plain_breaks,
 )
+from agent_board.board.views.terminal.entries import ListEntries
+from agent_board.board.views.terminal.keys import BY_ACTION
 from agent_board.board.views.terminal.summary import entry_lines, heading
 
 _ROOMY_FROM = 22  # A list of this many lines gives each row two, as every card has.

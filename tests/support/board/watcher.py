@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from textual.events import Paste
 
 from agent_board.board.views.terminal.app import BoardApp
-from agent_board.board.views.terminal.lines import ADDED_MARK, REMOVED_MARK
+from agent_board.board.views.terminal.drawing.lines import ADDED_MARK, REMOVED_MARK
 from agent_board.cli.commands.watch import CATALOGUES
 from tests.support.board.live import board_on, until
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from agent_board.board.language import Words
 from agent_board.board.listing import gist_of
-from agent_board.board.views.terminal.diff_lines import counts, patch_lines
-from agent_board.board.views.terminal.lines import (
+from agent_board.board.views.terminal.drawing.diff_lines import counts, patch_lines
+from agent_board.board.views.terminal.drawing.lines import (
     MUTED,
     Line,
     fit,

@@ -14,9 +14,7 @@ from agent_board.board.live.actions import LiveBoard
 from agent_board.board.views.by_session import current_of
 from agent_board.board.views.terminal import details
 from agent_board.board.views.terminal.acting import ActingScreen
-from agent_board.board.views.terminal.entries import cards_of
-from agent_board.board.views.terminal.keys import BY_ACTION
-from agent_board.board.views.terminal.lines import (
+from agent_board.board.views.terminal.drawing.lines import (
     MUTED,
     Line,
     fit,
@@ -26,11 +24,13 @@ from agent_board.board.views.terminal.lines import (
     shortened,
     wrapped,
 )
-from agent_board.board.views.terminal.prose_lines import prose_lines
+from agent_board.board.views.terminal.drawing.prose_lines import prose_lines
+from agent_board.board.views.terminal.drawing.typesetting import Typesetter
+from agent_board.board.views.terminal.entries import cards_of
+from agent_board.board.views.terminal.keys import BY_ACTION
 from agent_board.board.views.terminal.session import parts
 from agent_board.board.views.terminal.session.turns import OpenSession
 from agent_board.board.views.terminal.summary import notice_lines
-from agent_board.board.views.terminal.typesetting import Typesetter
 from agent_board.board.views.terminal.widgets import Composer, Lines
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from agent_board.board.live.machines.checking import Checker
 from agent_board.board.live.state import empty_state, merged
 from agent_board.board.views.page.frames import View, frame_of
 from agent_board.board.views.text import TextBoard
-from agent_board.cli.demo_board import demo_board
+from agent_board.cli.demo.board import demo_board
 from tests.support.board.far import HELLO
 from tests.support.board.live import Recorded, board_on
 from tests.support.faults.mutations import mutated_json

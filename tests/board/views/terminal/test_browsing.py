@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from agent_board.board.language import LANGUAGES, Words
-from agent_board.board.views.terminal.lines import fit, verbatim, width_of
+from agent_board.board.views.terminal.drawing.lines import fit, verbatim, width_of
 from benchmarks.boards import Filler
 from tests.support.board.live import Recorded, until
 from tests.support.board.watcher import watch

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent_board.board.core.diffs import patch_between
-from agent_board.board.views.terminal.diff_lines import patch_lines
-from agent_board.board.views.terminal.lines import width_of
-from agent_board.board.views.terminal.prose_lines import prose_lines
+from agent_board.board.views.terminal.drawing.diff_lines import patch_lines
+from agent_board.board.views.terminal.drawing.lines import width_of
+from agent_board.board.views.terminal.drawing.prose_lines import prose_lines
 
 PIECES = [
     *("a", "word " * 9, "中文", "x" * 50, "7. ", " ", "\t", "\n", "\n\n", "\n    ", "# ", "- "),

@@ -11,7 +11,7 @@ from agent_board.board.language import LANGUAGES, Words
 from agent_board.board.views.terminal.actions import BoardScreen
 from agent_board.board.views.terminal.keys import BY_ACTION
 from agent_board.cli.commands.watch import CATALOGUES
-from agent_board.cli.demo_board import demo_board
+from agent_board.cli.demo.board import demo_board
 from agent_board.templates import read_template
 from tests.support.board.watcher import watching
 from tests.support.sandbox import PROGRAM
@@ -53,7 +53,7 @@ def test_the_demo_serves_its_page_on_a_free_port_and_cleans_up_when_ended(home, 
 @pytest.mark.anyio
 @pytest.mark.parametrize("lang", LANGUAGES)
 async def test_every_card_of_the_demo_can_be_answered_and_its_agent_carries_on(lang, monkeypatch):
-    monkeypatch.setattr("agent_board.cli.demo_board._TURN_SECONDS", 0.1)
+    monkeypatch.setattr("agent_board.cli.demo.board._TURN_SECONDS", 0.1)
     words = Words(lang, "live", *CATALOGUES)
     with demo_board(words) as board:
         async with watching(board, size=(140, 40)) as person:

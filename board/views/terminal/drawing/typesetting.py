@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from textual.widget import Widget
 
-from agent_board.board.views.terminal.lines import Line
+from agent_board.board.views.terminal.drawing.lines import Line
 
 _AT_ONCE = 10_000  # characters
 _FIRST_SLICE, _SLICE = 0.01, 0.15

@@ -14,7 +14,13 @@ from rich.table import Table
 from rich.theme import Theme
 
 from agent_board.board.views.prose import blocks_of
-from agent_board.board.views.terminal.lines import MUTED, Line, verbatim, with_margin, wrapped
+from agent_board.board.views.terminal.drawing.lines import (
+    MUTED,
+    Line,
+    verbatim,
+    with_margin,
+    wrapped,
+)
 
 _STYLES = {
     "h1": "bold underline blue",

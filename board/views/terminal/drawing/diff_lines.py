@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from agent_board.board.core.diffs import line_kind
 from agent_board.board.core.invisible import visible
 from agent_board.board.views.changed_characters import changed_spans, partners
-from agent_board.board.views.terminal.lines import (
+from agent_board.board.views.terminal.drawing.lines import (
     ADDED,
     ADDED_MARK,
     MUTED,

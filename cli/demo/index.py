@@ -15,7 +15,7 @@ from agent_board.board.index.usage import session_total
 from agent_board.board.index.view_types import Figures
 from agent_board.board.live.indexing import LiveIndex
 from agent_board.board.system.paths import Paths
-from agent_board.cli.demo_sessions import Played, SampleSessions
+from agent_board.cli.demo.sessions import Played, SampleSessions
 
 
 class _SampleRecords:

@@ -22,9 +22,9 @@ from agent_board.board.replies.routes import Dialog, DialogAnswer, Route, Stoppi
 from agent_board.board.replies.sending import Replies
 from agent_board.board.store.receipts import acknowledge
 from agent_board.board.system.paths import Paths
-from agent_board.cli.demo_index import SampleIndex
-from agent_board.cli.demo_meters import SampleMeters
-from agent_board.cli.demo_sessions import SampleSessions
+from agent_board.cli.demo.index import SampleIndex
+from agent_board.cli.demo.meters import SampleMeters
+from agent_board.cli.demo.sessions import SampleSessions
 from agent_board.hooks.agents.shared.registry import describe_call, resume_command
 from agent_board.hooks.recording.event import Event
 from agent_board.hooks.recording.titles import own_words

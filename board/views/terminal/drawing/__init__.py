@@ -1,0 +1,1 @@
+"""Turning text, Markdown and diffs into styled lines of a given width."""

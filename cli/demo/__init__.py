@@ -1,0 +1,1 @@
+"""The sample board of `demo`."""
