@@ -133,7 +133,9 @@ def test_a_typed_code_leads_on_to_the_linked_card_until_the_device_is_revoked(
     home.run("ask", PRIVATE, "Yes", "No")
     with server.dial() as line:
         shake_hands(line, server.key)
-        ((_, linked),) = call(line, "look", view={})["frame"]["open"]
+        ((_, linked),) = wait_until(
+            lambda: call(line, "look", view={}).get("frame", {}).get("open")
+        )
     for number in range(6):
         home.run("ask", f"Newer question {number}?", "Yes", "No")
     phone = new_phone()

@@ -30,7 +30,8 @@ def usage(input_tokens):
     return {**USAGE, "input_tokens": input_tokens}
 
 
-def answer(request, step, used=USAGE):
+def answer(request, step, used=None):
+    used = used or USAGE  # Looked up now, since a test may replace it.
     if isinstance(step, Fail):
         body = {"type": "error", "error": error_object(step)}
         return json_response(body, step.status, step.headers)

@@ -35,7 +35,8 @@ def usage(input_tokens):
     return {**USAGE, "input_tokens": input_tokens, "total_tokens": input_tokens + 5}
 
 
-def answer(request, step, used=USAGE):
+def answer(request, step, used=None):
+    used = used or USAGE  # Looked up now, since a test may replace it.
     if isinstance(step, Fail):
         return json_response({"error": error_object(step)}, step.status, step.headers)
     response = {"id": new_id("resp")}
