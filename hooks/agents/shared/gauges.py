@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _RECENT = 8 * MIB
 _ROWS_FOR_ACCOUNTS = 12  # Not every response has them, and with an API key none does.
+_ROWS_FOR_MODEL = 16  # An old Codex names it only as a turn begins, which may be far back.
 _MOST_TOKENS = 1 << 36
 
 
@@ -43,7 +44,7 @@ def read_gauge(agent: str, transcript: str) -> Gauge:
         found = _gauge_in(part, row, transcript)
         accounts = {each["name"]: each for each in found.pop("accounts", ())} | accounts
         gauge = found | gauge
-        if "context" in gauge and "model" in gauge and count >= least:
+        if "context" in gauge and count >= (least if "model" in gauge else _ROWS_FOR_MODEL):
             break
     return {**gauge, "accounts": list(accounts.values())}
 
