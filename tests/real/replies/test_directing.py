@@ -5,6 +5,7 @@ import pytest
 from agent_board.board.replies.deliveries import Reply
 from agent_board.board.store.items import read_answer
 from agent_board.board.store.sidecars import read_sessions
+from agent_board.hooks.agents.shared import past
 from tests.support.board import items
 from tests.support.board.person import live_board, live_replies
 from tests.support.harness.agents.claude import Claude
@@ -130,6 +131,8 @@ def test_a_closed_session_is_resumed_and_its_offer_takes_a_yes(begin, agent, hom
     terminal = begin(Say("The basket is built."), Say("Fixed. Want me to also open a PR?"))
     terminal.wait_for("The basket is built.")
     director.wait_for_turn("ended")
+    # Claude Code writes a message to its transcript a moment after it shows it.
+    wait_until(lambda: any(turn["message"] for turn in past.turns_of(director.current(), 1)))
     agent.shut_down(terminal)
     wait_until(lambda: director.current()["endedAt"])
     assert "Resume it first" in director.refusal("Fix the total")
