@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from agent_board.board.system.paths import Paths
 from agent_board.lifecycle.beads import Beads
 from agent_board.lifecycle.posting import Driver, Poster
-from agent_board.lifecycle.reports import Report, Status, outline, report_on, steps_of
+from agent_board.lifecycle.reports import Report, Status, outline, refusal_of, report_on, steps_of
 from agent_board.lifecycle.rules.approval import approval_request, plan_digest
 from agent_board.lifecycle.rules.changes import Change, Create, NewIssue
 from agent_board.lifecycle.rules.issues import Issue
@@ -22,7 +22,7 @@ from agent_board.lifecycle.rules.plans import starting_labels
 from agent_board.lifecycle.rules.positions import Position, RefusalError, at
 from agent_board.lifecycle.rules.results import TEXT_LIMIT
 from agent_board.lifecycle.rules.selection import Deliver
-from agent_board.lifecycle.rules.submissions import stamp
+from agent_board.lifecycle.rules.submissions import accept, stamp
 from agent_board.lifecycle.rules.targets import (
     AllEpics,
     Intent,
@@ -89,7 +89,7 @@ class Engine:
             return _continue(workspace, poster, run, _reply(workspace, run, reply))
 
     def submit(self, ticket: str, result: object) -> Report:
-        """Persist a phase's result and go on. A result that is refused changes nothing."""
+        """Persist a phase's result and go on. One that comes back "refused" changed nothing."""
         run, _, given = ticket.rpartition("@")
         if not run:
             raise RefusalError(
@@ -100,7 +100,11 @@ class Engine:
             root = _root(workspace, run)
             position = workspace.settle(root) if root else None
             if position and position.step and stamp(workspace.tracker, position) == given:
-                return _continue(workspace, poster, run, workspace.submit(position, result))
+                try:
+                    change = accept(workspace.tracker, position, result)
+                except RefusalError as refusal:
+                    return refusal_of(workspace.tracker, position, run, refusal)
+                return _continue(workspace, poster, run, workspace.persist(change))
             workspace.progress.append(
                 "That ticket is used or out of date; its result was not stored."
             )

@@ -13,7 +13,7 @@ from agent_board.lifecycle.rules.envelope import envelope
 from agent_board.lifecycle.rules.issues import Issue, Tracker
 from agent_board.lifecycle.rules.ledger import LedgerRow
 from agent_board.lifecycle.rules.phases import EPIC, phase_prompt
-from agent_board.lifecycle.rules.positions import Position, RunState
+from agent_board.lifecycle.rules.positions import Position, RefusalError, RunState
 from agent_board.lifecycle.rules.results import result_schema
 from agent_board.lifecycle.rules.submissions import stamp
 
@@ -21,8 +21,9 @@ Prose = Annotated[str, AfterValidator(without_acceptance_heading)]
 
 
 class Report(BaseModel):
-    # A batch ends as "finished"; `approve` and `refine`, as "answered".
-    state: RunState | Literal["finished", "answered"]
+    # A batch ends as "finished"; `approve` and `refine`, as "answered". After "refused", the same
+    # ticket takes a corrected result.
+    state: RunState | Literal["finished", "answered", "refused"]
     run: str = ""  # what to continue
     ticket: str = ""
     item: str = ""
@@ -53,7 +54,7 @@ class Report(BaseModel):
         parts.append("\n".join(map(_row_line, self.ledger or ())))
         if not self.approval_request:
             parts.append(f"Next: {self.next_action}")
-        if self.state == "work":
+        if self.state in ("work", "refused"):
             schema = json.dumps(self.result_schema, separators=(",", ":"))
             parts += [self.instructions.strip(), self.envelope.strip(), f"Result schema: {schema}"]
             parts.append(f"Submit: agent-board lifecycle submit {self.ticket} < RESULT.json")
@@ -103,6 +104,19 @@ def report_on(
     elif position.state == "blocked" and position.phase == EPIC.build:
         report.instructions = phase_prompt(EPIC.build)
     return report
+
+
+def refusal_of(tracker: Tracker, position: Position, run: str, refusal: RefusalError) -> Report:
+    """For a result that was not stored. Whoever sent it has the instructions and the envelope."""
+    fields = outline(tracker, refusal.position)
+    fields.update(state="refused", task=position.task)
+    return Report(
+        **fields,
+        run=run,
+        step=position.step,
+        ticket=f"{run}@{stamp(tracker, position)}",
+        result_schema=result_schema(position.step),
+    )
 
 
 def steps_of(tracker: Tracker, item: Issue) -> list[Step]:

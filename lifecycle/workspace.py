@@ -11,7 +11,6 @@ from agent_board.lifecycle.rules.approval import extended_digest, fingerprint
 from agent_board.lifecycle.rules.changes import Change, Write
 from agent_board.lifecycle.rules.positions import Position, RefusalError, at
 from agent_board.lifecycle.rules.selection import Deliver, grant_more_rounds
-from agent_board.lifecycle.rules.submissions import accept
 from agent_board.lifecycle.rules.targets import item_named
 
 
@@ -35,9 +34,8 @@ class LockedWorkspace:
         except BeadsError as error:
             return self._beads_failed(item_id, error)
 
-    def submit(self, position: Position, result: object) -> Position | None:
-        """Persist a result. Gives a position only if the item can go no further."""
-        change = accept(self.tracker, position, result)
+    def persist(self, change: Change | Position) -> Position | None:
+        """Gives a position only if the item can go no further."""
         return change if isinstance(change, Position) else self._try(change)
 
     def reply(self, position: Position, text: str) -> Position | None:

@@ -108,7 +108,7 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
         print(json.dumps(outcome.as_json(), indent=2))
     else:
         person.show(outcome.as_text())
-    return 1 if outcome.state in ("failed", "blocked") else 0
+    return 1 if outcome.state in ("failed", "blocked", "refused") else 0
 
 
 def _engine(paths: Paths) -> Engine:

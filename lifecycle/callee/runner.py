@@ -11,7 +11,6 @@ from agent_board.lifecycle.engine import Engine, Gate
 from agent_board.lifecycle.posting import pause_run
 from agent_board.lifecycle.reports import Report
 from agent_board.lifecycle.rules import results
-from agent_board.lifecycle.rules.positions import RefusalError
 
 # Nobody watches these runs, so phases that keep sending an item back and forth must end.
 MAX_VISITS = 5
@@ -74,12 +73,11 @@ class Runner:
                 artifact = self._callee.route(report.envelope + objection)
             except BoardError as error:
                 return self._fail(report, str(error))
-            try:
-                return self._engine.submit(report.ticket, self._with_checks(report, artifact))
-            except RefusalError as refusal:
-                reason = refusal.position.message
-                objection = f"YOUR_LAST_RESULT_WAS_REFUSED:\n{reason}\n"
-        return self._fail(report, reason)
+            outcome = self._engine.submit(report.ticket, self._with_checks(report, artifact))
+            if outcome.state != "refused":
+                return outcome
+            objection = f"YOUR_LAST_RESULT_WAS_REFUSED:\n{outcome.message}\n"
+        return self._fail(report, outcome.message)
 
     def _with_checks(self, report: Report, artifact: str) -> object:
         try:

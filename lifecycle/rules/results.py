@@ -1,12 +1,12 @@
 """The typed results that a model may return. None of them can approve anything."""
 
-import json
-import re
 from functools import cache
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
+
+from agent_board.lifecycle.rules.extraction import find_result
 
 # At four bytes a character, the longest text still fits in one argument of a `bd` call.
 TEXT_LIMIT = 30_000
@@ -23,6 +23,12 @@ Line = Annotated[
         strip_whitespace=True, min_length=1, max_length=TITLE_LIMIT, pattern=r"^[^\x00-\x1f]*$"
     ),
 ]
+# Models fill a field that they have no use for with an empty string.
+_BLANK_IS_NONE = BeforeValidator(
+    lambda text: text.strip() or None if isinstance(text, str) else text
+)
+OptionalText = Annotated[Text | None, _BLANK_IS_NONE]
+OptionalLine = Annotated[Line | None, _BLANK_IS_NONE]
 
 
 class _Strict(BaseModel):
@@ -54,9 +60,9 @@ class Planned(_Strict):
     """A new child has a title and a description. One that exists has its `id` instead."""
 
     key: Line
-    id: Line | None = None
-    title: Line | None = None
-    description: Text | None = None
+    id: OptionalLine = None
+    title: OptionalLine = None
+    description: OptionalText = None
     priority: int = Field(2, ge=0, le=4)
     depends_on: list[Line] = []
 
@@ -84,7 +90,7 @@ class Refine(_Strict):
 class Check(_Strict):
     command: Text
     passed: bool = Field(strict=True)
-    output: Text | None = None
+    output: OptionalText = None
 
 
 class Implemented(_Strict):
@@ -117,7 +123,7 @@ class StoryBounce(_Strict):
 class EpicGap(_Strict):
     kind: Literal["requirements", "architecture", "coverage", "story"]
     finding: Text
-    story: Line | None = None
+    story: OptionalLine = None
 
 
 class EpicBounce(_Strict):
@@ -140,8 +146,6 @@ _OUTCOMES: dict[str, Any] = {
     "delivery": NeedsInput | Failed,
     "validation": Passed | EpicBounce | Failed,
 }
-# Callee joins all of a turn's messages with nothing between, so a fence may not start its line.
-_FENCE = re.compile(r"```(?:json)?[ \t]*\r?$", re.MULTILINE)
 
 
 @cache
@@ -162,8 +166,7 @@ def result_schema(step: str) -> dict[str, Any]:
 
 
 def parse_result(step: str, result: object) -> BaseModel:
-    """Raises ValueError. Text may be JSON, or prose whose last fenced block is."""
-    if isinstance(result, str):
-        blocks = _FENCE.split(result)
-        result = json.loads((blocks[-2] if len(blocks) > 2 else result).removeprefix("\ufeff"))
-    return _adapter(step).validate_python(result)
+    """Raises ValueError. Text may have prose and other code around its JSON."""
+    return _adapter(step).validate_python(
+        find_result(result) if isinstance(result, str) else result
+    )

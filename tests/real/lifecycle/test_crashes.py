@@ -12,7 +12,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from agent_board.lifecycle.beads import BeadsError
-from agent_board.lifecycle.rules.positions import RefusalError
 from tests.support.lifecycle.workspace import (
     APPROVED,
     CHECKS_FAILED,
@@ -191,8 +190,7 @@ class Walk:
             case 1:
                 self.beads.bd("label", "add", report.item, APPROVED)
             case 2:
-                with pytest.raises(RefusalError):
-                    self.beads.submit(report, {"outcome": "approve"})
+                assert "The result" in self.beads.refused(report, {"outcome": "approve"})
                 self.beads.submit(report, FAILED)
             case _:
                 if report.state == "gate":

@@ -3,7 +3,6 @@
 import pytest
 
 from agent_board.lifecycle.beads import BeadsError
-from agent_board.lifecycle.rules.positions import RefusalError
 from agent_board.lifecycle.rules.selection import MAX_ROUNDS
 from tests.support.lifecycle.workspace import (
     APPROVED,
@@ -32,8 +31,7 @@ def test_32_planning_an_epic_makes_unapproved_stories(beads):
     assert (report.step, context_of(report.envelope)["item"]["phase"]) == ("architecture",) * 2
     report = beads.submit(report, DESIGN)
     assert context_of(report.envelope)["item"]["design"] == DESIGN["design"]
-    with pytest.raises(RefusalError, match="roadmap is empty"):
-        beads.submit(report, story_plan())
+    assert "roadmap is empty" in beads.refused(report, story_plan())
 
     assert beads.submit(report, GOOD_RESULTS["roadmap"]).state == "gate"
     issues = beads.issues()
@@ -183,8 +181,7 @@ def test_a_story_that_validation_faults_reopens_unapproved(beads):
     closed = story("t-s", "verify", APPROVED, parent="t-e", status="closed")
     beads.seed(epic("t-e", "approval"), closed, task("t-a", "t-s", status="closed"))
     report = beads.approved("t-e")
-    with pytest.raises(RefusalError, match="must name one of its Stories"):
-        beads.submit(report, bounce("story", story="t-a"))
+    assert "must name one of its Stories" in beads.refused(report, bounce("story", story="t-a"))
 
     report = beads.submit(report, bounce("story", story="t-s"))
     assert (report.item, report.step) == ("t-s", "breakdown")

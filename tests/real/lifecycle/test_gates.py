@@ -115,8 +115,7 @@ def test_25_anything_but_an_exact_approval_withholds_it(beads, name):
     assert beads.engine.next(name, reply=f"approve {name}").state == "gate"
     assert beads.submit(report, FAILED).state == "failed"
     for result in ({"outcome": "approve"}, "APPROVE", {"outcome": "pass", "evidence": "approved"}):
-        with pytest.raises(RefusalError):
-            beads.submit(report, result)
+        assert "The result" in beads.refused(report, result)
 
     assert beads.engine.next(name).state == "gate"
     assert not beads.writes()
@@ -201,10 +200,9 @@ def test_an_approval_is_used_once_even_if_the_same_plan_comes_back(beads):
 
 def test_a_model_can_relay_a_refinement_but_add_nothing_to_a_result(beads, gate):
     report = beads.submit(gate, {"outcome": "refine", "reason": "Use tabs."})
-    with pytest.raises(RefusalError, match="approved: Extra inputs"):
-        beads.submit(report, DESIGN | {"approved": True})
-    with pytest.raises(RefusalError, match="labels: Extra inputs"):
-        beads.submit(report, DESIGN, task_plan(planned("a", labels=[APPROVED])))
+    assert "approved: Extra inputs" in beads.refused(report, DESIGN | {"approved": True})
+    plan = task_plan(planned("a", labels=[APPROVED]))
+    assert "labels: Extra inputs" in beads.refused(beads.submit(report, DESIGN), plan)
 
 
 def test_a_prompt_approves_only_in_the_attended_session_that_showed_the_request(beads, gate):

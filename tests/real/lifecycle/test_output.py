@@ -72,7 +72,7 @@ def test_a_story_can_be_planned_with_the_commands_alone(beads, home):
     assert "ORIGINAL_REQUEST:\nadd export\nas CSV\nBEADS_CONTEXT:" in report["envelope"]
     refused = lifecycle("submit", report["ticket"], stdin={"outcome": "ready"}, check=False)
     assert (refused["state"], refused["item"], refused["phase"]) == (
-        "failed",
+        "refused",
         report["item"],
         "specify",
     )

@@ -3,7 +3,6 @@
 import pytest
 
 from agent_board.board.store.items import read_answer
-from agent_board.lifecycle.rules.positions import RefusalError
 from agent_board.lifecycle.rules.selection import MAX_ROUNDS
 from tests.support.lifecycle.workspace import (
     APPROVED,
@@ -89,8 +88,7 @@ def test_20_a_plan_of_any_size_becomes_tasks_unless_it_is_cyclic_or_empty(beads)
         (task_plan({"key": "a"}), "needs a title"),
         ("First write the parser, then test it.", "not JSON"),
     ]:
-        with pytest.raises(RefusalError, match=f"t-bad, phase breakdown: .*{reason}"):
-            beads.submit(report, plan)
+        assert reason in beads.refused(report, plan)
 
     issues = beads.issues()
     many = children(issues, "t-many")
@@ -114,8 +112,7 @@ def test_21_a_second_breakdown_only_adds_and_leaves_finished_work_alone(beads):
         (task_plan(planned("a", title="Title of t-open")), "repeats the title of t-open"),
         (task_plan({"key": "a", "id": "t-s"}), "not one of its children"),
     ]:
-        with pytest.raises(RefusalError, match=reason):
-            beads.submit(report, plan)
+        assert reason in beads.refused(report, plan)
     assert beads.issues() == before
 
     reused = {"key": "old", "id": "t-open", "depends_on": ["new", "t-left"]}
@@ -238,8 +235,7 @@ def test_31_verify_bounces_to_the_earliest_gap_and_clears_approval(beads, gaps, 
 def test_31_a_bounce_to_apply_brings_a_task_and_keeps_approval(beads):
     beads.seed(story("t-s", "human"), task("t-a", "t-s", status="closed"))
     report = beads.approved("t-s")
-    with pytest.raises(RefusalError, match="must bring new Tasks"):
-        beads.submit(report, bounce("implementation"))
+    assert "must bring new Tasks" in beads.refused(report, bounce("implementation"))
 
     report = beads.submit(report, bounce("implementation", repairs=[planned("mend", "t-a")]))
     issues = beads.issues()

@@ -188,7 +188,14 @@ class Workspace:
     def submit(self, report, *results):
         for result in results:
             report = self.engine.submit(report.ticket, result)
+            assert report.state != "refused", report.message
         return report
+
+    def refused(self, report, result):
+        """Why the result is refused. Its ticket must still be good."""
+        refusal = self.engine.submit(report.ticket, result)
+        assert (refusal.state, refusal.ticket) == ("refused", report.ticket)
+        return refusal.headline()
 
     def work_through(self, report):
         while report.state == "work":
