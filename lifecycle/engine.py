@@ -15,6 +15,7 @@ from agent_board.lifecycle.posting import Driver, Poster
 from agent_board.lifecycle.reports import Report, Status, outline, refusal_of, report_on, steps_of
 from agent_board.lifecycle.rules.approval import approval_request, plan_digest
 from agent_board.lifecycle.rules.changes import Change, Create, NewIssue
+from agent_board.lifecycle.rules.intents import Intent
 from agent_board.lifecycle.rules.issues import Issue
 from agent_board.lifecycle.rules.ledger import BATCH_PREFIX, take_snapshot
 from agent_board.lifecycle.rules.phases import GRAPHS, Graph
@@ -25,7 +26,6 @@ from agent_board.lifecycle.rules.selection import Deliver
 from agent_board.lifecycle.rules.submissions import accept, stamp
 from agent_board.lifecycle.rules.targets import (
     AllEpics,
-    Intent,
     NewItem,
     is_bare_resume,
     item_named,

@@ -23,8 +23,8 @@ from agent_board.lifecycle.callee.runner import Runner
 from agent_board.lifecycle.engine import Engine, Gate
 from agent_board.lifecycle.posting import Driver
 from agent_board.lifecycle.reports import Report, outline
+from agent_board.lifecycle.rules.intents import Intent
 from agent_board.lifecycle.rules.positions import Position, RefusalError
-from agent_board.lifecycle.rules.targets import Intent
 
 Action = Callable[[argparse.Namespace, Paths], Report | list[Report]]
 

@@ -8,7 +8,7 @@ import pydantic_core  # Validates as pydantic does, and imports in a third of th
 from pydantic_core import core_schema
 
 from agent_board.board.core.cleaning import clean
-from agent_board.board.core.errors import BoardError, reason_of
+from agent_board.board.core.errors import BoardError, problems_in, reason_of
 from agent_board.board.core.sessions import name_of
 from agent_board.board.editing.publishing import insist_on_publishing
 from agent_board.board.markdown.steps import parse_step
@@ -29,11 +29,7 @@ def record_report(paths: Paths, agent: str, session_id: str, report: Payload) ->
     try:
         fields = _REPORT.validate_python({k: v for k, v in report.items() if v is not None})
     except pydantic_core.ValidationError as error:
-        problems = (
-            f"{'.'.join(map(str, problem['loc']))}: {problem['msg'].removeprefix('Value error, ')}"
-            for problem in error.errors()[:3]
-        )
-        raise BoardError(f"bad report: {'; '.join(problems)}") from None
+        raise BoardError(f"bad report: {problems_in(error)}") from None
     event: Event = {"kind": "report", "session": session_id, "cwd": current_folder()}
     event.update(fields)
     session = record(paths, agent, event)

@@ -5,14 +5,12 @@ A model may offer an intent. It only ever settles what the wording and the IDs l
 
 import re
 from dataclasses import dataclass
-from typing import Literal
 
+from agent_board.lifecycle.rules.intents import Intent
 from agent_board.lifecycle.rules.issues import Issue, Tracker
 from agent_board.lifecycle.rules.phases import EPIC, GRAPHS, STORY, Graph
 from agent_board.lifecycle.rules.positions import RefusalError
 from agent_board.lifecycle.rules.validation import check_phase_labels
-
-Intent = Literal["batch", "resume", "epic", "story"]
 
 _GO_ON = r"(?:run|advance|continue|resume|process|deliver|finish|proceed|go on|carry on|work on)"
 # As a command: "add a page that lists all open Epics" is an ordinary change.

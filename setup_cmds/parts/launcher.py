@@ -13,7 +13,7 @@ from agent_board import templates
 from agent_board.board.store.installs import count_hooks
 from agent_board.board.system.paths import Paths
 
-_LIBRARIES = ("jiter", "psutil", "pydantic_core", "mcp", "apprise")
+_LIBRARIES = ("jiter", "psutil", "pydantic_core", "zeromcp", "apprise")
 _HOOK_FLAGS = ("--codex-event", "--codex-report", "--agent-status")
 _PACKAGE = os.path.dirname(templates.FOLDER)
 
