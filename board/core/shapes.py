@@ -318,3 +318,14 @@ class TaskChange(TypedDict):
     # Of one that came onto the board:
     origin: NotRequired[str]  # where undo puts it: "archive" or "removed"
     row: NotRequired[str]  # its key, if it is a session's again
+
+
+class Sequel(TypedDict, total=False):
+    """What a change to a task does to files other than the progress file."""
+
+    journal: list[tuple[str, str]]
+    remember: TaskChange
+    forget: str  # the id of the change that this one undoes
+    # Each is a key in the archive, and how many such tasks are there while this one is.
+    filed: tuple[str, int]
+    restored: tuple[str, int]

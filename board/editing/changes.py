@@ -11,20 +11,19 @@ from agent_board.board.language import Words
 from agent_board.board.markdown.journal_lines import journal_line, task_key
 from agent_board.board.markdown.syntax import escape, heading
 from agent_board.board.markdown.task_fields import task_in
-from agent_board.board.store import records
+from agent_board.board.store import task_changes
 from agent_board.board.store.journal import note_hand_kept, todays_swaps
-from agent_board.board.store.progress_file import must_be_writable
+from agent_board.board.store.progress_file import board_lock, edit_progress, must_be_writable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable
 
-    from agent_board.board.core.shapes import TaskAction, TaskChange, TaskVersion
+    from agent_board.board.core.shapes import Sequel, TaskAction, TaskChange, TaskVersion
     from agent_board.board.markdown.entries import Entry
     from agent_board.board.markdown.progress import Progress
+    from agent_board.board.store.progress_file import Preparation
     from agent_board.board.system.paths import Paths
-
-_REMEMBERED = 50
 
 
 def new_change(action: TaskAction, title: str = "") -> TaskChange:
@@ -45,39 +44,32 @@ def described_undoing(change: TaskChange, words: Words) -> str:
     )
 
 
-def read_changes(paths: Paths) -> list[TaskChange]:
-    """The latest last. A damaged record leaves nothing to undo."""
-    from pydantic import TypeAdapter
+def edit_task(paths: Paths, change: Callable[[Progress, Sequel], Preparation | None]) -> Sequel:
+    """As `edit_progress`; `change` fills the sequel in, and the caller then has it finished.
 
-    from agent_board.board.core import shapes
+    If this process is killed first, the next writer does that.
+    """
+    sequel: Sequel = {}
 
-    try:
-        return TypeAdapter(list[shapes.TaskChange]).validate_python(_stored(paths))
-    except ValueError:
-        return []
+    def apply(progress: Progress) -> Preparation:
+        old_text, prepare = progress.text(), change(progress, sequel)
 
+        def begin() -> None:
+            task_changes.begin(paths, sequel, old_text, progress.text())
+            if prepare:
+                prepare()
 
-def remember(paths: Paths, change: TaskChange) -> None:
-    """Hold the board's lock."""
-    _store(paths, [*_stored(paths), change][-_REMEMBERED:])
+        return begin
 
-
-def forget(paths: Paths, change: TaskChange) -> None:
-    kept = [c for c in _stored(paths) if isinstance(c, dict) and c.get("id") != change["id"]]
-    _store(paths, kept)
-
-
-def _stored(paths: Paths) -> list[object]:
-    try:
-        return list((records.read_record("changes", paths.changes) or {}).get("changes", ()))
-    except records.NewerRecordError:
-        raise
-    except (BoardError, TypeError):
-        return []
+    edit_progress(paths, apply)
+    return sequel
 
 
-def _store(paths: Paths, changes: Sequence[object]) -> None:
-    records.write_record("changes", paths.changes, {"changes": changes})
+def settle_last(paths: Paths) -> None:
+    """Before the archive or the changes are read in order to act on them."""
+    if os.path.exists(paths.sequel):
+        with board_lock(paths):
+            edit_progress(paths, lambda _: None)
 
 
 def version_of(progress: Progress, entry: Entry) -> TaskVersion:

@@ -15,19 +15,18 @@ from agent_board.board.markdown.syntax import marker_words, stamp_of, with_suffi
 from agent_board.board.markdown.task_fields import task_in
 from agent_board.board.markdown.ticks import stamped
 from agent_board.board.model.board import first_recent_day
-from agent_board.board.store.archive import Filing, filed_under, take_out
-from agent_board.board.store.journal import swap_lines
+from agent_board.board.store.archive import Filing, copies_of, filed_under
 from agent_board.board.store.progress_file import (
     COMMAND_TIMEOUT,
     board_lock,
-    edit_progress,
     must_be_writable,
 )
 from agent_board.board.store.sidecars import Sidecar
+from agent_board.board.store.task_changes import finish, read_changes, remember
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import TaskChange
+    from agent_board.board.core.shapes import Sequel, TaskChange
     from agent_board.board.editing.choosing import Chooser
     from agent_board.board.markdown.entries import Entry
     from agent_board.board.markdown.progress import Progress
@@ -47,15 +46,17 @@ def archive(paths: Paths, row_key: str, now: float, observe: Observer | None = N
     if session:
         change["session"], change["left"] = session, Sidecar(paths, name_of(session)).load()
     with board_lock(paths):
-        changes.remember(paths, change)
+        remember(paths, change)
     return change
 
 
-def remove(paths: Paths, choose: Chooser, now: float, *, undoable: bool = True) -> TaskChange:
+def remove(
+    paths: Paths, choose: Chooser, now: float, undoing: TaskChange | None = None
+) -> TaskChange:
     """Take a whole hand-kept task off the board and out of History. Its lines are kept."""
     change, filings = changes.new_change("remove"), list[Filing]()
 
-    def apply(progress: Progress) -> Preparation:
+    def apply(progress: Progress, sequel: Sequel) -> Preparation:
         entry = any_task(progress, choose)[0]
         changes.must_be_movable(entry)
         filings[:] = [filing := Filing(paths, progress, "removed")]
@@ -64,32 +65,27 @@ def remove(paths: Paths, choose: Chooser, now: float, *, undoable: bool = True) 
         change["before"] = changes.version_of(progress, entry)
         change["journal"] = changes.follow_in_journal(paths, entry, None, now)
         progress.remove(entry)
+        sequel.update(_recording(change, undoing))
+        sequel["journal"] = change["journal"]
+        sequel["filed"] = change["filed"], copies_of(paths, change["filed"]) + 1
         return filing.write
 
     with board_lock(paths):
-        edit_progress(paths, apply)
+        sequel = changes.edit_task(paths, apply)
         filings[0].finish()
         changes.note_names(paths, change["before"])
-        swap_lines(paths, change["journal"])
-        if undoable:
-            changes.remember(paths, change)
+        finish(paths, sequel)
     return change
 
 
-def restore(paths: Paths, key: str, now: float) -> TaskChange:
-    """Bring back the archived or removed task with that key."""
-    leaving = [each for each in changes.read_changes(paths) if each.get("filed") == key]
-    change = bring_back(paths, key, leaving[-1] if leaving else None, now)
-    with board_lock(paths):
-        changes.remember(paths, change)
-    return change
+def restore(paths: Paths, key: str, now: float, undoing: TaskChange | None = None) -> TaskChange:
+    """Bring back the archived or removed task with that key.
 
-
-def bring_back(paths: Paths, key: str, leaving: TaskChange | None, now: float) -> TaskChange:
-    """With the change by which it left, it gets its place, its journal lines and its session.
-
-    The progress file is written first, so a kill can leave the task in both, but not lose it.
+    If the change by which it left is known, it gets its place, its journal lines and its session.
     """
+    changes.settle_last(paths)
+    known = [undoing] if undoing else reversed(read_changes(paths))
+    leaving = next((each for each in known if each.get("filed") == key), None)
     session = leaving.get("session") if leaving else None
     sidecar = Sidecar(paths, name_of(session)) if session else None
     change = changes.new_change("restore")
@@ -106,22 +102,27 @@ def bring_back(paths: Paths, key: str, leaving: TaskChange | None, now: float) -
                     entry, lines, filed_on if month.kind == "archive" else "", now
                 )
             above = leaving.get("above", "") if leaving else ""
+            change["title"], change["origin"] = entry.title, month.kind
+            change["row"] = entry.key if session else ""
 
-            def add(progress: Progress) -> None:
+            def add(progress: Progress, sequel: Sequel) -> None:
                 project = progress.spelling_of(entry.project)
                 title = entry.title if entry.marker else task_in(lines).title
                 change["after"] = {"project": project, "title": title, "lines": lines}
                 progress.add(project, lines, above)
+                sequel.update(_recording(change, undoing))
+                sequel["restored"] = key, copies_of(paths, key)
+                if leaving:
+                    sequel["journal"] = [(new, old) for old, new in leaving["journal"]]
 
-            edit_progress(paths, add)
-            take_out(paths, key)
-            if leaving:
-                swap_lines(paths, [(new, old) for old, new in leaving["journal"]])
+            finish(paths, changes.edit_task(paths, add))
         if sidecar and session:
             save_and_publish(paths, sidecar, session)
-    change["title"], change["origin"] = entry.title, month.kind
-    change["row"] = entry.key if session else ""
     return change
+
+
+def _recording(change: TaskChange, undoing: TaskChange | None) -> Sequel:
+    return {"forget": undoing["id"]} if undoing else {"remember": change}
 
 
 def _for_the_board(entry: Entry, lines: list[str], archived_on: str, now: float) -> list[str]:

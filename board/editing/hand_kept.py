@@ -13,21 +13,27 @@ from agent_board.board.markdown.steps import CLOSED, is_complete, read_step, ste
 from agent_board.board.markdown.syntax import escape
 from agent_board.board.markdown.task_fields import edited_lines, fields_of, task_in, typed_step
 from agent_board.board.markdown.ticks import stamped, ticked_lines, unticked_lines
-from agent_board.board.store.journal import swap_lines
 from agent_board.board.store.progress_file import (
     Sightings,
     board_lock,
-    edit_progress,
     must_be_writable,
     read_progress,
 )
+from agent_board.board.store.task_changes import finish
 from agent_board.board.store.unfinished import Unfinished, done_counts, tick_fingerprint
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from agent_board.board.core.shapes import Step, TaskAction, TaskChange, TaskFields, TaskVersion
+    from agent_board.board.core.shapes import (
+        Sequel,
+        Step,
+        TaskAction,
+        TaskChange,
+        TaskFields,
+        TaskVersion,
+    )
     from agent_board.board.editing.choosing import Choice, Chooser
     from agent_board.board.markdown.entries import Entry
     from agent_board.board.markdown.progress import Progress
@@ -63,13 +69,18 @@ def add_task(
     if is_complete(task_in(lines).steps):
         lines[-1] = stamped(lines[-1], local_date(now))
     project = _project(project)
+    change = changes.new_change("add", title)
+    change["after"] = {"project": project, "title": task_in(lines).title, "lines": lines}
+    change["origin"] = "removed"
+
+    def apply(progress: Progress, sequel: Sequel) -> None:
+        progress.add(project, lines)
+        sequel["remember"] = change
+
     with board_lock(paths):
-        edit_progress(paths, lambda progress: progress.add(project, lines))
-        change = changes.new_change("add", title)
-        change["after"] = {"project": project, "title": task_in(lines).title, "lines": lines}
-        change["origin"] = "removed"
+        sequel = changes.edit_task(paths, apply)
         with suppress(BoardError, OSError):  # The task is there, and must not be added twice.
-            changes.remember(paths, change)
+            finish(paths, sequel)
     tidy_if_due(paths, now)
     return title
 
@@ -142,13 +153,17 @@ def _change(
     """The journal comes last, so that it never claims a tick that failed."""
     change = changes.new_change(action)
 
-    def apply(progress: Progress) -> Preparation | None:
+    def apply(progress: Progress, sequel: Sequel) -> Preparation | None:
         entry, after, steps = revise(progress)
         change["before"], change["after"] = changes.version_of(progress, entry), after
         change["title"], change["steps"] = after["title"], steps
         changes.put(progress, entry, after)
+        if change["before"] != after:
+            sequel["remember"] = change
         if action != "tick":
-            change["journal"] = changes.follow_in_journal(paths, entry, after, now)
+            sequel["journal"] = change["journal"] = changes.follow_in_journal(
+                paths, entry, after, now
+            )
             return None
         unfinished, done, change["journal"] = Unfinished(paths), done_counts(progress), []
         for text in steps:
@@ -156,18 +171,17 @@ def _change(
             fingerprint = tick_fingerprint(entry, text)
             unfinished.ticks.append((line, fingerprint, done.get(fingerprint, 0)))
             change["journal"].append(("", line))
+        sequel["journal"] = change["journal"]
         return unfinished.save
 
     with board_lock(paths):
-        edit_progress(paths, apply)
+        sequel = changes.edit_task(paths, apply)
         try:
             changes.note_names(paths, change["before"], change["after"])
-            swap_lines(paths, change["journal"])
+            finish(paths, sequel)
             unfinished = Unfinished(paths)
             unfinished.ticks = []
             unfinished.save()
-            if change["before"] != change["after"]:
-                changes.remember(paths, change)
         except OSError as error:
             raise BoardError(f"it is done, but not yet journaled: {reason_of(error)}") from None
     tidy_if_due(paths, now)

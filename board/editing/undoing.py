@@ -8,16 +8,16 @@ from agent_board.board.core.errors import BoardError
 from agent_board.board.core.spelling import folded
 from agent_board.board.editing import changes
 from agent_board.board.editing.choosing import by_key
-from agent_board.board.editing.filed import bring_back, remove
+from agent_board.board.editing.filed import remove, restore
 from agent_board.board.editing.tidy import archive_row
 from agent_board.board.model.entry_rows import entry_keys
 from agent_board.board.store.archive import NotFiledError
-from agent_board.board.store.journal import swap_lines
-from agent_board.board.store.progress_file import board_lock, edit_progress, read_progress
+from agent_board.board.store.progress_file import board_lock, read_progress
+from agent_board.board.store.task_changes import finish, forget, read_changes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import TaskChange, TaskVersion
+    from agent_board.board.core.shapes import Sequel, TaskChange, TaskVersion
     from agent_board.board.markdown.entries import Entry
     from agent_board.board.markdown.progress import Progress
     from agent_board.board.reader import Observer
@@ -31,42 +31,41 @@ class _OvertakenError(BoardError):
 
 def undo(paths: Paths, change_id: str, now: float, observe: Observer | None = None) -> TaskChange:
     """Undo that change, or without an id the latest. One that cannot be is not offered again."""
-    found = [each for each in changes.read_changes(paths) if change_id in ("", each["id"])]
+    changes.settle_last(paths)
+    found = [each for each in read_changes(paths) if change_id in ("", each["id"])]
     if not found:
         raise BoardError("there is nothing to undo")
     change = found[-1]
     try:
         if "filed" in change:
-            bring_back(paths, change["filed"], change, now)
+            restore(paths, change["filed"], now, change)
         elif "origin" in change:
             _file_again(paths, change, now, observe)
         else:
             _revert(paths, change)
     except (_OvertakenError, NotFiledError):
         with board_lock(paths):
-            changes.forget(paths, change)
+            forget(paths, change["id"])
         raise _OvertakenError from None
-    with board_lock(paths):
-        changes.forget(paths, change)
     return change
 
 
 def _revert(paths: Paths, change: TaskChange) -> None:
     before, after = change["before"], change["after"]
 
-    def apply(progress: Progress) -> None:
+    def apply(progress: Progress, sequel: Sequel) -> None:
         entry = _find(progress, after)
         now = changes.version_of(progress, entry)["lines"]
         lines = _without_change(now, before["lines"], after["lines"])
         project = entry.project if before["project"] == after["project"] else before["project"]
         changes.put(progress, entry, {**before, "project": project, "lines": lines})
+        sequel["journal"] = [(new, old) for old, new in change["journal"]]
+        sequel["forget"] = change["id"]
 
     with board_lock(paths):
-        if change not in changes.read_changes(paths):
+        if change not in read_changes(paths):
             raise _OvertakenError  # Another view was quicker.
-        edit_progress(paths, apply)
-        swap_lines(paths, [(new, old) for old, new in change["journal"]])
-        changes.forget(paths, change)
+        finish(paths, changes.edit_task(paths, apply))
 
 
 def _file_again(paths: Paths, change: TaskChange, now: float, observe: Observer | None) -> None:
@@ -78,9 +77,11 @@ def _file_again(paths: Paths, change: TaskChange, now: float, observe: Observer 
         known = [each for each in progress.entries if each is entry or not each.key]
         key = entry_keys(known)[known.index(entry)]
     if change["origin"] == "removed":
-        remove(paths, by_key(key), now, undoable=False)
+        remove(paths, by_key(key), now, change)
     else:
         archive_row(paths, key, now, observe)
+        with board_lock(paths):
+            forget(paths, change["id"])
 
 
 def _find(progress: Progress, version: TaskVersion) -> Entry:

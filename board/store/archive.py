@@ -19,6 +19,8 @@ from agent_board.board.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from agent_board.board.markdown.entries import Entry
     from agent_board.board.system.paths import Paths
 
@@ -139,22 +141,28 @@ class Month:
 
 
 def filed_under(paths: Paths, key: str) -> tuple[Month, Entry]:
+    for found in _all_under(paths, key):
+        return found
+    raise NotFiledError("that task has changed in the archive, or is no longer there")
+
+
+def copies_of(paths: Paths, key: str) -> int:
+    return sum(1 for _ in _all_under(paths, key))
+
+
+def _all_under(paths: Paths, key: str) -> Iterator[tuple[Month, Entry]]:
     for path in (path for kind in _HEADINGS for path in month_files(paths, kind)):
         if key.startswith(digest(os.path.basename(path))):
             month = Month(path)
             for entry in reversed(month.archive.every_entry):
                 if not entry.pinned and month.key_for(month.fingerprint_of(entry)) == key:
-                    return month, entry
-    raise NotFiledError("that task has changed in the archive, or is no longer there")
+                    yield month, entry
 
 
-def take_out(paths: Paths, key: str) -> None:
-    """Hold the board's lock. If an editor has changed that very task meanwhile, it stays."""
-    while True:
-        try:
-            month, entry = filed_under(paths, key)
-        except NotFiledError:
-            return
+def take_out(paths: Paths, key: str, copies: int) -> None:
+    """One of that many copies, unless an editor or an earlier attempt has. Hold the lock."""
+    while len(found := list(_all_under(paths, key))) >= max(copies, 1):
+        month, entry = found[0]
         entry.copies = ()  # Here, blocks with one key are different tasks.
         month.archive.remove(entry)
         if files.replace_unchanged(month.path, month.text.encode(), month.archive.text().encode()):

@@ -65,9 +65,9 @@ def todays_swaps(paths: Paths, pairs: list[tuple[str, str]]) -> list[tuple[str, 
     return swaps
 
 
-def swap_lines(paths: Paths, swaps: list[tuple[str, str]]) -> None:
+def swap_lines(paths: Paths, swaps: list[tuple[str, str]], *, again: bool) -> None:
     """In each pair the second line takes the first's place; either may be "". Hold the lock."""
-    append_journal(paths, [new for old, new in swaps if not old], again=False)
+    append_journal(paths, [new for old, new in swaps if not old], again=again)
     for path in {paths.month_file("journal", old[2:12]) for old, _ in swaps if old}:
         lines = _lines(path)
         before, bare = "".join(lines).encode(), [line.rstrip("\r\n") for line in lines]

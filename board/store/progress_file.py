@@ -72,6 +72,10 @@ def edit_progress(
             from agent_board.board.store.unfinished import Unfinished
 
             Unfinished(paths).settle(text)
+        if os.path.exists(paths.sequel):
+            from agent_board.board.store.task_changes import settle
+
+            settle(paths, text)
         progress = _parse(paths, text, (), only_session)
         # This write is about to wipe out the time of the editor's save.
         sighted = Sightings(paths) if (is_foreign and old) or not only_session else None

@@ -28,6 +28,7 @@ VERSIONS = {
     "unfinished": 1,
     "sightings": 1,
     "changes": 1,
+    "sequel": 1,
     "item": 1,
     "gate-answer": 1,
     "workspace": 1,

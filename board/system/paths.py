@@ -21,6 +21,7 @@ class Paths:
         self.inbox = f"{self.stem}-inbox"
         self.unpublished = f"{self.sessions}/unpublished"
         self.unfinished = f"{self.sessions}/unfinished"
+        self.sequel = f"{self.sessions}/sequel"
         self.sightings = f"{self.sessions}/sightings"
         self.hand_kept_names = f"{self.sessions}/hand-kept"
         self.changes = f"{self.sessions}/changes"

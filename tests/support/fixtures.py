@@ -5,6 +5,7 @@ import pytest
 from tests.support.board.far import FarMachine
 from tests.support.board.person import Director, Person
 from tests.support.board.stand_in import StandIn
+from tests.support.faults.killing import Killer
 from tests.support.page.serving import Server
 
 
@@ -23,6 +24,13 @@ def host(home, processes, monkeypatch):
     # No receipt comes from a stand-in, so `answer` need not stay for one.
     monkeypatch.setattr("agent_board.board.replies.deliveries._RECEIPT_SECONDS", 0)
     return StandIn(home)
+
+
+@pytest.fixture(scope="session")
+def killer():
+    made = Killer()
+    with made.process:
+        yield made
 
 
 @pytest.fixture

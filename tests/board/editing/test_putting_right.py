@@ -1,6 +1,5 @@
 """Unticking, editing, removing and restoring tasks, and undoing each."""
 
-import itertools
 import shutil
 import subprocess
 import time
@@ -18,10 +17,10 @@ from agent_board.board.editing.undoing import undo
 from agent_board.board.markdown.progress import Progress
 from agent_board.board.markdown.task_fields import edited_lines, fields_of
 from agent_board.board.store.sidecars import Sidecar
+from agent_board.board.store.task_changes import read_changes
 from tests.support.board.editing import archives, edit, listed, rows
 from tests.support.board.live import Recorded
 from tests.support.drive import Session, board_after, journal, titles
-from tests.support.faults.killing import survives
 
 OLD = date_before(time.time(), 20)
 BOARD = f"""## Garden
@@ -310,16 +309,43 @@ def test_an_archived_task_that_was_edited_there_is_not_undone_but_restored_as_it
     assert "It leans." in text_of(garden)
 
 
-@pytest.mark.parametrize("command", ["remove", "restore"])
-def test_a_kill_at_any_point_loses_no_words(garden, command):
-    garden.call("remove" if command == "restore" else "tick", "shed")
-    folder, saved = garden.progress.parent, garden.path / "saved"
-    shutil.copytree(folder, saved)
-    for changes in itertools.count():
-        finished = survives(garden, changes, command, "shed")
-        assert any("It took ages." in path.read_text() for path in folder.glob("progress*.md"))
-        if finished:
-            assert changes > 2
-            break
-        shutil.rmtree(folder)
-        shutil.copytree(saved, folder)
+@pytest.mark.parametrize(
+    "commands",
+    [
+        "add Gate",
+        "remove shed",
+        "tick shed, untick prime",
+        "tick shed, edit shed --title Hut",
+        "tick shed, remove shed, restore shed",
+        "tick shed, remove shed, undo",
+        "tick shed, undo",
+        "add Gate, undo",
+    ],
+)
+def test_a_killed_change_is_whole_or_absent_after_the_next_write(garden, killer, commands):
+    def state(writer):
+        Session(garden, session_id=writer).prompt()
+        undoable = [change["action"] for change in read_changes(garden.paths)]
+        mine = text_of(garden).partition("<!-- auto")[0]
+        return mine, garden.call("restore").stdout, journal(garden), undoable
+
+    garden.call("add", "Errand")
+    *earlier, last = map(str.split, commands.split(", "))
+    for command in earlier:
+        garden.call(*command)
+    before, found = state("first"), []
+    for _ in killer.at_each_change(garden, *last):
+        assert any("It took ages." in p.read_text() for p in garden.progress.parent.glob("*.md"))
+        found.append(state("second"))
+    assert found[-1] != before
+    assert [each for each in found if each not in (before, found[-1])] == []
+
+
+def test_a_killed_restore_that_is_run_again_brings_back_one_of_two_twins(garden, killer):
+    for _ in range(2):
+        garden.call("add", "Gate")
+        garden.call("remove", "gate")
+    for _ in killer.at_each_change(garden, "restore", "gate"):
+        garden.call("restore", "gate")
+        (removed,) = garden.progress.parent.glob("*-removed-*.md")
+        assert (text_of(garden) + removed.read_text()).count("### Gate") == 2

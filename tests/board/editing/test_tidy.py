@@ -1,7 +1,5 @@
 """Tidying moves old work to the archive, and neither it nor a report minds being killed."""
 
-import itertools
-import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -17,7 +15,6 @@ from agent_board.board.store.marks import change_marks, read_marks
 from agent_board.hooks.recording.recorder import record
 from tests.support.board.editing import archives, edit, listed, rows
 from tests.support.drive import Session, journal, titles
-from tests.support.faults.killing import survives
 
 
 def past_session(home, name, days, *events):
@@ -112,40 +109,34 @@ def test_a_killed_sessions_whole_request_is_deleted(home):
     assert len(list(Path(home.paths.requests).iterdir())) == 1
 
 
-def outcomes_of_each_kill(home, args, stdin, outcome):
+def outcomes_of_each_kill(killer, home, args, stdin, outcome):
     """Kill the command at each change in turn, then run it again whole."""
-    folder, saved = home.progress.parent, home.path / "saved"
-    shutil.copytree(folder, saved)
-    for changes in itertools.count():
-        finished = survives(home, changes, *args, stdin=stdin)
+    for _ in killer.at_each_change(home, *args, stdin=stdin):
         assert home.board()["notices"] == []
         home.call(*args, stdin=stdin)
         yield outcome()
-        if finished:
-            assert changes > 5
-            return
-        shutil.rmtree(folder)
-        shutil.copytree(saved, folder)
 
 
-def test_a_kill_at_any_point_of_a_tidy_loses_and_doubles_nothing(aged):
+def test_a_kill_at_any_point_of_a_tidy_loses_and_doubles_nothing(aged, killer):
     def outcome():
         sidecars = sorted(path.name for path in Path(aged.paths.sessions).glob("*.json"))
         return aged.progress.read_text(), archives(aged), journal(aged), sidecars
 
-    *killed, whole = outcomes_of_each_kill(aged, ["--tidy"], "", outcome)
+    *killed, whole = outcomes_of_each_kill(killer, aged, ["--tidy"], "", outcome)
     for found in killed:
         assert found == whole
 
 
-def test_a_kill_at_any_point_of_a_report_loses_and_doubles_nothing(home):
+def test_a_kill_at_any_point_of_a_report_loses_and_doubles_nothing(home, killer):
     Session(home, "codex", "s").report("Ship it", "- [ ] a", "- [ ] b", "- [ ] c")
     report = {"title": "Ship it", "steps": ["- [x] a", "- [x] b", "- [ ] c"]}
 
     def outcome():
         return journal(home), home.progress.read_text().count("- [x]")
 
-    for found in outcomes_of_each_kill(home, ["--codex-report", "--session", "s"], report, outcome):
+    for found in outcomes_of_each_kill(
+        killer, home, ["--codex-report", "--session", "s"], report, outcome
+    ):
         assert found == (["project · Ship it · a", "project · Ship it · b"], 2)
 
 
@@ -159,22 +150,15 @@ def test_like_tasks_of_different_projects_are_each_archived(home):
     assert archives(home).count("### Update") == 3
 
 
-def test_a_kill_at_any_point_of_a_tick_journals_it_once_and_only_if_it_was_ticked(home):
+def test_a_kill_at_any_point_of_a_tick_journals_it_once_and_only_if_it_was_ticked(home, killer):
     home.write_progress("### Shed\n- [x] Sand\n- [ ] Sand\n- [ ] Prime\n")
     home.call("--tidy")
-    folder, saved = home.progress.parent, home.path / "saved"
-    shutil.copytree(folder, saved)
-    for changes in itertools.count():
-        finished = survives(home, changes, "tick", "sand")
+    for _ in killer.at_each_change(home, "tick", "sand"):
         ticks = home.progress.read_text().count("[x]") - 1
         assert len(journal(home)) <= ticks
         Session(home).prompt()
         assert len(journal(home)) == ticks
-        if finished:
-            assert ticks == 1
-            break
-        shutil.rmtree(folder)
-        shutil.copytree(saved, folder)
+    assert ticks == 1
 
 
 def archive_first(home, title):
@@ -201,19 +185,15 @@ def test_a_sessions_identical_tasks_are_each_kept(home):
     assert archives(home).count("### Back up") == 2
 
 
-def test_a_twin_added_after_a_killed_tidy_is_not_taken_for_the_first(home):
+def test_a_twin_added_after_a_killed_tidy_is_not_taken_for_the_first(home, killer):
     task = f"### Water plants\n- [x] Ferns <!-- done {date_before(time.time(), 9)} -->\n"
-    for changes in itertools.count():
-        shutil.rmtree(home.progress.parent, ignore_errors=True)
-        home.write_progress(task)
-        finished = survives(home, changes, "--tidy")
+    home.write_progress(task)
+    for _ in killer.at_each_change(home, "--tidy"):
         assert len(home.board("--days", "30")["finished"]) == 1
         home.call("add", "Another")
         home.write_progress(task + home.progress.read_text())
         home.call("--tidy")
         assert archives(home).count("### Water plants") == 2
-        if finished:
-            break
 
 
 def test_a_tasks_notes_and_prose_go_with_it_as_far_as_a_rule(home):

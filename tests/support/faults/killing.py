@@ -1,35 +1,124 @@
-"""Running `agent-board` and killing it just before its Nth change to a file."""
+"""Running `agent-board` and killing it just after its Nth change to a file.
 
-import json
-import subprocess
-import sys
-
-SCRIPT = """
-import os, sys
-from agent_board.cli.main import main
-
-left = int(sys.argv.pop(1))
-def count(frame, event, function):
-    global left
-    if event == "c_call" and function.__name__ in CHANGES:
-        left -= not isinstance(function.__self__, (str, bytes))
-        if left < 0:
-            os.kill(os.getpid(), 9)
-CHANGES = ("replace", "unlink", "mkdir", "rmdir", "write", "fsync", "flock")
-sys.setprofile(count)
-sys.exit(main())
+Each run is a fork of one process that has already imported what earlier runs needed, so a kill
+takes a few hundredths of a second.
 """
 
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import traceback
+from importlib import import_module
+from pathlib import Path
+from pkgutil import resolve_name
+from types import SimpleNamespace
 
-def survives(home, changes, *args, stdin=""):
-    """Whether it finished within that many changes."""
-    done = subprocess.run(
-        [sys.executable, "-c", SCRIPT, str(changes), *args],
-        input=stdin if isinstance(stdin, str) else json.dumps(stdin),
-        env=home.env,
-        cwd=home.project,
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode in (0, -9), done.stderr
-    return done.returncode == 0
+KILLS = int(os.environ.get("AGENT_BOARD_TEST_KILLS", "100"))
+# Each can change what another process finds on disk, or is followed by such a change.
+CHANGES = ("replace", "rename", "unlink", "fsync")
+MAIN = "agent_board.cli.main:main"
+
+
+class Killer:
+    def __init__(self):
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=Path(__file__).parents[3],
+            env={"HOME": "/nonexistent", "LANG": "C.UTF-8"},
+        )
+
+    def run(self, home, *args, after=0, stdin="", env=None, entry=MAIN, calls=CHANGES):
+        """With `after` 0 it is left to finish. The run takes this process for its parent."""
+        job = {"argv": ["agent-board", *map(str, args)], "entry": entry, "parent": os.getpid()}
+        job |= {"stdin": stdin if isinstance(stdin, str) else json.dumps(stdin), "calls": calls}
+        job |= {"env": home.env | (env or {}), "cwd": str(home.project), "after": after}
+        self.process.stdin.write(f"{json.dumps(job)}\n".encode())
+        self.process.stdin.flush()
+        done = SimpleNamespace(**json.loads(self.process.stdout.readline()))
+        assert "Traceback" not in done.printed, done.printed
+        done.was_killed = done.status == -signal.SIGKILL
+        return done
+
+    def at_each_change(self, home, *args, **options):
+        """Yields each killed run, then the whole one. Each starts from the home as it is now."""
+        with tempfile.TemporaryDirectory() as folder:
+            saved = _copy(home.path, f"{folder}/home")
+            after = 1
+            while (done := self.run(home, *args, after=after, **options)).was_killed:
+                yield done
+                shutil.rmtree(home.path)
+                _copy(saved, home.path)
+                after += 1
+        assert after > 1, done.printed
+        yield done
+
+
+def _copy(source, target):
+    return shutil.copytree(source, target, symlinks=True, ignore=shutil.ignore_patterns("*.bell"))
+
+
+def _serve():
+    for line in sys.stdin.buffer:
+        job = json.loads(line)
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            (folder / "stdin").write_text(job["stdin"])
+            (folder / "modules").touch()
+            if not (child := os.fork()):
+                try:
+                    os._exit(_work(job, folder) or 0)
+                finally:
+                    traceback.print_exc()
+                    os._exit(1)
+            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+            for module in (folder / "modules").read_text().split():
+                import_module(module)
+            print(json.dumps({"status": status, "printed": (folder / "out").read_text()}))
+            sys.stdout.flush()
+
+
+def _work(job, folder):
+    left, known = job["after"], set(sys.modules)
+
+    def note_modules():
+        new = (name for name in sys.modules if name not in known)
+        (folder / "modules").write_text(" ".join(n for n in new if n.startswith("agent_board.")))
+
+    def count(frame, event, function):
+        nonlocal left
+        if event == "c_return" and function.__name__ in job["calls"]:
+            left -= not isinstance(function.__self__, str | bytes)  # Those have a `replace` too.
+            if not left:
+                note_modules()
+                os.kill(os.getpid(), signal.SIGKILL)
+
+    os.dup2(os.open(folder / "stdin", os.O_RDONLY), 0)
+    os.dup2(os.open(folder / "out", os.O_WRONLY | os.O_CREAT), 1)
+    os.dup2(1, 2)
+    os.chdir(job["cwd"])
+    os.environ.clear()
+    os.environ.update(job["env"])
+    sys.argv, os.getppid = job["argv"], lambda: job["parent"]
+    entry = resolve_name(job["entry"])
+    if left:
+        threading.setprofile(count)
+        sys.setprofile(count)
+    try:
+        return entry()
+    except SystemExit as leaving:
+        return leaving.code
+    finally:
+        sys.setprofile(None)
+        sys.stdout.flush()
+        note_modules()
+
+
+if __name__ == "__main__":
+    _serve()

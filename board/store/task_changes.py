@@ -1,0 +1,91 @@
+"""The person's changes to tasks: those that can be undone, and the one that is under way."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from agent_board.board.core.digest import digest
+from agent_board.board.core.errors import BoardError
+from agent_board.board.store import records
+from agent_board.board.store.archive import take_out
+from agent_board.board.store.journal import swap_lines
+from agent_board.board.system import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from agent_board.board.core.shapes import Sequel, TaskChange
+    from agent_board.board.system.paths import Paths
+
+_REMEMBERED = 50
+
+
+def read_changes(paths: Paths) -> list[TaskChange]:
+    """The latest last. A damaged record leaves nothing to undo."""
+    from pydantic import TypeAdapter
+
+    from agent_board.board.core import shapes
+
+    try:
+        return TypeAdapter(list[shapes.TaskChange]).validate_python(_stored(paths))
+    except ValueError:
+        return []
+
+
+def remember(paths: Paths, change: TaskChange) -> None:
+    """Hold the board's lock, as for all that follows."""
+    _store(paths, [*_without(paths, change["id"]), change][-_REMEMBERED:])
+
+
+def forget(paths: Paths, change_id: str) -> None:
+    _store(paths, _without(paths, change_id))
+
+
+def begin(paths: Paths, sequel: Sequel, old_text: str, new_text: str) -> None:
+    """Just before the progress file is replaced."""
+    texts = {"old": digest(old_text), "new": digest(new_text)}
+    records.write_record("sequel", paths.sequel, {**texts, **sequel})
+
+
+def finish(paths: Paths, sequel: Sequel, *, again: bool = False) -> None:
+    """With `again`, an earlier attempt may have done any part."""
+    if "restored" in sequel:
+        take_out(paths, *sequel["restored"])
+    swap_lines(paths, sequel.get("journal", []), again=again)
+    if "remember" in sequel:
+        remember(paths, sequel["remember"])
+    if "forget" in sequel:
+        forget(paths, sequel["forget"])
+    files.remove(paths.sequel)
+
+
+def settle(paths: Paths, text: str) -> None:
+    """Finish or take back a change that was cut short, by whether it reached this progress file.
+
+    If an editor has saved the file since, that cannot be told, and no copy of the task is deleted.
+    """
+    with suppress(BoardError, LookupError, TypeError, ValueError, AttributeError):
+        record = records.read_record("sequel", paths.sequel) or {}
+        if record["new"] == digest(text):
+            finish(paths, record, again=True)  # type: ignore[arg-type]
+        elif record["old"] == digest(text) and "filed" in record:
+            take_out(paths, *record["filed"])
+    files.remove(paths.sequel)
+
+
+def _without(paths: Paths, change_id: str) -> list[object]:
+    return [c for c in _stored(paths) if isinstance(c, dict) and c.get("id") != change_id]
+
+
+def _stored(paths: Paths) -> list[object]:
+    try:
+        return list((records.read_record("changes", paths.changes) or {}).get("changes", ()))
+    except records.NewerRecordError:
+        raise
+    except (BoardError, TypeError):
+        return []
+
+
+def _store(paths: Paths, changes: Sequence[object]) -> None:
+    records.write_record("changes", paths.changes, {"changes": changes})
