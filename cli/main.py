@@ -44,8 +44,12 @@ def _dispatch(argv: list[str]) -> int:
     if argv in ([], ["--json"], ["--status"]):
         # Status bars run these every few seconds, and argparse would add a fifth to their time.
         from agent_board.cli.show import Query, show
+        from agent_board.cli.wording import translated
 
-        return show(argv[0][2:] if argv else "text", Query())
+        try:
+            return show(argv[0][2:] if argv else "text", Query())
+        except (BoardError, OSError) as error:
+            raise translated(error, None) from None
     if any(mode in argv for mode in HOOK_MODES) and {"--json", "--help", "-h"}.isdisjoint(argv):
         from agent_board.cli.hook_modes import run_hook_mode
 

@@ -17,7 +17,7 @@ from agent_board.cli.options import (
     suggestion,
     whole_number,
 )
-from agent_board.cli.wording import words_for
+from agent_board.cli.wording import translated, words_for
 
 # Each has a module `cli/commands/NAME.py`, with `configure(parser)` and `run(args, paths)`.
 COMMANDS = {
@@ -50,6 +50,7 @@ COMMANDS = {
 _DIRECTING = ("send", "stop", "jump", "resume")  # Their modules have a folder of their own.
 _TASKS = ("add", "tick", "untick", "edit", "remove", "restore", "undo")  # So have these.
 _ON_ANY_MACHINE = ("answer", "sessions", "show", "diff", *_DIRECTING)
+IN_ENGLISH = ("setup", "doctor", "lifecycle")  # All that they print is.
 _USAGE = """agent-board [--json | --status] [--days [N]] [--project NAME]
        agent-board --watch | --serve [--port N] [--no-open]
        agent-board --tidy | --mcp | --stdio
@@ -64,6 +65,15 @@ def run_command(argv: list[str]) -> int:
     defaults = argparse.Namespace(lang=None, progress_file=None, command=None)
     args, unknown = parser.parse_known_args(argv, defaults)
     parser.refuse_unknown(unknown)
+    try:
+        return _run(parser, args)
+    except (BoardError, OSError) as error:
+        if args.command in IN_ENGLISH:
+            raise
+        raise translated(error, args.lang) from None
+
+
+def _run(parser: Parser, args: argparse.Namespace) -> int:
     if args.command:
         args.remote = [*(args.remote or ()), *(getattr(args, "remote_after", None) or ())]
         if args.read_only:

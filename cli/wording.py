@@ -2,7 +2,7 @@
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.language import Words, language_named, locale_language
-from agent_board.board.store.settings import read_settings
+from agent_board.board.store.settings import locate, read_settings
 from agent_board.board.system.paths import Paths
 
 
@@ -13,6 +13,17 @@ def words_for(paths: Paths, lang: str | None, *catalogues: str) -> Words:
         if not lang:
             raise BoardError(f'{paths.settings}: lang must be "en", "zh-TW" or "zh-CN"')
     return Words(lang or locale_language(), *catalogues)
+
+
+def translated(error: BoardError | OSError, lang: str | None) -> Exception:
+    """The error to raise in its place. A closed pipe stays what it is, since it is not printed."""
+    if isinstance(error, BrokenPipeError):
+        return error
+    try:
+        words = words_for(locate(), lang)
+    except (BoardError, OSError):  # The settings themselves are at fault.
+        words = Words(lang or locale_language())
+    return BoardError(words.reason(error))
 
 
 def print_json(**fields: object) -> None:

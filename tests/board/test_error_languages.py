@@ -5,18 +5,21 @@ import errno
 import json
 import os
 import re
+from pathlib import Path
 
 import pytest
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.language import Words
 from agent_board.board.store.settings import _KINDS
+from agent_board.cli.parser import IN_ENGLISH
 from tests.support.board.live import board_on
 from tests.support.sandbox import CHECKOUT
 
 CHINESE = ("zh-TW", "zh-CN")
 # These are caught where they are raised, or name a message of another catalogue.
 NEVER_SHOWN = ("ValueError", "TypeError", "MismatchError")
+OF_ARGUMENTS = "argparse.ArgumentTypeError"  # These are in English, as help is.
 
 
 def sentences(node):
@@ -32,13 +35,20 @@ def sentences(node):
 
 
 def raised_texts():
-    """Of every error that the board or an agent's adapter makes."""
-    for path in (*CHECKOUT.glob("board/**/*.py"), *CHECKOUT.glob("hooks/agents/**/*.py")):
+    """Of every error that the board, an agent's adapter or a command makes."""
+    folders = ("board", "hooks/agents", "cli/commands")
+    paths = (path for folder in folders for path in CHECKOUT.glob(f"{folder}/**/*.py"))
+    for path in paths:
+        if path.parent.name == "commands" and path.name.startswith(IN_ENGLISH):
+            continue
         tree = ast.parse(path.read_text())
         constants = {ast.unparse(n.targets[0]): n.value for n in tree.body if type(n) is ast.Assign}
         for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call) and node.args):
             name = ast.unparse(call.func)
-            if name.endswith(("Error", "super().__init__")) and name not in NEVER_SHOWN:
+            if name.endswith(("Error", "super().__init__")) and name not in (
+                *NEVER_SHOWN,
+                OF_ARGUMENTS,
+            ):
                 given = constants.get(ast.unparse(call.args[0]), call.args[0])
                 yield from (text for text in sentences(given) if re.search("[a-z]+ [a-z]", text))
 
@@ -94,3 +104,22 @@ async def test_a_live_boards_refusals_and_failures_are_in_its_language(home, lan
         assert is_chinese(str(refused.value))
     assert is_chinese(board.state["error"])
     assert "is not" not in board.state["error"]
+
+
+def test_a_commands_errors_follow_the_flag_the_settings_and_the_locale(home):
+    def complaint(*arguments, **env):
+        done = home.call(*arguments, env=env, check=False)
+        assert done.returncode == 1
+        return done.stderr
+
+    assert complaint("undo") == "agent-board: there is nothing to undo\n"
+    assert is_chinese(complaint("tick", "nothing", "--lang", "zh-TW"))
+    assert is_chinese(complaint("restore", "nothing", LANG="zh_CN.UTF-8"))
+    os.makedirs(home.paths.config)
+    settings = Path(home.paths.settings)
+    settings.write_text('lang = "zh-CN"')
+    assert not is_chinese(complaint("undo", "--lang", "en"))
+    home.write_progress(b"\xff")
+    assert is_chinese(complaint())
+    settings.write_text("ignore = 1")
+    assert is_chinese(complaint("usage", "--lang", "zh-TW"))
