@@ -6,7 +6,7 @@ from typing import Any
 
 from agent_board.board.language import Words
 from agent_board.board.live.alerts import deliver
-from agent_board.board.live.channels import alert_settings, channels_for, fault_in_urls
+from agent_board.board.live.channels import alert_settings, channels_for, fault_in_urls, kind_of
 from agent_board.board.live.news import Alert
 from agent_board.board.store import watchers
 from agent_board.board.store.announcements import Announcements
@@ -36,7 +36,7 @@ def setup_notes(paths: Paths) -> list[str]:
 def _where_alerts_go(paths: Paths, settings: Mapping[str, Any]) -> list[str]:
     if not (channels := channels_for(settings)):
         return [f"No alert can reach you yet. {_how_to_get_a_channel(paths, settings)}"]
-    where = " and ".join(TITLES[name] for name in channels)
+    where = " and ".join(TITLES[kind] for kind in _kinds(channels))
     if watchers.is_turned_off(paths):
         return [f"Alerts go to {where} only while a live view is open: the watcher is turned off."]
     notes = [
@@ -49,24 +49,28 @@ def _where_alerts_go(paths: Paths, settings: Mapping[str, Any]) -> list[str]:
 def examine_alerts(paths: Paths, test_in: Words | None) -> tuple[dict[str, Any], list[Problem]]:
     """With `test_in`, it first sends a test alert in that language on each channel."""
     settings = read_settings(paths.settings)
-    channels, tests, problems = channels_for(settings), {}, []
+    channels, tests, problems = channels_for(settings), dict[str, str](), []
     if test_in:
         need = test_in["alertNeed.test"]
         alert = Alert(test_in["alert.test"], need, need)
-        tests = {name: deliver(paths, name, channel, alert) for name, channel in channels.items()}
+        for name, channel in channels.items():
+            error = deliver(paths, name, channel, alert)
+            tests[kind_of(name)] = tests.get(kind_of(name)) or error
     if test_in and not channels:
         mend = _how_to_get_a_channel(paths, settings)
         problems.append(Problem("no_alerts", "There is nowhere to send an alert.", mend))
     failures = Announcements(paths).failures(time.time())
-    if "urls" not in failures and (fault := fault_in_urls(settings)):
+    if "urls" not in map(kind_of, channels.keys() & failures) and (
+        fault := fault_in_urls(settings)
+    ):
         failures["urls"] = fault
     for name in (*channels, "watcher"):
         if name in failures:
             text = f"An alert was not sent: {failures[name]}"
-            problems.append(Problem("alert_failed", text, _MENDS[name]))
+            problems.append(Problem("alert_failed", text, _MENDS[kind_of(name)]))
     pid = watchers.watcher_pid(paths)
     report = {
-        "channels": list(channels),
+        "channels": _kinds(channels),
         "watcher": "running" if pid is not None else _why_no_watcher(paths),
         "pid": pid or None,
         "tests": [{"channel": name, "error": error or None} for name, error in tests.items()],
@@ -75,6 +79,10 @@ def examine_alerts(paths: Paths, test_in: Words | None) -> tuple[dict[str, Any],
     if not channels and not test_in:
         report["notes"] = [_how_to_get_a_channel(paths, settings)]
     return report, problems
+
+
+def _kinds(channels: Mapping[str, object]) -> list[str]:
+    return list(dict.fromkeys(map(kind_of, channels)))
 
 
 def _why_no_watcher(paths: Paths) -> str:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError, reason_of
-from agent_board.board.core.times import MINUTE
+from agent_board.board.core.times import DAY, MINUTE
 from agent_board.board.language import Words
 from agent_board.board.live.news import (
     FRESH,
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     IsTypedIn = Callable[[Session, float], bool]
 
 REMINDER = 10 * MINUTE
+_FIRST_RETRY = 30  # seconds; the pause then doubles, until it is as long as a reminder's
 _SLEEP = 30  # seconds; a shorter one changes nothing
 TYPING = 20  # seconds since the last key, within which the person is taken to be at that pane
 
@@ -40,15 +41,20 @@ TYPING = 20  # seconds since the last key, within which the person is taken to b
 class Pace(NamedTuple):
     wait: float  # What is over sooner than this is never announced.
     gathering: float  # What comes due this soon after the first shares its alert.
+    patience: float  # For this long, an alert that fails is tried again.
 
 
-NEAR, FAR = Pace(3, 2), Pace(MINUTE, 10)
+NEAR, FAR = Pace(3, 2, 5 * MINUTE), Pace(MINUTE, 10, DAY)
 
 
 class Channel(NamedTuple):
     send: Callable[[Alert], None]  # It may block, and raises BoardError.
     is_far: bool = False  # It reaches a phone, so it waits in case the person is at the desk.
     can_be_quiet: bool = True
+
+    @property
+    def pace(self) -> Pace:
+        return FAR if self.is_far else NEAR
 
 
 class _Due(NamedTuple):
@@ -75,7 +81,8 @@ class Alerts:
         self._deliveries: list[threading.Thread] = []
         self._failures: dict[str, str] = {}
         self._unsaved: dict[str, str] = {}  # failures that the file could not take
-        self._left_to_others: set[tuple[str, str]] = set()  # by channel, what failed from here
+        # By channel and key: when it first failed from here, and when to try it again.
+        self._retries: dict[tuple[str, str], tuple[float, float]] = {}
 
     def notice(self, cards: Sequence[tuple[ListedCard, str]], own: SessionNews) -> None:
         """The cards come with the states of their replies. Any thread may call this."""
@@ -83,13 +90,17 @@ class Alerts:
 
     def send_due(self, now: float) -> float:
         """Start what is due on its way. Returns when the next alert is due, or infinity."""
+        # One that is still on its way may fail, and be due again.
+        upcoming = (
+            now + NEAR.wait if any(each.is_alive() for each in self._deliveries) else math.inf
+        )
         self._take_in(now)
         if (changed := stamp(self._paths.alerts)) != self._record[0]:
             self._record = changed, Announcements(self._paths)
-        record, upcoming = self._record[1], math.inf
+        record = self._record[1]
         self._failures = record.failures(now) | self._unsaved
         for name, channel in self.channels.items():
-            gathering = (FAR if channel.is_far else NEAR).gathering
+            gathering = channel.pace.gathering
             pending = list(self._pending(name, channel, record))
             if any(each.at + gathering <= now for each in pending):
                 try:
@@ -113,8 +124,9 @@ class Alerts:
     def _take_in(self, now: float) -> None:
         # After a sleep, the waits start again: the person is back, and the network may not be.
         lead = now - time.monotonic()
-        before = {} if lead - self._clocks_lead > _SLEEP else self._open
-        self._clocks_lead = lead
+        if lead - self._clocks_lead > _SLEEP:
+            self._open, self._retries = {}, {}
+        before, self._clocks_lead = self._open, lead
         self._open = {
             key: (since, news)
             for key, (since, news) in before.items()
@@ -127,15 +139,17 @@ class Alerts:
 
     def _pending(self, name: str, channel: Channel, record: Announcements) -> Iterator[_Due]:
         announced, times = set(record.announced.get(name, ())), record.times.get(name, {})
-        announced.update(key for of, key in self._left_to_others.copy() if of == name)
-        wait = (FAR if channel.is_far else NEAR).wait
+
+        def next_try(key: str) -> float:
+            return math.inf if key in announced else self._retries.get((name, key), (0, 0))[1]
+
         for key, (since, news) in self._open.items():
-            earliest = max(since + wait, self._held.get(news.session, 0))
-            if key not in announced:
+            earliest = max(since + channel.pace.wait, self._held.get(news.session, 0))
+            if (at := next_try(key)) < math.inf:
                 if channel.can_be_quiet or not news.quiet:
-                    yield _Due(earliest, key, news)
-            elif news.reminds and key in times and f"{key} again" not in announced:
-                yield _Due(max(earliest, times[key] + REMINDER), f"{key} again", news)
+                    yield _Due(max(earliest, at), key, news)
+            elif news.reminds and key in times and (at := next_try(f"{key} again")) < math.inf:
+                yield _Due(max(earliest, at, times[key] + REMINDER), f"{key} again", news)
 
     def _announce(self, name: str, due: list[_Due], record: Announcements, now: float) -> None:
         still_open = {*self._open, *(f"{key} again" for key in self._open)}
@@ -164,12 +178,19 @@ class Alerts:
 
     def _deliver(self, name: str, channel: Channel, alert: Alert, keys: set[str]) -> None:
         try:
-            # Another process may reach a desktop that this one cannot. A URL is the same for all.
-            if deliver(self._paths, name, channel, alert) and not channel.is_far:
-                self._left_to_others.update([(name, key) for key in keys])
+            if deliver(self._paths, name, channel, alert):
+                for key in keys:
+                    self._retry_later(name, key, channel.pace.patience)
+                # Another process may try at once: it may reach a desktop that this one cannot.
                 Announcements(self._paths).release(name, keys)
         except (BoardError, OSError) as error:
             self._unsaved[name] = reason_of(error)
+
+    def _retry_later(self, name: str, key: str, patience: float) -> None:
+        now = time.time()
+        first, _ = self._retries.get((name, key), (now, 0))
+        pause = min(max(now - first, _FIRST_RETRY), REMINDER)
+        self._retries[name, key] = first, now + pause if now - first < patience else math.inf
 
 
 def deliver(paths: Paths, name: str, channel: Channel, alert: Alert) -> str:

@@ -7,17 +7,17 @@ import sys
 from typing import Any
 
 
-def send(urls: list[str], message: dict[str, Any] | None) -> str:
+def send(urls: dict[int, str], message: dict[str, Any] | None) -> str:
     """What went wrong, or "". With no message it only checks the URLs.
 
-    A URL holds a token, so it is named by its place, and Apprise's own log is not passed on.
+    A URL holds a token, so it is named by its number, and Apprise's own log is not passed on.
     """
     try:
         import apprise
     except ImportError:
         return "alert_urls needs Apprise, which comes with the extra agent-board[alerts]"
     faults = []
-    for number, url in enumerate(urls, 1):
+    for number, url in urls.items():
         service = apprise.Apprise()
         if not service.add(url):
             faults.append(f"Apprise does not accept URL number {number}")

@@ -16,7 +16,7 @@ from agent_board.board.store.settings import usable_settings
 from agent_board.board.system import desktop, programs
 from agent_board.board.system.paths import Paths
 
-_SECONDS_FOR_EACH_URL = 30
+_SECONDS = 30
 
 
 def alert_settings(paths: Paths) -> tuple[dict[str, Any], str]:
@@ -32,26 +32,31 @@ def channels_for(settings: Mapping[str, Any]) -> dict[str, Channel]:
     channels = {}
     if settings.get("desktop_alerts", True) and (program := desktop.notifier()):
         channels["desktop"] = Channel(partial(_show, program))
-    if settings.get("alert_urls"):
-        channels["urls"] = Channel(partial(_post, settings), is_far=True)
+    # One for each URL, so that an alert is sent again only where it failed.
+    for number, url in enumerate(settings.get("alert_urls", ()), 1):
+        name = f"urls {number}" if number > 1 else "urls"
+        channels[name] = Channel(partial(_post, settings, {number: url}), is_far=True)
     return channels
+
+
+def kind_of(channel: str) -> str:
+    """All the URLs are one kind, "urls"."""
+    return channel.partition(" ")[0]
 
 
 def fault_in_urls(settings: Mapping[str, Any]) -> str:
     """Why `alert_urls` cannot work, or "". This loads Apprise, and sends nothing."""
-    return apprise_sender.send(urls, None) if (urls := settings.get("alert_urls")) else ""
+    urls = dict(enumerate(settings.get("alert_urls", ()), 1))
+    return apprise_sender.send(urls, None) if urls else ""
 
 
 def _show(program: str, alert: Alert) -> None:
     desktop.notify(program, alert.title, alert.body, quiet=alert.quiet)
 
 
-def _post(settings: Mapping[str, Any], alert: Alert) -> None:
+def _post(settings: Mapping[str, Any], urls: dict[int, str], alert: Alert) -> None:
     """These leave the machine, and no redactor is complete, so an agent's words are opt-in."""
-    body, urls = (
-        alert.body if settings.get("alert_text") else alert.plain_body,
-        settings["alert_urls"],
-    )
+    body = alert.body if settings.get("alert_text") else alert.plain_body
     if page_url := settings.get("page_url"):
         body += f"\n{page_link(page_url, session=alert.session, card=alert.card)}"
     message = {
@@ -63,7 +68,7 @@ def _post(settings: Mapping[str, Any], alert: Alert) -> None:
     given = json.dumps({"path": sys.path, "urls": urls, "message": message})
     command = [sys.executable, "-I", "-S", "-X", "utf8", apprise_sender.__file__]
     try:
-        done = programs.run(command, _SECONDS_FOR_EACH_URL * len(urls), given=given, detached=True)
+        done = programs.run(command, _SECONDS, given=given, detached=True)
     except programs.TimedOutError:
         raise BoardError("alert_urls: a service did not answer") from None
     if done.returncode:

@@ -32,19 +32,27 @@ class ViewAlerts(Alerts):
         self._sends = sends
         self._sees_all = sees_all
         self._mistake = ""
+        self._duty: ExitStack | None = None  # While it is open, the watcher steps aside.
 
     async def run(self) -> None:
         while self._sends or self.bell:
             settings = stamp(self._paths.settings)
             self.channels = self._channels_in_settings()
-            with self._standing_in() as show_life:
+            with ExitStack() as self._duty:
+                show_life = self._duty.enter_context(self._standing_in())
                 self.channels |= self._bell_channel()
-                while stamp(self._paths.settings) == settings:
+                while self._duty and stamp(self._paths.settings) == settings:
                     if show_life:
                         show_life()
                     if self.channels:
                         await asyncio.to_thread(self.send_due, time.time())
                     await asyncio.sleep(TICK)
+
+    def hand_over(self) -> None:
+        """To the watcher, just before this view stands still. It takes over again when it runs."""
+        if self._duty:
+            self._duty.close()
+            self._duty = None
 
     def notices(self) -> list[str]:
         return [*filter(None, [self._mistake]), *super().notices()]

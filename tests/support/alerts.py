@@ -63,12 +63,14 @@ def service(home):
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             server.posts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            server.paths.append(self.path)
             server.may_answer.wait()
-            self.send_response(server.status)
+            self.send_response(503 if self.path == "/down" else server.status)
             self.end_headers()
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.posts, server.status, server.may_answer = [], 200, threading.Event()
+    server.paths = []
     server.may_answer.set()
     write_settings(home, f'alert_urls = ["json://127.0.0.1:{server.server_port}/hook"]')
     threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()

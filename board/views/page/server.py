@@ -18,6 +18,7 @@ from starlette.websockets import WebSocket
 from agent_board.board.language import Words
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.live.wire import MAX_CALL_BYTES
+from agent_board.board.system.signals import before_ctrl_z
 from agent_board.board.views.page.access import Access
 from agent_board.board.views.page.guards import Guards
 from agent_board.board.views.page.tab import Tab
@@ -53,6 +54,7 @@ async def serve_page(
             await asyncio.sleep(_RECHECK_SECONDS)
             server.should_exit |= is_outdated()
 
+    before_ctrl_z(asyncio.get_running_loop(), board.alerts.hand_over)
     async with board:
         ready()
         ending = asyncio.create_task(end_when_outdated())

@@ -95,6 +95,7 @@ class ActingScreen(Screen[None]):
             resumed = await self.board.resume(name)
             if not resumed["command"]:
                 return self.say(resumed["message"], "green")
+            self.board.alerts.hand_over()
             try:
                 with self.app.suspend():
                     status = run_in_terminal(resumed["command"])

@@ -279,19 +279,25 @@ def test_after_a_sleep_old_news_is_dropped_and_the_phone_waits_again(day):
     assert (at > 110 + MINUTE, alert.plain_body) == (True, "A permission request")
 
 
-def test_an_alert_that_fails_is_tried_once_and_still_has_its_reminder(day):
+def test_an_alert_that_fails_is_tried_again_and_still_has_its_reminder(day):
     class Refusing(list):
         def append(self, sent):
             super().append(sent)
-            raise BoardError("No notification daemon")
+            if day.elapsed < 25 * MINUTE:
+                raise BoardError("Nothing answers")
 
     day.sent = {"desktop": Refusing(), "phone": Refusing()}
     day.prompt()
     day.ask(1)
-    day.event(30 * MINUTE, kind="end")
+    day.event(HOUR, kind="end")
     day.watch()
-    assert day.titles() == [(0, "needs you"), (10, "still needs you")]
-    assert day.titles("phone") == [(1, "needs you"), (11, "still needs you")]
+    # The desktop is given up after some minutes, and a phone is not.
+    tries = [(minute, "needs you") for minute in (0, 0, 1, 2, 4, 9)]
+    assert day.titles() == tries + [
+        (minute, "still needs you") for minute in (19, 19, 20, 21, 23, 28)
+    ]
+    tries = [(minute, "needs you") for minute in (1, 1, 2, 4, 7, 14, 24, 34)]
+    assert day.titles("phone") == [*tries, (44, "still needs you")]
 
 
 def test_a_burst_is_one_alert_that_tells_worktrees_apart(day, home):

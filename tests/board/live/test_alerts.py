@@ -17,8 +17,8 @@ pytestmark = [pytest.mark.anyio, pytest.mark.usefixtures("desktop")]
 
 @pytest.fixture
 def hasty(monkeypatch):
-    monkeypatch.setattr(alerts, "NEAR", alerts.Pace(0.05, 0.05))
-    monkeypatch.setattr(alerts, "FAR", alerts.Pace(0.05, 0.05))
+    monkeypatch.setattr(alerts, "NEAR", alerts.NEAR._replace(wait=0.05, gathering=0.05))
+    monkeypatch.setattr(alerts, "FAR", alerts.FAR._replace(wait=0.05, gathering=0.05))
     monkeypatch.setattr(view_alerts, "TICK", 0.02)
 
 
@@ -188,6 +188,19 @@ async def test_a_refused_alert_is_a_notice_until_one_gets_through(home, service,
         service.status = 200
         Recorded(home, "Second").ask("make second")
         await until(lambda: not board.state["notices"])
+
+
+async def test_an_alert_is_sent_again_only_to_the_url_that_failed(
+    home, service, hasty, monkeypatch
+):
+    monkeypatch.setattr(alerts, "_FIRST_RETRY", 0)
+    urls = [f"json://127.0.0.1:{service.server_port}/{name}" for name in ("hook", "down")]
+    write_settings(home, f"alert_urls = {urls}")
+    Recorded(home, "First").ask("make first")
+    async with board_on(home) as board:
+        await until(lambda: service.paths.count("/down") > 1 and "/hook" in service.paths)
+        (notice,) = await until(lambda: board.state["notices"])
+    assert (service.paths.count("/hook"), "URL number 2" in notice) == (1, True)
 
 
 def test_a_bad_url_is_named_by_its_place_and_not_quoted(home):

@@ -168,6 +168,18 @@ def test_a_suspended_view_counts_for_nothing(home, hooks, watchers, serve):
         view.process.send_signal(signal.SIGCONT)
 
 
+def test_ctrl_z_hands_over_to_a_watcher_until_the_view_goes_on(home, hooks, watchers, serve):
+    view = serve(process_group=0)  # As a shell starts a job.
+    for _ in range(2):
+        wait_until(lambda: is_viewed(home.paths) and not watchers())
+        view.process.send_signal(signal.SIGTSTP)
+        try:
+            wait_until(lambda: psutil.Process(view.process.pid).status() == psutil.STATUS_STOPPED)
+            watchers.one()
+        finally:
+            view.process.send_signal(signal.SIGCONT)
+
+
 def test_a_typo_in_the_settings_does_not_silence_a_scripts_question(home, hooks, desktop):
     home.run("ask", "Deploy now?", env={"CLAUDECODE": "1"})
     assert not has_started(home)  # It would be inside that agent's sandbox.

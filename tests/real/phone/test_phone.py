@@ -26,7 +26,7 @@ IPHONE = {
 }
 # The program, less the minute for which an alert to a phone waits.
 HASTY = """from agent_board.board.live import alerts
-alerts.FAR = alerts.Pace(0, 0)
+alerts.FAR = alerts.FAR._replace(wait=0, gathering=0)
 import agent_board.cli.__main__"""
 
 

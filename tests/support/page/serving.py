@@ -27,7 +27,7 @@ expect.set_options(timeout=TIMEOUT_MS)
 
 
 class Server:
-    def __init__(self, home, *arguments, program=PROGRAM):
+    def __init__(self, home, *arguments, program=PROGRAM, process_group=None):
         self.process = subprocess.Popen(
             [program, *map(str, arguments or ("--serve", "--port", 0))],
             env=home.env,
@@ -35,6 +35,7 @@ class Server:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",
+            process_group=process_group,
             # A shell's background job inherits an ignored SIGINT.
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
