@@ -17,21 +17,24 @@ from agent_board.board.system.git import repository_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
     from sqlite3 import Connection
     from typing import Any
 
-    from agent_board.board.index.shapes import Gain, Origin, Passage, Place, Records
+    from agent_board.board.index.shapes import Gain, Origin, Passage, Place, Records, Request
     from agent_board.board.index.surveying import Progress, Unread
     from agent_board.board.system.paths import Paths
 
     # No gain if its session stays out. Each passage's folded text is in the list.
     Read = tuple[Unread, Origin | None, Gain | None, list[bytes]]
 
-_BATCH = 24_000_000  # bytes of transcripts for one transaction
+_BATCH = 12_000_000  # bytes of transcripts for one job
+# A commit rewrites most pages of the requests' ids, however few it adds.
+_SAVED_AT_ONCE = 250_000_000
 _MOST_WORKERS = 2  # Each takes 18 MB, and a third would bring the whole over 100.
-_ADD_REQUEST = """
-INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+_NEW_REQUEST = "INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_MERGE_REQUEST = f"""
+INSERT {_NEW_REQUEST} ON CONFLICT (id) DO UPDATE SET
     session = CASE WHEN excluded.is_copy < is_copy THEN excluded.session ELSE session END,
     is_copy = min(is_copy, excluded.is_copy),
     input = excluded.input, output = excluded.output, reads = excluded.reads,
@@ -44,20 +47,24 @@ def fill(
     db: Connection, paths: Paths, records: Records, unread: list[Unread], progress: Progress
 ) -> None:
     batches = list(_batches(unread))
-    total, done = sum(each.gained for each in unread), 0
-    progress(done, total)
+    total = sum(each.gained for each in unread)
+    progress(0, total)
     placed = ([(each, _place_of(db, each)) for each in batch] for batch in batches)
 
-    def save(found: list[Read]) -> None:
-        nonlocal done
-        with writing(db):
-            for read in found:
-                _save(db, *read)
-        done += sum(read[0].gained for read in found)
-        progress(done, total)
+    def save(results: Iterable[list[Read]]) -> None:
+        done, saved, waiting = 0, 0, []
+        for number, found in enumerate(results, 1):
+            waiting += found
+            done += sum(read[0].gained for read in found)
+            if done - saved >= _SAVED_AT_ONCE or number == len(batches):
+                with writing(db):
+                    for read in waiting:
+                        _save(db, *read)
+                saved, waiting = done, []
+            progress(done, total)
 
     if len(batches) == 1:
-        save(_read_batch(paths, records, next(placed)))
+        save([_read_batch(paths, records, next(placed))])
         return
     from agent_board.board.system.workers import in_parallel
 
@@ -67,8 +74,7 @@ def fill(
     with in_parallel(_read_in_worker, jobs, _MOST_WORKERS) as results:
         if not db.execute("SELECT 1 FROM prices").fetchall():
             load_library()  # while the workers are busy
-        for found in results:
-            save(found)
+        save(results)
 
 
 def _batches(unread: list[Unread]) -> Iterator[list[Unread]]:
@@ -84,6 +90,8 @@ def _batches(unread: list[Unread]) -> Iterator[list[Unread]]:
 
 
 def _place_of(db: Connection, unread: Unread) -> Place:
+    if not unread.known:
+        return {}
     rows = db.execute(
         "SELECT place FROM places JOIN transcripts ON transcript = id "
         "WHERE address = ? AND stamp = ?",
@@ -147,13 +155,7 @@ def _save(
         return
     db.execute("REPLACE INTO places VALUES (?, ?)", (transcript, json.dumps(gain["place"])))
     _add_passages(db, transcript, session, gain, folds)
-    db.executemany(
-        _ADD_REQUEST,
-        (
-            (key, session, at, model, *tokens, cost, is_copy)
-            for key, at, model, tokens, cost, is_copy in gain["requests"]
-        ),
-    )
+    _add_requests(db, session, gain["requests"])
     db.executemany(
         "REPLACE INTO bills VALUES (?, ?, ?, ?)",
         ((session, b["account"], b["at"], json.dumps(b["models"])) for b in gain["bills"]),
@@ -163,6 +165,16 @@ def _save(
         labels = searchable("\n".join((gain["title"], project, gain["branch"], unread.agent)))
         row = transcript, session, labels.encode()
         db.execute("INSERT INTO passages VALUES (NULL, ?, ?, 'labels', 0, true, ?)", row)
+
+
+def _add_requests(db: Connection, session: int | None, requests: list[Request]) -> None:
+    rows = [
+        (key, session, at, model, *tokens, cost, int(is_copy))
+        for key, at, model, tokens, cost, is_copy in requests
+    ]
+    # Merging takes half as long again, and nearly all requests are new.
+    if db.executemany(f"INSERT OR IGNORE {_NEW_REQUEST}", rows).rowcount < len(rows):
+        db.executemany(_MERGE_REQUEST, rows)
 
 
 def _add_passages(

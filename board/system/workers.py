@@ -1,5 +1,6 @@
 """Sharing work among processes."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -16,6 +17,7 @@ from agent_board.board.core.errors import BoardError
 T = TypeVar("T")
 
 _AHEAD = 16  # jobs; it bounds the memory that waiting results take
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # Such work makes many objects, and few cycles.
 
 
 @contextmanager
@@ -31,6 +33,8 @@ def in_parallel(
             waiting.extend(pool.submit(work, *job) for job in islice(jobs, 1))
             yield waiting.popleft().result()
 
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         # A half-started pool cannot be shut down. The workers inherit this, and never see Ctrl-C.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
@@ -42,6 +46,7 @@ def in_parallel(
     except BrokenExecutor:
         raise BoardError("a worker process was killed; try again") from None
     finally:
+        gc.set_threshold(*thresholds)
         pool.shutdown(cancel_futures=True)
 
 
