@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.system.files import open_private, read_bytes, remove, replace
@@ -13,6 +13,7 @@ from agent_board.board.system.paths import Paths, absolute
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from contextlib import AbstractContextManager
     from typing import TypeVar
 
     T = TypeVar("T")
@@ -145,7 +146,9 @@ def _run(path: str, work: Callable[[sqlite3.Connection], T]) -> T:
         db.close()
 
 
-def writing(db: sqlite3.Connection) -> sqlite3.Connection:
-    """For `with`: all of the block's changes are made, or none."""
+def writing(db: sqlite3.Connection) -> AbstractContextManager[object]:
+    """For `with`: all of the block's changes are made, or none. It joins an outer block's."""
+    if db.in_transaction:
+        return nullcontext()
     db.execute("BEGIN IMMEDIATE")
     return db

@@ -12,6 +12,7 @@ from agent_board.board.core.sessions import session_name
 from agent_board.board.core.spelling import searchable
 from agent_board.board.index.database import writing
 from agent_board.board.index.prices import load_library
+from agent_board.board.index.summing import sum_up
 from agent_board.board.index.surveying import Exclusions
 from agent_board.board.system.git import repository_of
 
@@ -56,10 +57,12 @@ def fill(
         for number, found in enumerate(results, 1):
             waiting += found
             done += sum(read[0].gained for read in found)
-            if done - saved >= _SAVED_AT_ONCE or number == len(batches):
+            if (is_last := number == len(batches)) or done - saved >= _SAVED_AT_ONCE:
                 with writing(db):
                     for read in waiting:
                         _save(db, *read)
+                    if is_last:  # Not before, since a fork's bill goes on from its parent's.
+                        sum_up(db)
                 saved, waiting = done, []
             progress(done, total)
 
@@ -73,7 +76,7 @@ def fill(
     jobs = ((paths, module, batch) for batch in placed)
     with in_parallel(_read_in_worker, jobs, _MOST_WORKERS) as results:
         if not db.execute("SELECT 1 FROM prices").fetchall():
-            load_library()  # while the workers are busy
+            load_library()  # while the workers are busy, and with no transaction open
         save(results)
 
 
@@ -185,7 +188,7 @@ def _add_passages(
     db.executemany(
         "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?)",
         (
-            (number, transcript, session, *passage[:2], passage is gain["lastMessage"], fold)
+            (number, transcript, session, *passage[:2], int(passage is gain["lastMessage"]), fold)
             for (number, passage), fold in zip(numbered, folds, strict=True)
         ),
     )

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
     Billed = dict[str, Any]  # by model: its tokens, and its cost or None
 
-_AT_ONCE = 500  # sessions in one transaction
 _NOTHING = ((0, 0, 0, 0, 0), 0.0)
 
 
@@ -33,33 +32,30 @@ class _Sum:
 
 
 def sum_up(db: Connection) -> None:
-    prices = _Prices(db)
-    query = f"SELECT id FROM sessions WHERE NOT is_summed LIMIT {_AT_ONCE}"
-    while sessions := db.execute(query).fetchall():
-        # Before the transaction, since looking one up may be slow.
-        models = f"SELECT DISTINCT model FROM requests WHERE session IN ({query})"
+    with writing(db):
+        prices = _Prices(db)
+        stale = "SELECT id FROM sessions WHERE NOT is_summed"
+        models = f"SELECT DISTINCT model FROM requests WHERE session IN ({stale})"
         for (model,) in db.execute(models).fetchall():
-            prices.of(model)
-        with writing(db):
-            for (session,) in sessions:
-                db.execute("DELETE FROM sums WHERE session = ?", (session,))
-                db.executemany(
-                    "INSERT INTO sums VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    [
-                        (session, s.quarter, s.model, *s.tokens[:4], s.cost, s.is_estimate)
-                        for s in _sums_of(db, session, prices)
-                    ],
-                )
-                db.execute("UPDATE sessions SET is_summed = 1 WHERE id = ?", (session,))
+            prices.of(model)  # Their tiers decide how requests are grouped.
+        db.execute(f"DELETE FROM sums WHERE session IN ({stale})")
+        for (session,) in db.execute(stale).fetchall():
+            db.executemany(
+                "INSERT INTO sums VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                [
+                    (session, s.quarter, s.model, *s.tokens[:4], s.cost, s.is_estimate)
+                    for s in _sums_of(db, session, prices)
+                ],
+            )
+        db.execute("UPDATE sessions SET is_summed = 1 WHERE NOT is_summed")
 
 
 class _Prices:
     def __init__(self, db: Connection) -> None:
         self._db, self._edition = db, edition()
         if db.execute("SELECT 1 FROM prices WHERE edition != ?", (self._edition,)).fetchall():
-            with writing(db):
-                db.execute("DELETE FROM prices")
-                db.execute("UPDATE sessions SET is_summed = 0")
+            db.execute("DELETE FROM prices")
+            db.execute("UPDATE sessions SET is_summed = 0")
         rows = db.execute("SELECT model, json(periods) FROM prices")
         self._known: dict[str, list[Period]] = {model: json.loads(text) for model, text in rows}
 

@@ -31,7 +31,7 @@ def update(
         # A subagent's transcript may have been read first, and have named another folder.
         if apply_exclusions(db, paths):
             fill(db, paths, records, survey(db, paths, records), progress)
-    if unread or lacks_sums(db):
+    if lacks_sums(db):
         from agent_board.board.index.summing import sum_up
 
         sum_up(db)

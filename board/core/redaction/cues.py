@@ -58,7 +58,8 @@ _LONGEST_NAME = 48
 
 def find_cues(text: str, first: int, last: int) -> list[Cue]:
     """The cues between two places, in the order of the text."""
-    lower = text[first:last].replace("İ", "I").lower()  # No other letter changes its length.
+    part = text[first:last]
+    lower = part.encode("ascii", "replace").lower().decode()  # Narrow text is quicker to search.
     cues = set()
     for stem in _STEMS:
         if stem in lower:
@@ -68,9 +69,10 @@ def find_cues(text: str, first: int, last: int) -> list[Cue]:
                 if kind := _kind_in_place(text, start, end):
                     cues.add((start, end, kind))
                 at = lower.find(stem, max(end - first, at + 1))
-    if not lower.isascii():
+    if not part.isascii():
+        lower = part.replace("İ", "I").lower()  # No other letter changes its length.
         for word, kind in _OTHER_LANGUAGES.items():
-            at = lower.find(word)
+            at = lower.find(word) if word[0] in lower else -1
             while at >= 0:
                 cues.add((first + at, first + at + len(word), kind))
                 at = lower.find(word, at + 1)

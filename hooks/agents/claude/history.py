@@ -25,13 +25,15 @@ if TYPE_CHECKING:
 
 _SIDE_CALLS = "calls.jsonl.record"  # It holds the requests that compact a session.
 _HEAD = 512  # bytes of a line, in which its first types come
-_FIRST_TYPE = re.compile(rb'"type":"([\w-]+)"')
+_FIRST_TYPE = re.compile(
+    rb'"type":"(?:(?P<silent>progress|attachment|api-request|file-history|queue-operation)'
+    rb'|(?P<user>user")|(?P<message>message"|assistant")|[\w-]+")'
+)
 _MESSAGE = re.compile(rb'"id":"([^"]+)",[^[]*\[\{"type":"(\w+)"')  # and its first block
 _RESULT = re.compile(rb'"tool_(?:use_id|result)"')
 _EDITED = re.compile(rb'"(?:content":"(?:The file|File created) |filePath":|structuredPatch")')
 _LONG_ROW = 2048
 _PATCH = transcript.EDIT_SIGNS[0]
-_SILENT = (b"progress", b"attachment", b"api-request", b"file-history", b"queue-operation")
 _EDITING_TOOLS = ("Write", "Edit", "MultiEdit")
 _BILLED = {
     "input": "inputTokens",
@@ -77,10 +79,10 @@ def telling(lines: Iterator[bytes]) -> Iterator[bytes]:
     held, held_id, held_block = b"", b"", b""
     for line in lines:
         found = _FIRST_TYPE.search(line, 0, _HEAD)
-        kind = found[1] if found else b""
-        if kind.startswith(_SILENT) or (kind == b"user" and _is_plain_result(line)):
+        kind = found and found.lastgroup
+        if kind == "silent" or (kind == "user" and _is_plain_result(line)):
             continue
-        message = _MESSAGE.search(line, 0, _HEAD) if kind in (b"message", b"assistant") else None
+        message = _MESSAGE.search(line, 0, _HEAD) if kind == "message" else None
         message_id, block = message.groups() if message else (b"", b"")
         is_passing = held_block == b"thinking" or (held_block, block) == (b"text", b"tool_use")
         if held and not (is_passing and message_id == held_id):
@@ -98,10 +100,12 @@ def _is_plain_result(line: bytes) -> bool:
 
 
 def records_of(row: Payload) -> Iterator[Record]:
+    return _assistant(row) if row["type"] == "assistant" else _other(row)
+
+
+def _other(row: Payload) -> Iterator[Record]:
     kind = row["type"]
-    if kind == "assistant":
-        yield from _assistant(row)
-    elif kind == "cost-state":
+    if kind == "cost-state":
         is_guess = row.get("hasUnknownModelCost")
         totals = [_billed(model, used, is_guess) for model, used in row["modelUsage"].items()]
         yield {"kind": "bill", "at": 0, "id": str(row["startTime"]), "totals": totals}

@@ -19,12 +19,6 @@ AFTER_LIMIT = "Your claude.ai usage limit has reset."  # How Claude Code prompts
 # A command that the terminal carries out by itself, and its output. A skill's command looks the
 # same, but the model's answer then shows that a turn began.
 _LOCAL = ("<command-", "<local-command-", "<bash-")
-_TOKENS = {
-    "input": "input_tokens",
-    "output": "output_tokens",
-    "cacheRead": "cache_read_input_tokens",
-    "cacheCreation": "cache_creation_input_tokens",
-}
 
 
 def records_of(row: Payload) -> Iterator[Record]:
@@ -44,7 +38,12 @@ def records_of(row: Payload) -> Iterator[Record]:
 
 
 def usage_record(used: Payload, request: str, model: str, at: float) -> Record:
-    tokens = {name: used.get(key) or 0 for name, key in _TOKENS.items()}
+    tokens = {
+        "input": used.get("input_tokens") or 0,
+        "output": used.get("output_tokens") or 0,
+        "cacheRead": used.get("cache_read_input_tokens") or 0,
+        "cacheCreation": used.get("cache_creation_input_tokens") or 0,
+    }
     return {"kind": "usage", "at": at, "id": request, "model": model, "tokens": tokens}
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from functools import lru_cache
+from operator import itemgetter
 from zlib import crc32
 
 from agent_board.board.core.cleaning import clean, redact
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 LONGEST_TEXT = 50_000
 _MOST_TOKENS = 1 << 36  # in one request or bill, so that no sum overflows
 _MOST_DOLLARS = 1e9
+_COUNTS = itemgetter("input", "output", "cacheRead", "cacheCreation")
 _SEAM = 256  # bytes before an offset, which show that the file has only grown
 _ODD_ROW = (LookupError, TypeError, AttributeError, ValueError, OverflowError)
 _START: Place = {
@@ -224,13 +226,12 @@ _cleaned = lru_cache(1024)(clean)
 
 
 def _tokens(record: Record) -> Tokens:
-    used = record["tokens"]
-    fresh, output, reads = int(used["input"]), int(used["output"]), int(used["cacheRead"])
-    writes = int(used["cacheCreation"])
-    tokens = fresh, output, reads, writes, min(writes, int(record.get("hour_writes", 0)))
-    if min(tokens) < 0 or max(tokens) > _MOST_TOKENS:
+    fresh, output, reads, writes = _COUNTS(record["tokens"])
+    hour_writes = record.get("hour_writes", 0)
+    # One test for all: `|` takes only whole numbers, and keeps any minus sign or high bit.
+    if not 0 <= fresh | output | reads | writes | hour_writes < _MOST_TOKENS:
         raise ValueError("not a count of tokens")
-    return tokens
+    return fresh, output, reads, writes, hour_writes if hour_writes < writes else writes
 
 
 def _cost(record: Record) -> float | None:
