@@ -16,7 +16,7 @@ from agent_board.board.core.errors import BoardError
 
 T = TypeVar("T")
 
-_AHEAD = 16  # jobs; it bounds the memory that waiting results take
+_AHEAD = 24  # jobs; it bounds the memory that waiting results take
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000  # Such work makes many objects, and few cycles.
 
 
