@@ -108,7 +108,11 @@ def _handle(call: Call, payload: Payload) -> int:
         sys.stdout.write(message)
         return WAKE if message else 0
     if event["kind"] == "prompt":
-        _receive_replies(call, event, event.get("text") or payload.get("prompt", ""))
+        prompt = event.get("text") or payload.get("prompt", "")
+        if refusal := _refusal_of(call, adapter, event, prompt):
+            sys.stdout.write(refusal)
+            return 0
+        _receive_replies(call, event, prompt)
     elif event["kind"] == "turn_end" and event.get("text"):
         _consult_transcript(call, event)
     session = record(call.paths, call.agent, event, catch_up=_catch_up)
@@ -166,6 +170,16 @@ def _catch_up(session: Session) -> Session:
     from agent_board.hooks.agents.shared.catching_up import caught_up
 
     return caught_up(session)
+
+
+def _refusal_of(call: Call, adapter: Events, event: Event, prompt: str) -> str:
+    """The hook's output for a message of the board's that `stop` has called back."""
+    if event.get("relayed") and (waiting := registry.waiting_part(call, adapter)):
+        from agent_board.board.store.receipts import turn_away
+
+        if turn_away(call.paths, session_name(call.agent, event["session"]), prompt):
+            return waiting.refuse_prompt()
+    return ""
 
 
 def _receive_replies(call: Call, event: Event, prompt: str) -> None:

@@ -278,6 +278,7 @@ class Receipt(TypedDict):
     # Of an instruction:
     mode: NotRequired[Mode]
     lostAtInterrupt: NotRequired[bool]  # if it has not been read by then
+    calledBack: NotRequired[bool]  # the agent holds it, and its prompt's hook is to refuse it
     gist: NotRequired[str]  # masked and clipped, so it can stay after delivery
 
 

@@ -20,7 +20,7 @@ from agent_board.board.replies.deliveries import Outcome, Reply, Via, checked_te
 from agent_board.board.replies.inbox_answers import reply_lock
 from agent_board.board.replies.live_sessions import LiveSessions
 from agent_board.board.replies.routes import StaleError, UnconfirmedError, UndeliverableError
-from agent_board.board.store.receipts import read_receipt, read_receipts, settle
+from agent_board.board.store.receipts import call_back, read_receipt, read_receipts, settle
 from agent_board.board.store.settings import replies_are_on
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import is_this_machine
@@ -193,12 +193,14 @@ class Directing:
                 raise BoardError(reason)
             if turn and turn != _turn_of(session):
                 raise BoardError(words["turnOver"])
-            held_back, gone = 0, []
+            held_back, called_back, gone = 0, False, []
             try:
                 for key, receipt in self._instructions(name).items():
                     if receipt["state"] in _ON_ITS_WAY and self._sessions.withdraw(name, key):
                         settle(self._paths, key, receipt["reply"], "not-delivered")
                         held_back += 1
+                    elif route.calls_back and call_back(self._paths, key):
+                        called_back = True
                     elif receipt["state"] == "sent":
                         gone.append(receipt)
                 has_stopped = route.stop(session)
@@ -209,7 +211,8 @@ class Directing:
                 raise BoardError(f"{failure} {self._held(held_back)}".strip()) from None
         said = words["stopped" if has_stopped else "stopSent" if at_once else "stopAsked"]
         lost = sum(each.get("lostAtInterrupt", False) for each in gone)
-        parts = said, self._held(held_back + lost), words["alreadyGone"] * (len(gone) > lost)
+        parts = [said, self._held(held_back + lost), words["calledBack"] * called_back]
+        parts.append(words["alreadyGone"] * (len(gone) > lost))
         return Outcome("delivered" if has_stopped else "sent", " ".join(filter(None, parts)))
 
     def _drop_lost_copies(self, name: str, text: str) -> None:

@@ -57,6 +57,7 @@ class Route:
 
     takes_instructions = False
     interrupt_strands = False  # an interrupt drops a message that steers, and holds the queue
+    calls_back = False  # A prompt's hook can refuse a message that the agent already holds.
 
     def __init__(self, paths: Paths) -> None:
         self.paths = paths

@@ -80,6 +80,30 @@ def settle(paths: Paths, card_id: str, reply_id: str, state: Delivery) -> None:
         records.write_record("receipt", request_file(paths, card_id, "receipt"), receipt)
 
 
+def call_back(paths: Paths, card_id: str) -> bool:
+    """Whether the message was still on its way. Then `turn_away` will keep it from the model."""
+    with _lock(paths, card_id):
+        receipt = read_receipt(paths, card_id)
+        if not receipt or receipt["state"] != "sent":
+            return False
+        receipt["calledBack"] = True
+        records.write_record("receipt", request_file(paths, card_id, "receipt"), receipt)
+    return True
+
+
+def turn_away(paths: Paths, session_name: str, prompt: str) -> bool:
+    """Whether all the messages in a prompt were called back. They then count as not delivered."""
+    replies = {}
+    for card_id in message_ids(prompt):
+        receipt = read_receipt(paths, card_id)
+        if not (receipt and receipt.get("calledBack") and receipt["session"] == session_name):
+            return False
+        replies[card_id] = receipt["reply"]
+    for card_id, reply_id in replies.items():
+        settle(paths, card_id, reply_id, "not-delivered")
+    return bool(replies)
+
+
 def acknowledge(paths: Paths, session_name: str, prompt: str) -> list[Receipt]:
     """Note that the replies in a prompt arrived. Returns their receipts."""
     arrived = []

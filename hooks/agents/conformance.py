@@ -12,6 +12,7 @@ from agent_board.hooks.agents.claude import replies as claude_replies
 from agent_board.hooks.agents.claude import transcript as claude_transcript
 from agent_board.hooks.agents.claude import waiting as claude_waiting
 from agent_board.hooks.agents.codex import calls as codex_calls
+from agent_board.hooks.agents.codex import delegated as codex_delegated
 from agent_board.hooks.agents.codex import events as codex_events
 from agent_board.hooks.agents.codex import evidence as codex_evidence
 from agent_board.hooks.agents.codex import finding as codex_finding
@@ -103,7 +104,7 @@ HISTORY: list[contract.History] = [
     gemini_history,
     opencode_history,
 ]
-DELEGATED: list[contract.Delegating] = [claude_delegated]
+DELEGATED: list[contract.Delegating] = [claude_delegated, codex_delegated]
 _stored: contract.StoredTranscript = opencode_transcript
 METERS: list[contract.Metering] = [
     claude_meters,

@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from agent_board.board.core.shapes import Session
     from agent_board.hooks.recording.event import Payload, Record
 
 _TOOLS = ("Write", "Edit", "MultiEdit")
@@ -18,8 +19,8 @@ _CREATED, _UPDATED = "File created successfully at", " has been updated"
 _SIGNS = [each.encode() for each in (_CREATED, _UPDATED, *(f'"name":"{t}"' for t in _TOOLS))]
 
 
-def subagent_edits(transcript: str, within: int, since: float) -> Iterator[Record]:
-    folder = f"{transcript.removesuffix('.jsonl')}/subagents"
+def subagent_edits(session: Session, within: int, since: float) -> Iterator[Record]:
+    folder = f"{session['transcript'].removesuffix('.jsonl')}/subagents"
     names = [n for n in list_folder(folder, ".jsonl") if modified_at(f"{folder}/{n}") >= since]
     for name in names:
         results: dict[str, str] = {}

@@ -24,6 +24,8 @@ _ROUNDING = 0.001
 
 
 class ClaudeRoute(WaiterRoute):
+    calls_back = True
+
     def answer_state(self, session: Session, receipt: Receipt) -> Delivery | None:
         """Claude Code drops a late decision in silence, and logs a used one as its tool ends.
 

@@ -68,6 +68,12 @@ def stop_turn(call: Call, payload: Payload, event: Event, session: Session) -> s
     return json.dumps(output)
 
 
+def refuse_prompt() -> str:
+    import json
+
+    return json.dumps({"decision": "block", "reason": _STOPPED})
+
+
 def _may_wait(call: Call, event: Event) -> bool:
     """A waiting hook would stall a headless run, and hold back a subagent's dialog.
 

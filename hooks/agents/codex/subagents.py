@@ -20,7 +20,7 @@ _TURN_SIGNS = (b'"task_started"', b'"task_complete"', b'"turn_aborted"')
 
 def ended_subagents(session: Session) -> list[str]:
     """Those that the session counts as running, though their own rollouts have ended."""
-    return [each for each in session["subagents"] if _has_ended(_rollout_of(session, each))]
+    return [each for each in session["subagents"] if _has_ended(rollout_of(session, each))]
 
 
 def _has_ended(rollout: str) -> bool:
@@ -30,7 +30,7 @@ def _has_ended(rollout: str) -> bool:
     return False
 
 
-def _rollout_of(session: Session, thread: str) -> str:
+def rollout_of(session: Session, thread: str) -> str:
     sessions = f"{codex_home(session['transcript'])}/sessions"
     for day in _newest_first(sessions, depth=3):
         if day < os.path.dirname(session["transcript"]):

@@ -50,6 +50,11 @@ def stop_turn(call: Call, payload: Payload, event: Event, session: Session) -> s
     return ""
 
 
+def refuse_prompt() -> str:
+    """A message that OpenCode holds begins no turn after a stop."""
+    return ""
+
+
 def _withdraw_receipts(paths: Paths, session: Session, event: Event) -> None:
     """OpenCode did not take the last reply, most likely because its terminal answered first."""
     from agent_board.board.store.mailboxes import session_mailbox

@@ -86,7 +86,7 @@ class History(Protocol):
 class Delegating(Protocol):
     """`delegated.py`: the edits of subagents that have transcripts of their own."""
 
-    def subagent_edits(self, transcript: str, within: int, since: float) -> Iterable[Record]:
+    def subagent_edits(self, session: Session, within: int, since: float) -> Iterable[Record]:
         """It reads about `within` bytes in all, and may leave out what is older than `since`."""
 
 
@@ -173,3 +173,6 @@ class Waiting(Protocol):
 
     def stop_turn(self, call: Call, payload: Payload, event: Event, session: Session) -> str:
         """What the hook prints to end a turn that has `stopAsked`; "" if this hook cannot."""
+
+    def refuse_prompt(self) -> str:
+        """What a prompt's hook prints to keep it from the model, if the route `calls_back`."""

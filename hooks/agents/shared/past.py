@@ -40,7 +40,7 @@ def edits_of(session: Session, within: int = _WHOLE, since: float = 0) -> list[E
         lambda r: r["at"] >= since, records_back(reader, path, within, reader.EDIT_SIGNS)
     )
     if delegated := registry.delegated_of(session["agent"]):
-        return _edits(session, chain(records, delegated.subagent_edits(path, within, since)))
+        return _edits(session, chain(records, delegated.subagent_edits(session, within, since)))
     return _edits(session, records)
 
 

@@ -23,14 +23,14 @@ def records_back(
     """Newest first. With `signs`, lines that hold none of them may be left out."""
     stored, signs = getattr(reader, "rows_back", None), signs or reader.ROW_SIGNS
     for row in stored(path) if stored else rows_with(path, *signs, within=within):
-        yield from reversed(_records(reader, row))
+        yield from reversed(records_in(reader, row))
 
 
 def records_from(reader: Transcript, path: str, offset: int = 0) -> Iterator[tuple[Record, int]]:
     """Oldest first, each with the offset after its row. Half a line is left for the next time."""
     if stored := getattr(reader, "rows_from", None):
         for row, after in stored(path, offset):
-            yield from ((record, after) for record in _records(reader, row))
+            yield from ((record, after) for record in records_in(reader, row))
         return
     try:
         with open(path, "rb", opener=_without_waiting) as file:
@@ -40,7 +40,7 @@ def records_from(reader: Transcript, path: str, offset: int = 0) -> Iterator[tup
         for line in lines_from(path, offset):
             offset += len(line)
             for row in rows_among(iter([line]), reader.ROW_SIGNS):
-                yield from ((record, offset) for record in _records(reader, row))
+                yield from ((record, offset) for record in records_in(reader, row))
     except OSError:
         return
 
@@ -55,7 +55,7 @@ def lines_from(path: str, offset: int, buffer: int = _PIECE) -> Iterator[bytes]:
             yield line
 
 
-def _records(reader: Transcript, row: Payload) -> list[Record]:
+def records_in(reader: Transcript, row: Payload) -> list[Record]:
     """A row in a shape that the reader does not know says nothing."""
     try:
         found = list(reader.records_of(row))

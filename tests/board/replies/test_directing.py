@@ -140,10 +140,10 @@ def test_an_instruction_that_a_stop_held_back_goes_again_once(busy, home, direct
     assert director.send("--take-back") == "Deploy to staging\n"
 
 
-def test_a_stop_says_when_an_instruction_has_outrun_it(busy, director):
+def test_a_stop_calls_back_an_instruction_that_has_outrun_it(busy, director):
     director.send("--steer", "Use SQLite")
     assert busy.run("Stop", "--await-reply")[1] == 2
-    assert "may begin a new turn" in director.stop()
+    assert "comes back on the board" in director.stop()
 
 
 def test_a_message_that_claude_holds_at_its_wake_limit_is_followed_to_its_end(busy, home, director):

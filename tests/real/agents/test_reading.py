@@ -2,6 +2,7 @@
 
 import pytest
 
+from agent_board.board.store.sidecars import read_sessions
 from tests.support.harness.agents.claude import Claude
 from tests.support.harness.agents.codex import Codex
 from tests.support.harness.agents.copilot import Copilot
@@ -71,3 +72,16 @@ def test_what_claude_codes_subagent_edits_is_the_sessions(claude, home):
     claude.model.play(Call(call.name, {**call.arguments, "run_in_background": False}), Say("Done."))
     claude.run("Paint the sign", *UNASKED["claude"])
     assert "sign.txt  added" in home.run("diff", "sign").stdout
+
+
+def test_what_codexs_subagent_edits_is_the_sessions(codex, home):
+    codex.connect()
+    codex.model.play(*edits(codex, str(home.project / "sign.txt")), Say("Done."), when="Use red")
+    waiting = Call("wait_agent", {}, "collaboration")
+    codex.model.play(codex.subagent_call("Use red"), waiting, Say("Done."))
+    codex.run("Paint the sign", *UNASKED["codex"])
+    shown = home.call("diff", "sign").stdout
+    assert "sign.txt  added" in shown
+    assert shown.count("+Closed") == 1
+    (session,), _ = read_sessions(home.paths)  # For the warning about two sessions in one file.
+    assert session["edited"]["paths"] == [str(home.project / "sign.txt")]

@@ -166,6 +166,23 @@ def test_codex_is_directed_on_its_daemon_though_it_was_open_before_setup(codex, 
     director.wait_for_turn("interrupted")
 
 
+@pytest.mark.parametrize("agent", ["claude"], indirect=True)
+def test_a_steer_that_claude_code_holds_begins_no_turn_after_a_stop(begin, agent, person, director):
+    terminal = begin(working := Hold(Shell("ls")), Say("The tabs are in."))
+    working.wait()
+    director.wait_for_turn("running")
+    director.send("--steer", "Use tabs")
+    director.wait_until_taken("steer")
+    assert "comes back" in director.stop()
+    working.release()
+    terminal.wait_for("blocked")
+    director.wait_for_states("Not delivered")
+    director.wait_for_turn("interrupted")
+    assert not agent.model.received("Use tabs")
+    person.answer(person.card("Use tabs"), "--text", "Use tabs")
+    agent.model.wait_for("Use tabs")
+
+
 @pytest.mark.parametrize("agent", ["codex"], indirect=True)
 def test_what_an_interrupt_strands_in_codex_is_not_called_sent(begin, agent, person, director):
     terminal = begin(first := Hold(Shell("ls")), second := Hold(Shell("ls")))
