@@ -8,6 +8,7 @@ from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import name_of
 from agent_board.board.core.times import date_before
 from agent_board.board.document import DocumentWriter
+from agent_board.board.markdown.editor_ticks import is_reopened
 from agent_board.board.markdown.journal_lines import parse_journal
 from agent_board.board.markdown.syntax import block_key
 from agent_board.board.model.board import Board
@@ -60,6 +61,12 @@ class Reading:
         self._snapshot = snapshot = read_snapshot(paths, now, progress)
         self.board = Board(snapshot, snapshot.inbox, look_around(snapshot, observe), words, now)
         self.writer = DocumentWriter(self.board, words, os.path.expanduser("~"), project)
+
+    def note_editor_ticks(self) -> None:
+        """The one exception to writing nothing: a task's stamp is, or will be, out of date."""
+        progress = self._snapshot.progress
+        if self._snapshot.ticked_on or any(map(is_reopened, progress.entries)):
+            Sightings(self._paths).glimpse(progress)
 
     def document(self, days: int | None = None) -> Document:
         past = Past(self._paths, self.writer, self._snapshot.sessions, days or 1)

@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 from agent_board.board.core.cleaning import clean
@@ -116,11 +115,7 @@ class Rereader:
 
 
 def _read_and_note(paths: Paths) -> Progress:
-    """Only a view may ever see that an editor unticked a task before it ticked it again."""
-    progress, sightings = read_progress(paths), Sightings(paths)
-    sightings.glimpse(progress)
-    with suppress(OSError):
-        sightings.save()
+    Sightings(paths).glimpse(progress := read_progress(paths))
     return progress
 
 

@@ -126,9 +126,16 @@ class Sightings:
         ]
 
     def glimpse(self, progress: Progress) -> None:
-        """For a live view. It may have read half a save, so it forgets nothing."""
+        """For a reader, which may be the only one to see a task unticked before its next tick.
+
+        It may have read half a save, so it forgets nothing.
+        """
         seen = sightings_in(progress.entries, self._seen, self.saved_on(), only_known=True)
         self._seen = self._seen | seen
+        try:
+            self.save()
+        except OSError:
+            pass
 
     def save(self) -> None:
         if self._seen != self._stored and not self._is_newer:

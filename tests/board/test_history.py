@@ -125,13 +125,15 @@ def test_a_task_that_was_never_seen_open_is_dated_by_the_save_too(home):
     assert f"- [x] Sand <!-- done {day(4)} -->\n" in home.progress.read_text()
 
 
-@pytest.mark.parametrize("seen_by", ["hook", "view", "command"])
+@pytest.mark.parametrize("seen_by", ["hook", "view", "command", "text", "status"])
 def test_a_task_ticked_again_gets_a_new_day(home, seen_by):
     home.write_progress(f"### Water\n- [ ] Ferns\n- [x] Palms <!-- done {day(20)} -->\n")
     if seen_by == "hook":
         Session(home).prompt()
     elif seen_by == "view":
         asyncio.run(board_on(home).refresh())
+    elif seen_by in ("text", "status"):
+        home.call(*["--status"] * (seen_by == "status"))
     if seen_by == "command":
         home.call("tick", "ferns")
     else:
