@@ -119,7 +119,7 @@ class DocumentWriter:
     ) -> list[FinishedTask]:
         now = self.board.now
         since, today = date_before(now, days - 1), local_date(now)
-        tasks = finished_tasks(self.board.rows, archived, journal, hand_kept, since, today)
+        tasks = finished_tasks(self.board, archived, journal, hand_kept, since, today)
         tasks = [task for task in tasks if self.shows(task["project"])]
         for task in tasks:
             task["project"] = self.project_name(task["project"])
@@ -210,7 +210,7 @@ class DocumentWriter:
         self, journal: list[JournalLine], archived: Callable[[], list[Row]]
     ) -> list[str]:
         words, today, lines = self.words, local_date(self.board.now), []
-        for project, task, steps in done_today(self.board.rows, archived, journal, today):
+        for project, task, steps in done_today(self.board, archived, journal, today):
             if self.shows(project):
                 names = {"project": self.project_name(project), "task": task or words["unnamed"]}
                 line = words.say("doneLine", **names, steps=words["listSeparator"].join(steps))

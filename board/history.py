@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from agent_board.board.core.shapes import Step
     from agent_board.board.markdown.journal_lines import JournalLine
+    from agent_board.board.model.board import Board
     from agent_board.board.model.rows import Row
     from agent_board.board.schema import FinishedStep, FinishedTask
 
@@ -38,27 +39,30 @@ class _Logged:
 
 
 def done_today(
-    rows: list[Row], archived: Callable[[], list[Row]], journal: list[JournalLine], today: str
+    board: Board, archived: Callable[[], list[Row]], journal: list[JournalLine], today: str
 ) -> list[tuple[str, str, list[str]]]:
     """Project, task and steps of today's lines; then tasks finished today that have no line.
 
     A task without steps is journaled as its own step, which is left out here.
     """
     logged = _by_task([line for line in journal if line[0] == today])
-    midnight = start_of_day(today) or 0
+    rows, midnight = board.rows, start_of_day(today) or 0
     if logged and _may_be_outdated(rows, logged):
         logged = _as_they_stand(
             [*rows, *(r for r in archived() if (r.at or 0) >= midnight)], logged
         )
+    ignored = filter(board.is_ignored, rows if logged else ())
+    hidden = {logged.get(key) for row in ignored for key in journal_keys(row)}
     lines = [
         (task.project, task.title, [text for text, _ in task.steps().values()])
         for task in dict.fromkeys(logged.values())
-        if task.dates
+        if task.dates and task not in hidden
     ]
     for row in reversed(rows):
         if row.finished_at and row.finished_at >= midnight and local_date(row.finished_at) == today:
             done = [step["text"] for step in row.steps if step["status"] == "done"]
-            if (done or not row.steps) and logged.keys().isdisjoint(_journal_keys(row)):
+            has_no_line = logged.keys().isdisjoint(journal_keys(row))
+            if (done or not row.steps) and has_no_line and not board.is_ignored(row):
                 lines.append((row.project, row.title, done[-1:]))
     return [
         (project, title, [] if _is_only_the_title(steps, title) else steps)
@@ -75,7 +79,7 @@ def _may_be_outdated(rows: list[Row], logged: dict[str, _Logged]) -> bool:
     for row in rows:
         for step in row.steps if row.is_hand_kept else ():
             if alike := tasks.get(step["text"]):
-                is_own = not alike.isdisjoint(map(logged.get, _journal_keys(row)))
+                is_own = not alike.isdisjoint(map(logged.get, journal_keys(row)))
                 is_near = any(task.shares_a_name_with(row) for task in alike)
                 if is_near and is_own != (step["status"] == "done"):
                     return True
@@ -98,7 +102,7 @@ def _as_they_stand(rows: list[Row], logged: dict[str, _Logged]) -> dict[str, _Lo
                         del task.dates[text]
             joined = _Logged(row.project, row.title)
             joined.dates = {k: v for task in reversed(tasks) for k, v in task.dates.items()}
-            renamed |= dict.fromkeys(tasks, (joined, _journal_keys(row)[0]))
+            renamed |= dict.fromkeys(tasks, (joined, journal_keys(row)[0]))
     found = {key: renamed[task][0] if task in renamed else task for key, task in logged.items()}
     return found | {key: joined for joined, key in renamed.values()}
 
@@ -108,7 +112,7 @@ def _is_only_the_title(steps: list[str], title: str) -> bool:
 
 
 def finished_tasks(
-    rows: list[Row],
+    board: Board,
     archived: list[Row],
     journal: list[JournalLine],
     hand_kept: set[str],
@@ -120,12 +124,12 @@ def finished_tasks(
     Those with a name in `hand_kept` never do: that task has been renamed or deleted.
     """
     logged = _by_task([line for line in journal if since <= line[0] <= today])
-    known = list({**_by_identity(archived), **_by_identity(rows)}.values())
+    known = list({**_by_identity(archived), **_by_identity(board.rows)}.values())
     owned = {task for key, task in logged.items() if key in hand_kept}
     tasks: list[FinishedTask] = []
     for row, lines in _lines_of(known, logged).items():
         owned.update(lines)
-        if row.finished_at or row.shelf == "done":
+        if (row.finished_at or row.shelf == "done") and not board.is_ignored(row):
             dates = ChainMap(*(task.steps() for task in lines))
             last = max((date for _, date in dates.values()), default="")
             date = local_date(row.finished_at) if row.finished_at else last
@@ -144,7 +148,7 @@ def finished_tasks(
 def _lines_of(rows: list[Row], logged: dict[str, _Logged]) -> dict[Row, list[_Logged]]:
     """Each row's lines: those with its name, then those from before it was renamed or moved."""
     owned = {
-        row: list(dict.fromkeys(logged[key] for key in _journal_keys(row) if key in logged))
+        row: list(dict.fromkeys(logged[key] for key in journal_keys(row) if key in logged))
         for row in rows
     }
     named = {task for tasks in owned.values() for task in tasks}
@@ -207,7 +211,8 @@ def _by_task(journal: list[JournalLine]) -> dict[str, _Logged]:
     return by_key
 
 
-def _journal_keys(row: Row) -> list[str]:
+def journal_keys(row: Row) -> list[str]:
+    """The names that its lines may have in the journal."""
     keys = [task_key(row.project, row.title)]
     if row.task:
         return keys + row.task["journaledAs"]

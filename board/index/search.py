@@ -9,7 +9,6 @@ from agent_board.board.core.cleaning import redact
 from agent_board.board.core.times import local_date, utc_text
 from agent_board.board.index.matching import Match, Query
 from agent_board.board.index.task_search import TaskSearch
-from agent_board.board.store.settings import ignored_folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,7 +43,7 @@ def search(
     """
     words = writer.words
     query = Query(text, words)
-    tasks = TaskSearch(paths, writer, query, ignored_folders(paths))
+    tasks = TaskSearch(paths, writer, query)
     on_board = writer.board.sessions()
     found = _merged(db, on_board, query, tasks.matches()) if query.words else []
     known = set(listed) - {""}

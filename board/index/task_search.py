@@ -6,12 +6,14 @@ from agent_board.board.core.cleaning import redact
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import current_task, name_of
 from agent_board.board.core.times import start_of_day
+from agent_board.board.history import journal_keys
 from agent_board.board.index.matching import Match
 from agent_board.board.markdown.journal_lines import task_key
 from agent_board.board.markdown.syntax import unescape
 from agent_board.board.model.entry_rows import entry_rows, notes_of
 from agent_board.board.snapshot import Group, block_folder
 from agent_board.board.store.journal import month_files, read_journal
+from agent_board.board.store.settings import read_settings
 from agent_board.board.system.files import read_text
 
 TYPE_CHECKING = False
@@ -28,11 +30,8 @@ if TYPE_CHECKING:
 
 
 class TaskSearch:
-    def __init__(
-        self, paths: Paths, writer: DocumentWriter, query: Query, is_ignored: Callable[[str], bool]
-    ) -> None:
+    def __init__(self, paths: Paths, writer: DocumentWriter, query: Query) -> None:
         self._paths, self._writer, self._query = paths, writer, query
-        self._is_ignored = is_ignored
         self._named: set[str] = set()  # the journal's names for the tasks that are accounted for
         self.notices: list[str] = []
 
@@ -40,15 +39,28 @@ class TaskSearch:
         board = self._writer.board
         loose = [card.row for card in board.cards if card.source == "inbox"]
         found = list(self._among([*board.rows, *loose], "board"))
-        for kind in ("archive", "removed", "journal"):
-            search = self._journal if kind == "journal" else self._filed
-            for path in reversed(month_files(self._paths, kind)):
-                try:
-                    # Most months lack one of the words, and need no parsing.
-                    if self._query.held_by(unescape(read_text(path))) == self._query.all:
-                        found += search(path)
-                except (BoardError, OSError) as error:
-                    self.notices.append(self._writer.words.reason(error))
+        logged = self._in_months("journal", self._journal)
+        # A line does not say which folder it is from, and its task may no longer hold the words.
+        is_each_needed = bool(logged and read_settings(self._paths.settings).get("ignore"))
+        for kind in ("archive", "removed"):
+            found += self._in_months(kind, self._filed, is_each_needed)
+        for match in logged:
+            if (name := task_key(match.project, match.title)) not in self._named:
+                self._named.add(name)
+                found.append(match)
+        return found
+
+    def _in_months(
+        self, kind: str, search: Callable[[str], Iterable[Match]], is_each_needed: bool = False
+    ) -> list[Match]:
+        """Newest first. Most months lack one of the words, and need no parsing."""
+        found, query = list[Match](), self._query
+        for path in reversed(month_files(self._paths, kind)):
+            try:
+                if is_each_needed or query.held_by(unescape(read_text(path))) == query.all:
+                    found += search(path)
+            except (BoardError, OSError) as error:
+                self.notices.append(self._writer.words.reason(error))
         return found
 
     def _filed(self, path: str) -> Iterator[Match]:
@@ -66,9 +78,7 @@ class TaskSearch:
             tasks.setdefault((project, title), []).append((date, step))
         for (project, title), steps in tasks.items():
             match = Match("journal", project, title, None)
-            is_held = self._holds(match, [("step", step) for _, step in steps])
-            if is_held and (name := task_key(project, title)) not in self._named:
-                self._named.add(name)
+            if self._holds(match, [("step", step) for _, step in steps]):
                 match.at = start_of_day(max(date for date, _ in steps))
                 match.steps = [("done", step) for _, step in steps if step]
                 yield match
@@ -77,6 +87,9 @@ class TaskSearch:
         self, rows: Iterable[Row], source: str, month: Month | None = None
     ) -> Iterator[Match]:
         for row in rows:
+            if self._writer.board.is_ignored(row):
+                self._named.update(journal_keys(row))
+                continue
             match = Match(source, row.project, row.title, row.at)
             match.agent, match.branch = row.agent, row.branch
             marker = (row.entry and row.entry.marker) or {}
@@ -87,16 +100,13 @@ class TaskSearch:
                 match.session, match.folder = marker["session"], block_folder(marker)
                 match.own_id = match.session.partition(".")[2]
             if self._holds(match, _texts(row)):
-                self._named |= {task_key(row.project, row.title)}
-                self._named.update(row.task["journaledAs"] if row.task else ())
-                self._named.update(marker.get("journal", "").split(","))
+                self._named.update(journal_keys(row))
                 match.key = row.key * (source == "board")
                 match.steps = [(step["status"], step["text"]) for step in row.steps]
                 match.notes = notes_of(row)
                 if month and row.entry:
                     match.filed_as = month.key_for(month.fingerprint_of(row.entry))
-                if not (match.folder and self._is_ignored(match.folder)):
-                    yield match
+                yield match
 
     def _holds(self, match: Match, texts: Texts) -> bool:
         """If it does, its best text is noted. What masking hides cannot be found."""

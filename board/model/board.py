@@ -7,6 +7,7 @@ from agent_board.board.core.times import DAY, date_before, local_date
 from agent_board.board.model.entry_rows import entry_rows
 from agent_board.board.model.rows import Card, Row
 from agent_board.board.model.session_rows import SILENT, session_rows
+from agent_board.board.snapshot import block_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,6 +59,11 @@ class Board:
                 if name not in found or [row.task] == row.session["tasks"][-1:]:
                     found[name] = row
         return found
+
+    def is_ignored(self, row: Row) -> bool:
+        """Whether it is the task of a session in an ignored folder. It may be an archived one."""
+        folder = row.session["cwd"] if row.session else block_folder(row.entry and row.entry.marker)
+        return bool(folder) and self._is_ignored(folder)
 
     def _all_rows(self, snapshot: Snapshot, group: Group, words: Words) -> list[Row]:
         rows: list[Row] = []

@@ -125,6 +125,22 @@ def test_an_archived_task_keeps_its_folder_and_branch_and_stays_out_once_ignored
     assert hits(home, "lantern") == []
 
 
+def test_a_folder_that_is_ignored_later_leaves_history_and_the_journals_hits(home):
+    def traces():
+        board = home.board("--days", "7")
+        return list(map(len, (hits(home, "lawyers"), board["finished"], board["doneToday"])))
+
+    session = Session(home).report("Merger", "- [x] Call the lawyers", "- [ ] Sign")
+    session.report("Merger", "- [x] Sign").end()  # Only the journal has the first step now.
+    assert traces() == [1, 1, 1]
+    write_settings(home, 'ignore = ["project"]')
+    assert traces() == [0, 0, 0]
+    assert tidy(home.paths, time.time() + 9 * 86400, observe=observe) == 1
+    assert traces()[:2] == [0, 0]
+    write_settings(home, "")
+    assert traces() == [1, 1, 1]
+
+
 def test_a_session_that_the_board_never_had_opens_and_resumes(home):
     Past(home).asked("Write the greeting").creates("hello.txt").says("It greets you.")
     shown = home.call("show", "greeting").stdout
