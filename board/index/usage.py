@@ -6,7 +6,7 @@ import os
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.spelling import folded
-from agent_board.board.core.times import date_before, start_of_day
+from agent_board.board.core.times import date_before, local_date, start_of_day
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ _FIGURES = (
     "sum(input), sum(output), sum(writes), sum(reads), sum(cost), total(cost * is_estimate), "
     "sum((cost IS NULL) * (input + output + writes + reads))"
 )
+_ABOUT = 7  # columns before the figures
 _SUMS = "sums JOIN sessions ON sessions.id = session"
 
 
@@ -47,8 +48,8 @@ def usage_report(
     where = "quarter >= ?" + f" AND project IN ({','.join('?' * len(shown))})" * bool(project)
     values = ((since and start_of_day(since)) or 0) // QUARTER, *shown
     query = (
-        f"SELECT {_KEYS[by]} AS key, agent, own_id, project, title, {_FIGURES} "
-        f"FROM {_SUMS} WHERE {where} GROUP BY key"
+        f"SELECT {_KEYS[by]} AS key, agent, own_id, project, title, sessions.at, "
+        f"transcript != x'', {_FIGURES} FROM {_SUMS} WHERE {where} GROUP BY key"
     )
     groups: dict[str, list[Any]] = {}
     for found in db.execute(query, values):
@@ -56,28 +57,30 @@ def usage_report(
     rows = [_row(words, by, group) for group in groups.values()]
     if by != "day":
         rows.sort(key=lambda row: (-(row["cost"] or 0), -row["totalTokens"]))
-    totals = _figures(found[5:] for group in groups.values() for found in group)
+    totals = _figures(found[_ABOUT:] for group in groups.values() for found in group)
     query = f"SELECT DISTINCT model FROM {_SUMS} WHERE {where} AND cost IS NULL ORDER BY model"
     unpriced = [model for (model,) in db.execute(query, values)] if totals["unpricedTokens"] else []
     models = words["listSeparator"].join(model or words["unknownModel"] for model in unpriced)
     notes = [words["estimateNote"]] * bool(totals["estimatedCost"])
     notes += [words.say("unpricedNote", models=models)] * bool(unpriced)
+    notes += [words["partlyPricedNote"]] * bool(unpriced and totals["cost"] is not None)
+    nothing = words.say("noUsageIn", project=clean(project)) if project else words["noUsage"]
     return {
         "by": by,
         "since": since,
         "rows": rows,
-        "totals": _worded(totals, "", words["total"]),
+        "totals": _worded(words, totals, "", words["total"]),
         "unpricedModels": unpriced,
-        "notes": notes if rows else [words["noUsage"]],
+        "notes": notes if rows else [nothing],
         "indexing": None,
     }
 
 
-def with_every_day(report: UsageReport, days: int, now: float) -> UsageReport:
+def with_every_day(report: UsageReport, words: Words, days: int, now: float) -> UsageReport:
     """For a chart: a row for each of the last days, used or not."""
     known = {row["key"]: row for row in report["rows"]}
     dates = (date_before(now, back) for back in reversed(range(days)))
-    empty = {date: _worded(_figures(()), date, date) for date in dates}
+    empty = {date: _worded(words, _figures(()), date, date) for date in dates}
     return {**report, "rows": list((empty | known).values())}
 
 
@@ -87,10 +90,10 @@ def session_total(db: Connection, name: str) -> Figures:
     return _figures(db.execute(query, (name,)))
 
 
-def cost_text(figures: Figures) -> str:
+def cost_text(figures: Figures, words: Words) -> str:
     """`~` marks an estimate, and `+` that some of the tokens have no price."""
     if (cost := figures["cost"]) is None:
-        return "–"
+        return words["costUnknown"]
     amount = f"{cost:.4f}" if 0 < cost < 0.01 else f"{cost:,.2f}"
     return (
         "~" * bool(figures["estimatedCost"]) + f"${amount}" + "+" * bool(figures["unpricedTokens"])
@@ -122,20 +125,24 @@ def _figures(parts: Iterable[Any]) -> Figures:
 
 
 def _row(words: Words, by: Grouping, group: list[Any]) -> UsageRow:
-    key, agent, own_id, project, title = group[0][:5]
-    figures = _figures(found[5:] for found in group)
+    key, agent, own_id, project, title, at, has_transcript = group[0][:_ABOUT]
+    figures = _figures(found[_ABOUT:] for found in group)
     if by == "session":
-        label = " · ".join(filter(None, (agent, project, title)))
-        return {**_worded(figures, clean(own_id, os.path.expanduser("~")), label), "session": key}
-    return _worded(figures, key, key or words["unknownModel" if by == "model" else "uncategorized"])
+        name = title or (local_date(at) if at else "")
+        parts = agent, project, name, "" if has_transcript else words["transcriptDeleted"]
+        shown_id, label = clean(own_id, os.path.expanduser("~")), " · ".join(filter(None, parts))
+        return {**_worded(words, figures, shown_id, label), "session": key * has_transcript}
+    return _worded(
+        words, figures, key, key or words["unknownModel" if by == "model" else "uncategorized"]
+    )
 
 
-def _worded(figures: Figures, key: str, label: str) -> UsageRow:
+def _worded(words: Words, figures: Figures, key: str, label: str) -> UsageRow:
     return {
         "key": key,
         "label": label,
         **figures,
         "session": "",
         "tokensText": tokens_text(figures["totalTokens"]),
-        "costText": cost_text(figures),
+        "costText": cost_text(figures, words),
     }

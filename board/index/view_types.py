@@ -65,7 +65,7 @@ class Figures(TypedDict):
 class UsageRow(Figures):
     key: str  # a date, a project, a model or a session's id
     label: str
-    session: str  # its name, if the row is a session
+    session: str  # its name, if the row is a session that can still be read
     tokensText: str  # "1.2M"
     costText: str  # "~$3.40"
 

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from sqlite3 import Connection
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import Annotated, TypeVar
 
 from annotated_types import Interval
 
@@ -19,9 +19,6 @@ from agent_board.board.live.acting import ActingBoard, shown
 from agent_board.board.live.archived import ArchivedTask, archived_tasks
 from agent_board.board.reader import Past
 from agent_board.board.schema import FinishedTask
-
-if TYPE_CHECKING:
-    pass
 
 Limit = Annotated[int, Interval(ge=1, le=MOST_HITS)]
 Days = Annotated[int, Interval(ge=1, le=MOST_DAYS)]
@@ -96,7 +93,7 @@ class PastActions(ActingBoard):
             )
             notes = report["notes"] if report["rows"] or not indexing else []
             report = {**report, "notes": notes + failures, "indexing": indexing}
-            return with_every_day(report, days, now) if days and by == "day" else report
+            return with_every_day(report, words, days, now) if days and by == "day" else report
 
         return await self._in_thread(read)
 

@@ -42,7 +42,7 @@ def session_meters(writer: DocumentWriter, gauge: Gauge, total: Figures | None) 
 
 def _spent(words: Words, total: Figures) -> str:
     key = "spentEstimate" if total["estimatedCost"] else "spent"
-    tokens, cost = tokens_text(total["totalTokens"]), cost_text(total)
+    tokens, cost = tokens_text(total["totalTokens"]), cost_text(total, words)
     return words.say("spentUnpriced" if total["cost"] is None else key, n=tokens, cost=cost)
 
 

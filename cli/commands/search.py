@@ -53,6 +53,8 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
         problems.append(writer.text(words.reason(error)))
     results = from_index(paths, words, lambda db: search(db, paths, writer, text, args.limit))
     results["notices"] += problems
+    if args.only_project and not results["total"]:  # Its name may be mistyped.
+        results["summary"] = words.say("noHitsIn", project=writer.text(args.only_project))
     if not args.json:
         print("\n".join(_lines(results, words)))
         return 0

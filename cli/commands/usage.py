@@ -71,7 +71,8 @@ def _lines(report: UsageReport, words: Words) -> Iterator[str]:
 
     def cells(row: UsageRow) -> tuple[str, ...]:
         counts = (f"{count:,}" for key, count in row.items() if key in TOKEN_KEYS)
-        first, last = (row["key"], row["label"]) if row["session"] else (row["label"], "")
+        is_session = report["by"] == "session" and row["key"]
+        first, last = (row["key"], row["label"]) if is_session else (row["label"], "")
         return first, *counts, row["costText"], last
 
     if report["rows"]:

@@ -124,7 +124,7 @@ def _usage(report: UsageReport, days: int, words: Words, width: int) -> list[Lin
     notes = [line for note in report["notes"] for line in wrapped(note, MUTED, width)]
     if not totals["totalTokens"]:
         return [*lines, [], *notes]
-    figures = words.say("costAndTokens", cost=_cost(totals, words), tokens=totals["tokensText"])
+    figures = words.say("costAndTokens", cost=totals["costText"], tokens=totals["tokensText"])
     lines[0].append((f"  {figures}", ""))
     if report["by"] == "day":
         lines += _day_charts(rows[-width:], words, width)
@@ -133,10 +133,6 @@ def _usage(report: UsageReport, days: int, words: Words, width: int) -> list[Lin
     keys += [("estimatedCost", "magenta")] * bool(totals["estimatedCost"])
     lines += flowed([[("█ ", colour), (words[key], MUTED)] for key, colour in keys], width)
     return [*lines, *notes, [], *_table(rows, words[f"by_{report['by']}"], words, width)]
-
-
-def _cost(row: UsageRow, words: Words) -> str:
-    return words["costUnknown"] if row["cost"] is None else row["costText"]
 
 
 def _colour(row: UsageRow) -> str:
@@ -166,7 +162,7 @@ def _table(rows: list[UsageRow], heading: str, words: Words, width: int) -> list
     lines = [fit([(heading, MUTED)], named) + figures(words["tokens"], words["cost"], style=MUTED)]
     for row in rows:
         bar = "━" * ceil((row["cost"] or 0) / most * longest)
-        cells = figures(row["tokensText"], _cost(row, words))
+        cells = figures(row["tokensText"], row["costText"])
         lines.append([*fit([(row["label"], "")], named), *cells, (f"  {bar}", _colour(row))])
     return lines
 

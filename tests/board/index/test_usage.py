@@ -3,6 +3,7 @@
 import json
 import time
 from datetime import UTC, datetime
+from functools import partial
 
 import pytest
 from genai_prices import Usage, calc_price
@@ -10,7 +11,8 @@ from genai_prices.data_snapshot import get_snapshot
 
 from agent_board.board.index.database import with_database
 from agent_board.board.index.prices import FAST, cost_of, periods_of
-from agent_board.board.index.usage import session_total
+from agent_board.board.index.usage import session_total, usage_report
+from agent_board.board.language import Words
 from tests.support.past import MARCH, Past, index_of, usage
 from tests.support.transcripts import dated, lines_of
 
@@ -127,6 +129,31 @@ def test_the_last_days_and_one_project(home):
 def test_a_wrong_argument_is_named(home, wrong):
     done = home.call("usage", *wrong, check=False)
     assert (done.returncode, wrong[0] in done.stderr.splitlines()[-1]) == (1, True)
+
+
+def test_the_table_explains_only_the_marks_that_it_has_and_names_a_mistyped_project(home):
+    Past(home).asked("Feed the quokka").says(model="home-made")
+    printed = home.call("usage").stdout
+    assert "cost unknown" in printed
+    assert {"+", "–", "~"}.isdisjoint(printed)
+    Past(home, "priced").asked("Wash it").says()
+    assert "+ marks" in home.call("usage").stdout
+    for command in (["usage"], ["search", "quokka"]):
+        assert "a project named “projcet”" in home.call(*command, "--project", "projcet").stdout
+
+
+def test_a_session_whose_transcript_is_gone_says_so_and_is_no_link(home):
+    def row():
+        read = partial(usage_report, words=Words("en", "search"), by="session", since=None)
+        home.call("usage")
+        (only,) = with_database(str(index_of(home)), read)["rows"]
+        return only["session"], only["label"]
+
+    past = Past(home).asked("Feed the quokka").says()
+    assert row() == ("claude.old-one", "claude · project · Feed the quokka")
+    past.path.unlink()
+    assert row() == ("", "claude · project · 2026-03-20 · transcript deleted")
+    assert "\nold-one " in home.call("usage", "--by", "session").stdout
 
 
 def test_an_old_codexs_repeated_and_replayed_totals_count_once(home):

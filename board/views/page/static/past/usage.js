@@ -76,8 +76,8 @@ function draw({ result: report, error }) {
   if (isUsed) (by === "day" ? drawDays : drawRanking)(report.rows);
 }
 
-function figures({ cost, costText, tokensText }) {
-  return say("costAndTokens", { cost: cost === null ? say("costUnknown") : costText, tokens: tokensText });
+function figures({ costText, tokensText }) {
+  return say("costAndTokens", { cost: costText, tokens: tokensText });
 }
 
 function legend({ rows, totals: { cost, estimatedCost } }) {
@@ -127,9 +127,8 @@ function drawRanking(rows) {
   const most = largest(rows, "cost").cost;
   const line = (row) => {
     const name = h(row.session ? "a" : "span", { title: row.label, ...(row.session && opening(row.session)) }, row.label);
-    const cost = row.cost === null ? say("costUnknown") : row.costText;
     const bar = row.cost !== null && h("span.track", { "aria-hidden": "true" }, costBar(row, most));
-    return h("tr", {}, h("th", { scope: "row" }, name, bar), h("td", {}, row.tokensText), h("td", {}, cost));
+    return h("tr", {}, h("th", { scope: "row" }, name, bar), h("td", {}, row.tokensText), h("td", {}, row.costText));
   };
   const headings = [`by_${by}`, "tokens", "cost"].map((label) => h("th", { scope: "col" }, say(label)));
   redraw(ranking, [by, rows], () => [
