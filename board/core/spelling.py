@@ -1,6 +1,7 @@
 """Comparing texts that a keyboard, a file system or a Markdown formatter spells differently."""
 
 _FIRST_IDEOGRAPH = "\u2e80"
+_QUOTES = dict.fromkeys(map(ord, '"“”「」『』'), " ")
 
 
 def same_form(text: str) -> str:
@@ -37,10 +38,14 @@ def searchable(text: str) -> str:
 
 
 def search_words(query: str) -> list[str]:
-    """Chinese and Latin text are words apart, since there may be a space between them or none."""
+    """Chinese and Latin text are words apart, since there may be a space between them or none.
+
+    People put quotes around a phrase, where the text has none.
+    """
     from itertools import groupby
 
-    scripts = (groupby(word, _FIRST_IDEOGRAPH.__le__) for word in searchable(query).split())
+    words = searchable(query).translate(_QUOTES).split() or query.split()
+    scripts = (groupby(word, _FIRST_IDEOGRAPH.__le__) for word in words)
     return list(dict.fromkeys("".join(run) for runs in scripts for _, run in runs))
 
 

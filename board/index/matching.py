@@ -65,6 +65,7 @@ class Match:
     branch = ""
     folder = ""
     indexed_as = 0  # its number in the index, if it has a transcript
+    is_forgotten = False  # Its transcript has been deleted, so its agent cannot resume it.
     found = "title"
     text = ""  # that the excerpt is from
 

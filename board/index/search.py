@@ -85,6 +85,12 @@ def _merged(
                 match.title, match.project = row.title, row.project
         match.indexed_as = number
         match.folder, match.branch = match.folder or os.fsdecode(folder), match.branch or branch
+    for (name,) in db.execute(
+        "SELECT name FROM sessions WHERE transcript = x'' AND began "
+        "AND name IN (SELECT value FROM json_each(?))",
+        [json.dumps(list(by_session))],
+    ):
+        by_session[name].is_forgotten = True
     return [*by_session.values(), *(task for task in tasks if not task.session)]
 
 
@@ -113,7 +119,7 @@ def _hit(
     about += [local_date(match.at) if match.at else "", words[f"source.{match.source}"]]
     actions: dict[Action, object] = {
         "open": match.indexed_as or row,
-        "resume": match.session and not (row and row.is_open),
+        "resume": match.session and not (match.is_forgotten or (row and row.is_open)),
     }
     source: Any = match.source
     found: Any = kind

@@ -3,11 +3,20 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
+from functools import lru_cache
 
 from agent_board.board.core.times import parse_time
 from agent_board.hooks.agents.codex import transcript
-from agent_board.hooks.agents.codex.rollout import session_title
-from agent_board.hooks.agents.shared.listing import files_under, first_row, folders_from
+from agent_board.hooks.agents.codex.rollout import codex_home
+from agent_board.hooks.agents.shared.listing import (
+    files_under,
+    first_row,
+    folders_from,
+    listed,
+    under_name,
+)
+from agent_board.hooks.agents.shared.transcripts import lines_from, rows_among
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +25,7 @@ if TYPE_CHECKING:
     from agent_board.board.index.shapes import Listed, Origin
     from agent_board.hooks.recording.event import Payload, Record
 
+_THREAD = slice(28, 64)  # of a file's name: rollout-2027-01-02T10-31-08-THREAD.jsonl
 _HEAD = 320  # bytes of a line, in which its types come
 _SILENT = re.compile(
     rb'"type":"(?:\w+_call_output|reasoning|Reasoning|world_state|compacted'
@@ -33,7 +43,9 @@ def transcripts(config_folder: str) -> list[Listed]:
     """By name, which starts with the time, so that a parent comes before its forks."""
     folders = (f"{config_folder}/{name}" for name in ("sessions", "archived_sessions"))
     found = (each for folder in folders for each in files_under(folder, (".jsonl",), 3))
-    return sorted(found, key=lambda each: each[0].rpartition("/")[2])
+    by_file = sorted((each[0].rpartition("/")[2], each) for each in found)
+    names = _names(config_folder) if by_file else {}
+    return [under_name(each, names.get(file[_THREAD], "")) for file, each in by_file]
 
 
 def origin_of(address: str) -> Origin | None:
@@ -49,7 +61,22 @@ def origin_of(address: str) -> Origin | None:
 
 
 def name_of(address: str, session_id: str) -> str:
-    return session_title(address.replace("/archived_sessions/", "/sessions/"), session_id)
+    config_folder = codex_home(address.replace("/archived_sessions/", "/sessions/"))
+    return _names(config_folder).get(session_id, "")
+
+
+def _names(config_folder: str) -> dict[str, str]:
+    """Each thread's latest name, from a log that only grows."""
+    found = listed(f"{config_folder}/session_index.jsonl")
+    return _names_in(found[0]) if found else {}
+
+
+@lru_cache(4)
+def _names_in(log: Listed) -> dict[str, str]:
+    with suppress(OSError):
+        rows = rows_among(lines_from(log[0], 0))
+        return {str(row.get("id")): str(row.get("thread_name") or "") for row in rows}
+    return {}
 
 
 def whole_rows(address: str) -> None:

@@ -3,10 +3,17 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 
 from agent_board.hooks.agents.copilot import transcript
 from agent_board.hooks.agents.copilot.state import session_title, working_folder
-from agent_board.hooks.agents.shared.listing import entries_of, first_row, folders_from, listed
+from agent_board.hooks.agents.shared.listing import (
+    entries_of,
+    first_row,
+    folders_from,
+    listed,
+    under_name,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +29,11 @@ def config_folders() -> list[str]:
 
 def transcripts(config_folder: str) -> Iterator[Listed]:
     for session in entries_of(f"{config_folder}/session-state"):
-        yield from listed(f"{session.path}/events.jsonl")
+        for events in listed(f"{session.path}/events.jsonl"):
+            name = ""
+            with suppress(OSError):
+                name = session_title(session.path)
+            yield under_name(events, name)
 
 
 def origin_of(address: str) -> Origin | None:

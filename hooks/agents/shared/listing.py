@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from zlib import crc32
 
 from agent_board.hooks.agents.shared.transcripts import lines_from, rows_among
 
@@ -39,6 +40,12 @@ def listed(path: str) -> list[Listed]:
     is_readable = about.st_size and not about.st_mode & 0o040000  # not a folder
     stamp = f"{about.st_ino} {about.st_size} {about.st_mtime_ns}"
     return [(path, stamp, about.st_size)] if is_readable else []
+
+
+def under_name(transcript: Listed, name: str) -> Listed:
+    """For a session whose name is kept in another file, so that a new one is a change too."""
+    address, stamp, size = transcript
+    return address, f"{stamp} {crc32(name.encode(errors='replace'))}" if name else stamp, size
 
 
 def first_row(path: str, sign: bytes) -> Payload:

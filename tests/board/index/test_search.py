@@ -10,6 +10,7 @@ from tests.support.board.live import write_settings
 from tests.support.drive import Session
 from tests.support.past import MARCH, Past, hits, ids, index_of
 from tests.support.repository import Repository
+from tests.support.transcripts import lines_of
 
 SECRET = "ghp_" + "a1B2c3D4e5" * 4
 
@@ -68,6 +69,7 @@ def test_each_word_may_be_anywhere_in_the_session_and_the_newest_comes_first(hom
         ("the cafe\u0301 menu", "CAF\u00c9"),
         ("the caf\u00e9 menu", "cafe\u0301"),
         ('use NOT "quoted" OR (a*b) -x', '"quoted" OR (a*b) NOT'),
+        ("a rounding error in 登入", '"rounding error" 「登入」'),
         ("100% of c++", "100% c++"),
     ],
 )
@@ -123,6 +125,34 @@ def test_an_archived_task_keeps_its_folder_and_branch_and_stays_out_once_ignored
     assert (hit["id"], hit["actions"]) == ("session-one", ["resume"])
     write_settings(home, 'ignore = ["project"]')
     assert hits(home, "lantern") == []
+
+
+def test_an_archived_task_offers_no_resume_once_its_transcript_is_deleted(home):
+    Session(home).prompt("Repair the lantern").stop().end("prompt_input_exit")
+    past = Past(home, "session-one").asked("Repair the lantern")
+    tidy(home.paths, time.time() + 9 * 86400, observe=observe)
+    assert [hit["actions"] for hit in hits(home, "lantern")] == [["open", "resume"]]
+    past.path.unlink()
+    assert [hit["actions"] for hit in hits(home, "lantern")] == [[]]
+
+
+def test_a_session_is_found_by_a_name_that_is_kept_beside_its_transcript(home):
+    thread = "01a2d5f4-0313-7332-a5cb-e0af734fefd9"
+    rollout = home.path / f".codex/sessions/2026/03/20/rollout-2026-03-20T12-00-00-{thread}.jsonl"
+    events = home.path / ".copilot/session-state/pilot/events.jsonl"
+    for path, row in (
+        (rollout, {"type": "session_meta", "payload": {"id": thread, "cwd": "/p"}}),
+        (events, {"type": "session.start", "data": {"context": {"cwd": "/p"}}}),
+    ):
+        path.parent.mkdir(parents=True)
+        path.write_bytes(lines_of([row]))
+    others = [{"id": f"{number}", "thread_name": "x" * 100} for number in range(1000)]
+    for name in ("Lantern", "Candle"):  # A renaming leaves the transcript as it is.
+        with (home.path / ".codex/session_index.jsonl").open("ab") as file:
+            file.write(lines_of([{"id": thread, "thread_name": name}, {"id": []}, *others]))
+        events.with_name("workspace.yaml").write_text(f"name: {name}\nuser_named: true\n")
+        assert sorted(ids(home, name)) == [thread, "pilot"]
+    assert ids(home, "lantern") == []
 
 
 def test_a_folder_that_is_ignored_later_leaves_history_and_the_journals_hits(home):
