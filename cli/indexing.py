@@ -5,9 +5,10 @@ from __future__ import annotations
 import sys
 import time
 
+from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError, reason_of
 from agent_board.board.index.database import index_file, with_database
-from agent_board.board.index.updating import FarBehindError, update
+from agent_board.board.index.updating import update
 from agent_board.board.language import Words
 from agent_board.board.system.paths import Paths
 from agent_board.hooks.agents.shared import records
@@ -50,21 +51,23 @@ def from_index(
     return with_database(index_file(paths), run)
 
 
-def session_totals(paths: Paths, lang: str, names: list[str]) -> dict[str, Figures] | None:
-    """Of those that have used any tokens; none if the index cannot be written, as in a sandbox.
+def session_totals(
+    paths: Paths, lang: str, names: list[str], *, at_once: bool = False
+) -> dict[str, Figures]:
+    """Of those that have used any tokens. If the index cannot be written, it says so and has none.
 
-    None if the index is so far behind that the person would have to wait for it.
+    With `at_once` it raises FarBehindError, rather than keep the person waiting for the index.
     """
     from agent_board.board.index.usage import session_total
 
     def count(db: Connection) -> dict[str, Figures]:
         return {name: each for name in names if (each := session_total(db, name))["totalTokens"]}
 
+    words = Words(lang, "search")
     try:
-        return from_index(paths, Words(lang, "search"), count, _WORTH_SHOWING) if names else {}
-    except FarBehindError:
-        return None
-    except (BoardError, OSError):
+        return from_index(paths, words, count, _WORTH_SHOWING if at_once else None) if names else {}
+    except (BoardError, OSError) as error:
+        print(clean(words.say("notCounted", reason=error)), file=sys.stderr)
         return {}
 
 

@@ -51,7 +51,7 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
         totals = session_totals(paths, words.lang, [name_of(session_of(row)) for row in rows])
         document = {
             "schemaVersion": 1,
-            "sessions": [_described(writer, r, totals or {}) for r in rows],
+            "sessions": [_described(writer, r, totals) for r in rows],
         }
         print(json.dumps(document, ensure_ascii=False, separators=(",", ":")))
         return 0

@@ -7,6 +7,7 @@ import sys
 
 from agent_board.board.core.digest import digest
 from agent_board.board.core.sessions import name_of
+from agent_board.board.index.updating import FarBehindError
 from agent_board.board.listing import cards_in, gist_of, listed_card
 from agent_board.board.meters.reading import warning_for
 from agent_board.board.meters.wording import session_meters
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
     from agent_board.board.language import Words
     from agent_board.board.system.paths import Paths
-    from agent_board.board.view_types import Cell, ListedCard, SessionDetail
+    from agent_board.board.view_types import Cell, ListedCard, SessionDetail, SessionMeters
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -45,13 +46,22 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
     Overlaps(past).note(writer.board)
     gauge, name = gauges.gauge_of(session_of(row)), name_of(session_of(row))
     row.nearly_full = warning_for(gauge) if row.is_open else 0
-    if (totals := session_totals(paths, writer.words.lang, [name])) is None:
-        print(writer.words["notCounted"], file=sys.stderr)
-    meters = session_meters(writer, gauge, (totals or {}).get(name))
-    detail = session_detail(paths, writer, row, past, meters, args.turns or 1)
+
+    def meters(*, at_once: bool) -> SessionMeters:
+        totals = session_totals(paths, writer.words.lang, [name], at_once=at_once)
+        return session_meters(writer, gauge, totals.get(name))
+
+    try:
+        first, is_counted = meters(at_once=True), True
+    except FarBehindError:
+        first, is_counted = session_meters(writer, gauge, None), False
+    detail = session_detail(paths, writer, row, past, first, args.turns or 1)
     cards = [listed_card(writer, card) for card in (*row.cards, row.question) if card]
     if _print(detail, cards, edited_line(writer, row, past), writer.words):
         change_marks(paths, add=[row.review_id])
+    # The person reads the message while the index catches up.
+    if not is_counted and (spent := meters(at_once=False)["spent"]):
+        print(painted(iter([(spent, "dim")]), colour=wants_colour()))
     return 0
 
 

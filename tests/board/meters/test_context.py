@@ -10,6 +10,7 @@ from agent_board.hooks.agents.opencode import meters as opencode
 from agent_board.hooks.agents.shared.gauges import read_gauge
 from tests.support.board.live import board_on, until
 from tests.support.metered import SONNET, MeteredClaude, live_state, only_session
+from tests.support.past import index_of
 from tests.support.transcripts import lines_of
 
 
@@ -85,15 +86,14 @@ def test_a_sessions_tokens_and_cost_are_those_of_usage(home):
     assert "151.0k tokens used · ~$0.06 est." in home.call("show", "session-one").stdout
 
 
-def test_show_does_not_wait_for_an_index_that_is_far_behind(home):
+def test_an_index_that_is_far_behind_delays_only_the_tokens_and_the_cost(home):
     session = MeteredClaude(home).requests(50_000)
     session.row(type="progress", data="." * 20_000_000)
-    shown = home.call("show", "session-one")
-    assert "tokens used" not in shown.stdout
-    assert "until agent-board usage" in shown.stderr
-    assert only_session(home)["usage"] is None
-    home.call("usage")
-    assert "50.5k tokens used" in home.call("show", "session-one").stdout
+    *before, last = home.call("show", "session-one").stdout.splitlines()
+    assert last.startswith("50.5k tokens used")
+    assert "tokens used" not in "".join(before)
+    index_of(home).unlink()
+    assert only_session(home)["usage"]["totalTokens"] == 50_500
 
 
 def test_a_live_view_counts_behind_its_back_and_an_unknown_model_has_no_cost(home):
@@ -117,8 +117,9 @@ def test_a_live_view_counts_behind_its_back_and_an_unknown_model_has_no_cost(hom
 def test_a_session_is_shown_even_if_the_index_cannot_be_made(home):
     MeteredClaude(home).requests(50_000).stops()
     (home.path / "file").touch()
-    shown = home.call("show", "session-one", env={"XDG_CACHE_HOME": str(home.path / "file")}).stdout
-    assert "context 25% of 200k\n" in shown
+    shown = home.call("show", "session-one", env={"XDG_CACHE_HOME": str(home.path / "file")})
+    assert "context 25% of 200k\n" in shown.stdout
+    assert shown.stderr.startswith("Tokens and cost are left out: ")
 
 
 def test_a_transcript_that_cannot_be_opened_costs_only_the_meters(home):
