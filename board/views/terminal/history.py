@@ -18,6 +18,7 @@ from agent_board.board.index.view_types import Grouping, UsageReport, UsageRow
 from agent_board.board.language import Words
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.schema import FinishedTask
+from agent_board.board.views.search import matches
 from agent_board.board.views.terminal.dialogs import Reader
 from agent_board.board.views.terminal.drawing.lines import MUTED, Line, fit, flowed, wrapped
 from agent_board.board.views.terminal.finding import until_indexed
@@ -37,9 +38,9 @@ class History(Reader):
         Binding("shift+tab,left", "turn(-1)", priority=True),
     ]
 
-    def __init__(self, board: LiveBoard) -> None:
+    def __init__(self, board: LiveBoard, query: str) -> None:
         super().__init__(board.words, self._draw)
-        self._board = board
+        self._board, self._query = board, query.strip()
         self._days = _PERIODS[0]
         self._by: Grouping | None = None  # None for the finished tasks
         self._found: list[FinishedTask] | UsageReport | str = ""  # or why it cannot be read
@@ -73,7 +74,8 @@ class History(Reader):
             if self._by:
                 await until_indexed(partial(self._board.usage, self._days, self._by), self._show)
             else:
-                self._show(await self._board.history(self._days))
+                tasks = await self._board.history(self._days)
+                self._show([task for task in tasks if matches(self._query, task)])
         except BoardError as error:
             self._show(str(error))
 
@@ -93,7 +95,9 @@ class History(Reader):
         if isinstance(self._found, str):
             return wrapped(self._found, "red", width)
         if isinstance(self._found, list):
-            return _finished(self._found, self._days, time.time(), self.words, width)
+            scope = self.words.say("finishedMatching", query=self._query)
+            lines = wrapped(scope, "blue", width) if self._query else []
+            return lines + _finished(self._found, self._days, time.time(), self.words, width)
         return _usage(self._found, self._days, self.words, width)
 
 

@@ -218,7 +218,7 @@ class BoardView(ActingScreen):
         self.begin_typing(self.entries.query, self.words["example.search"])
 
     def action_history(self) -> None:
-        self.app.push_screen(History(self.board))
+        self.app.push_screen(History(self.board, self.entries.query))
 
     def action_quit(self) -> None:
         self.end_typing()

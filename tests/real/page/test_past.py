@@ -7,7 +7,7 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
-from agent_board.board.core.times import DAY
+from agent_board.board.core.times import DAY, local_date
 from tests.support.board.live import Recorded
 from tests.support.page.looking import button, expect_copied, pane, row
 from tests.support.past import Past, index_of, usage
@@ -133,3 +133,21 @@ def test_history_charts_usage_and_shows_no_unknown_cost_as_zero(home, server, vi
     button(chart, "Session").click()
     chart.get_by_role("link", name="Feed the quokka").click()
     expect(pane(page).locator(".markdown")).to_have_text("Done.")
+
+
+def test_history_follows_a_renaming_elsewhere_and_what_changes_no_row(home, server, visit):
+    for title in ("Feed the quokka", "Wash the wombat", "Rake"):
+        home.call("add", title, "--project", "zoo")
+        home.call("tick", title)
+    page = visit(server.link)
+    history = page.locator("#history")
+    expect(history).to_contain_text("Wash the wombat")
+    home.call("edit", "wombat", "--title", "Dry the wombat")
+    expect(history).to_contain_text("Dry the wombat")
+
+    today = local_date(time.time())
+    with open(home.paths.month_file("journal", today), "a") as journal:
+        journal.write(f"- {today} 00:00 · zoo · Count the emus · All\n")
+    page.clock.set_fixed_time(time.time() + 120)
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(history).to_contain_text("Count the emus")

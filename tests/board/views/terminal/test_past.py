@@ -104,3 +104,13 @@ async def test_history_charts_usage_and_shows_no_unknown_cost_as_zero(home):
         await person.sees("claude-opus-4-6")
         await person.press("tab", "d")
         await person.sees("last 30 days", "Feed the quokka")
+
+
+async def test_the_search_narrows_history(home):
+    for title in ("Feed the quokka", "Wash the wombat"):
+        home.call("add", title)
+        home.call("tick", title)
+    async with watch(home) as person:
+        await person.press("/", *"wombat", "enter", "h")
+        await person.sees("Only the tasks that match “wombat”", "last 7 days  1")
+        assert "quokka" not in person.screen()

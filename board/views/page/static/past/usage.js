@@ -13,7 +13,6 @@ const GROUPINGS = ["day", "project", "model", "session"];
 const KINDS = ["inputTokens", "outputTokens", "cacheCreationTokens", "cacheReadTokens"];
 const PATIENCE_MS = 2000;
 const MOST_ROWS = 100;
-const REFRESH_MS = 60_000; // Transcripts grow without any change to the board.
 
 const tabs = GROUPINGS.map((name) => h("button", { click: () => group(name) }, say(`by_${name}`)));
 const total = h("p.total");
@@ -48,12 +47,8 @@ export function drawUsage(span, state) {
   [days, boardState] = [span, state];
   tabs.forEach((tab, index) => (tab.ariaPressed = GROUPINGS[index] === by));
   show(scope, view.query || view.agent);
-  fetching.want([days, by, view.project], [state, Math.floor(Date.now() / REFRESH_MS)]);
+  fetching.want([days, by, view.project], state);
 }
-
-const refresh = () => days && !document.hidden && drawUsage(days, boardState);
-setInterval(refresh, REFRESH_MS);
-document.addEventListener("visibilitychange", refresh);
 
 function group(name) {
   by = name;

@@ -11,6 +11,7 @@ import { drawUsage, usagePanel } from "../past/usage.js";
 const SPANS = [7, 14, 30, 90];
 const DEFAULT_SPAN = 14;
 const PATIENCE_MS = 1000;
+const REFRESH_MS = 60_000; // Transcripts grow, and the board's day ends, without any change to the board.
 
 const span = h(
   "select",
@@ -37,14 +38,19 @@ const fetching = new Fetching(load, (latest) => draw((answer = latest)), PATIENC
 
 export function drawHistory({ lists }) {
   const { total: done, shown } = lists.done;
-  version = [done, shown[0]?.key, new Date().getDate()];
+  version = [done, shown.map(({ key, title, updatedAt }) => [key, title, updatedAt])];
   ask();
 }
 
 function ask() {
-  fetching.want([span.value, view.query, view.project, view.agent], version);
-  drawUsage(Number(span.value), version);
+  const state = [version, Math.floor(Date.now() / REFRESH_MS)];
+  fetching.want([span.value, view.query, view.project, view.agent], state);
+  drawUsage(Number(span.value), state);
 }
+
+const refresh = () => version && !document.hidden && ask();
+setInterval(refresh, REFRESH_MS);
+document.addEventListener("visibilitychange", refresh);
 
 /** Until the answer comes the chart keeps its place, with nothing in it. */
 function draw({ result: days, error }) {
