@@ -62,7 +62,8 @@ class Board:
 
     def is_ignored(self, row: Row) -> bool:
         """Whether it is the task of a session in an ignored folder. It may be an archived one."""
-        folder = row.session["cwd"] if row.session else block_folder(row.entry and row.entry.marker)
+        marker = row.entry.marker if row.entry else None
+        folder = row.session["cwd"] if row.session else block_folder(marker)
         return bool(folder) and self._is_ignored(folder)
 
     def _all_rows(self, snapshot: Snapshot, group: Group, words: Words) -> list[Row]:
