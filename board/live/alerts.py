@@ -95,7 +95,8 @@ class Alerts:
             now + NEAR.wait if any(each.is_alive() for each in self._deliveries) else math.inf
         )
         self._take_in(now)
-        if (changed := stamp(self._paths.alerts)) != self._record[0]:
+        # A sender's death changes no file.
+        if (changed := stamp(self._paths.alerts)) != self._record[0] or self._record[1].sending:
             self._record = changed, Announcements(self._paths)
         record = self._record[1]
         self._failures = record.failures(now) | self._unsaved
@@ -163,7 +164,7 @@ class Alerts:
         self._held |= dict.fromkeys(typed_in, now + NEAR.wait)
         if seen := [each.key for each in due if each.news.session in typed_in and each.news.quiet]:
             for channel in self.channels:
-                record.claim(channel, seen, still_open, now)
+                record.confirm(channel, record.claim(channel, seen, still_open, now))
         due = [each for each in due if each.news.session not in typed_in]
         ours = record.claim(name, [each.key for each in due], still_open, now)
         self._unsaved.pop(name, None)
@@ -183,6 +184,8 @@ class Alerts:
                     self._retry_later(name, key, channel.pace.patience)
                 # Another process may try at once: it may reach a desktop that this one cannot.
                 Announcements(self._paths).release(name, keys)
+            else:
+                Announcements(self._paths).confirm(name, keys)
         except (BoardError, OSError) as error:
             self._unsaved[name] = reason_of(error)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -120,6 +120,7 @@ class Directing:
             if reason := self._why_no_send(session):
                 raise BoardError(reason)
             chosen = self._choose(session, mode)
+            self._hold_back_unsure_copies(name, text)
             try:
                 self._sessions.instruct(session, self._card(session, reply.id), reply, chosen)
             except UndeliverableError as error:
@@ -215,14 +216,25 @@ class Directing:
         parts.append(words["alreadyGone"] * (len(gone) > lost))
         return Outcome("delivered" if has_stopped else "sent", " ".join(filter(None, parts)))
 
+    def _hold_back_unsure_copies(self, name: str, text: str) -> None:
+        """A sender that was killed may have queued these words, which must not arrive twice."""
+        for key, each in self._copies(name, text, "unknown"):
+            with suppress(UndeliverableError):
+                if self._sessions.withdraw(name, key):
+                    settle(self._paths, key, each["reply"], "not-delivered")
+
     def _drop_lost_copies(self, name: str, text: str) -> None:
         """The card of the same words would go on asking for them to be sent."""
+        for key, each in self._copies(name, text, "not-delivered"):
+            with suppress(UndeliverableError):
+                self._sessions.withdraw(name, key)
+                settle(self._paths, key, each["reply"], "taken-back")
+
+    def _copies(self, name: str, text: str, state: Delivery) -> Iterator[tuple[str, Receipt]]:
         for key, each in read_receipts(self._paths).items():
             is_copy = (each["source"], each["session"], each["text"]) == ("instruction", name, text)
-            if is_copy and self._followed(key, each)["state"] == "not-delivered":
-                with suppress(UndeliverableError):
-                    self._sessions.withdraw(name, key)
-                    settle(self._paths, key, each["reply"], "taken-back")
+            if is_copy and self._followed(key, each)["state"] == state:
+                yield key, each
 
     def _held(self, count: int) -> str:
         return self._words.say("heldBack", n=count) if count else ""

@@ -1,5 +1,6 @@
 """What was announced on each channel, and what failed. The watcher and the views share the file."""
 
+import os
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
@@ -8,6 +9,7 @@ from agent_board.board.core.times import DAY
 from agent_board.board.store import records
 from agent_board.board.system.locks import Lock
 from agent_board.board.system.paths import Paths
+from agent_board.board.system.processes import describe, is_alive
 
 T = TypeVar("T")
 
@@ -24,7 +26,10 @@ class Announcements:
     def claim(
         self, channel: str, ids: list[str], still_open: Collection[str], now: float
     ) -> set[str]:
-        """Those of `ids` that nobody had announced on this channel. They now count as such."""
+        """Those of `ids` that nobody had announced on this channel. They now count as such.
+
+        If this process ends before it calls `confirm`, they are news again.
+        """
         with self._lock():
             self._read()
             earlier = self.announced.get(channel, [])
@@ -35,15 +40,23 @@ class Announcements:
                 times = self.times.get(channel, {}).items()
                 self.times[channel] = {key: at for key, at in times if now - at < DAY}
                 self.times[channel] |= dict.fromkeys(ours, now)
+                senders = dict.fromkeys(ours, describe(os.getpid()))
+                self.sending[channel] = self.sending.get(channel, {}) | senders
                 self._write()
             return ours
+
+    def confirm(self, channel: str, ids: Collection[str]) -> None:
+        """The sending of a claim's alert is over."""
+        with self._lock():
+            self._read()
+            self._forget_senders(channel, ids)
+            self._write()
 
     def release(self, channel: str, ids: Collection[str]) -> None:
         """Undo a claim, so that another process may try. Its time is kept, for the reminder."""
         with self._lock():
             self._read()
-            earlier = self.announced.get(channel, [])
-            self.announced[channel] = [each for each in earlier if each not in ids]
+            self._take_back(channel, ids)
             self._write()
 
     def note_outcome(self, channel: str, failure: str, now: float) -> None:
@@ -73,13 +86,32 @@ class Announcements:
         self._failures = _by_channel(
             found.get("failures"), lambda pair: (float(pair[0]), str(pair[1]))
         )
+        # The process that has claimed an id, until its alert has left.
+        self.sending = _by_channel(found.get("sending"), dict)
+        for channel, ids in _by_channel(self.sending, _abandoned).items():
+            self._take_back(channel, ids)
+
+    def _take_back(self, channel: str, ids: Collection[str]) -> None:
+        if ids:
+            earlier = self.announced.get(channel, [])
+            self.announced[channel] = [each for each in earlier if each not in ids]
+            self._forget_senders(channel, ids)
+
+    def _forget_senders(self, channel: str, ids: Collection[str]) -> None:
+        senders = self.sending.pop(channel, {}).items()
+        if left := {key: sender for key, sender in senders if key not in ids}:
+            self.sending[channel] = left
 
     def _write(self) -> None:
         record = {"announced": self.announced, "times": self.times, "failures": self._failures}
-        records.write_record("alerts", self._path, record)
+        records.write_record("alerts", self._path, {**record, "sending": self.sending})
 
     def _lock(self) -> Lock:
         return Lock(f"{self._path}.lock", 10)
+
+
+def _abandoned(senders: dict[str, Any]) -> list[str]:
+    return [key for key, sender in senders.items() if is_alive(sender) is False]
 
 
 def _by_channel(stored: Any, convert: Callable[[Any], T]) -> dict[str, T]:

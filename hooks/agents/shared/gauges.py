@@ -55,6 +55,6 @@ def _gauge_in(part: Metering, row: Payload, transcript: str) -> Gauge:
         found = part.gauge_in(row, transcript)
     except (LookupError, TypeError, AttributeError, ValueError):
         return {}
-    counts = found.get("context") or 0, found.get("window", 0)
+    counts = 0 if found.get("context") is None else found["context"], found.get("window", 0)
     are_counts = all(type(each) is int and 0 <= each < _MOST_TOKENS for each in counts)
     return found if are_counts and isinstance(found.get("model", ""), str) else {}

@@ -72,10 +72,17 @@ def _edits(session: Session, records: Iterator[Record]) -> list[Edit]:
             "at": each["at"],
         }
         for each in records
-        if each["kind"] == "edit" and "\0" not in each["path"]
+        if each["kind"] == "edit" and _can_name_a_file(each["path"])
     ]
     edits.reverse()  # Those of one instant stay in order.
     return sorted(edits, key=lambda edit: edit["at"])
+
+
+def _can_name_a_file(path: str) -> bool:
+    try:
+        return b"\0" not in os.fsencode(path)
+    except UnicodeError:
+        return False
 
 
 def _back(session: Session, within: int) -> Iterator[Record]:

@@ -3,12 +3,13 @@ import sys
 from base64 import b64encode
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from agent_board.board.core.cleaning import clean, redact
+from tests.support.faults.mutations import examples
 
-quick = settings(max_examples=200, derandomize=True, deadline=None, database=None)
+quick = examples(200)
 
 BODY = "Zq7Xw2Vk9J" * 4
 TOKENS = [

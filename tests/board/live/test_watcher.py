@@ -14,7 +14,7 @@ import pytest
 from agent_board.board.store.announcements import Announcements
 from agent_board.board.store.watchers import is_viewed
 from tests.support.alerts import DESERTED_BUS
-from tests.support.board.live import write_settings
+from tests.support.board.live import Recorded, write_settings
 from tests.support.harness.processes import family, is_alive
 from tests.support.installed import Installed
 from tests.support.sandbox import wait_until
@@ -227,3 +227,12 @@ def test_one_whose_desktop_has_gone_gives_way_and_leaves_its_alert(home, hooks, 
     assert watchers() == [stale]
     hooks.fire(event(home, session="three"))
     assert [title for title, _ in wait_until(desktop)] == ["project · codex needs you"]
+
+
+def test_the_alert_of_one_that_is_killed_at_any_point_is_sent_by_the_next(home, desktop, killer):
+    Recorded(home, "Shop").stop("Which database should I use?")
+    folders = home.paths.data, home.paths.config, home.paths.progress
+    entry = "tests.support.faults.hasty:watch"
+    for _ in killer.at_each_change(home, *folders, entry=entry):
+        killer.run(home, *folders, entry=entry)
+        assert [title for title, _ in desktop()] == ["project · claude needs you"]

@@ -5,7 +5,7 @@ import time
 from unittest import mock
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from agent_board.board.store.sidecars import read_sessions
@@ -13,7 +13,10 @@ from agent_board.hooks.agents.shared import catching_up, registry
 from agent_board.hooks.agents.shared.transcripts import records_back, records_from
 from tests.support.board.person import Person
 from tests.support.drive import Session
+from tests.support.faults.kept import KEPT, begin_session, keep, sample_rows
+from tests.support.faults.mutations import SEEDED, damaged, examples, fresh_home
 from tests.support.installed import outline
+from tests.support.past import Past, ids, usage
 from tests.support.transcripts import TRANSCRIPTS, dated, lines_of, rows_of
 
 FILES = [
@@ -21,29 +24,12 @@ FILES = [
     for path in sorted(TRANSCRIPTS.glob("*/*.jsonl"))
     if registry.transcript_of(path.parent.name)
 ]
-ODD = st.sampled_from([None, 0, -1.5, True, "", "x", [], [None], ["x"], {}, {"type": "text"}])
-quickly = settings(
-    max_examples=25, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
-)
+quickly = examples(25)
 
 
 def read(agent, path):
     reader = registry.transcript_of(agent)
     return [record for record, _ in records_from(reader, str(path))]
-
-
-@st.composite
-def changed(draw, value):
-    """The value with one part, at any depth, replaced or removed."""
-    if not (value and isinstance(value, dict | list)) or not draw(st.integers(0, 5)):
-        return draw(ODD)
-    copy = value.copy()
-    key = draw(st.sampled_from(list(copy) if isinstance(copy, dict) else range(len(copy))))
-    if draw(st.integers(0, 4)):
-        copy[key] = draw(changed(copy[key]))
-    else:
-        del copy[key]
-    return copy
 
 
 @pytest.mark.parametrize(("agent", "name"), FILES)
@@ -71,22 +57,41 @@ def test_an_offset_into_a_replaced_transcript_gives_only_its_records(tmp_path, a
     assert found == whole[len(whole) - len(found) :]
 
 
-@pytest.mark.parametrize("agent", ["claude", "codex"])
-@settings(quickly, max_examples=300)
-@given(data=st.data())
-def test_rows_in_unknown_shapes_are_no_fault(home, monkeypatch, agent, data):
-    session = Session(home, agent)
-    if not session.sidecar.exists():
-        session.prompt().write_transcript()
+def damaged_rows(rows, random):
+    return [damaged(row, random) if random.random() < 0.5 else row for row in rows]
+
+
+@pytest.mark.parametrize("agent", KEPT)
+@examples(100)
+@given(random=SEEDED)
+def test_rows_in_unknown_shapes_are_no_fault_in_catching_up(home, monkeypatch, agent, random):
+    if not read_sessions(home.paths)[0]:
+        begin_session(home, agent)
     (stored,) = read_sessions(home.paths)[0]
-    rows = dated(rows_of(agent, "whole-turn"), stored["turnAt"] + 1)
-    rows = rows[: data.draw(st.integers(1, len(rows)))]
-    rows = [data.draw(changed(row)) if data.draw(st.booleans()) else row for row in rows]
-    session.transcript.write_bytes(lines_of(rows) + data.draw(st.binary(max_size=20)))
+    rows = sample_rows(agent, random, stored["turnAt"] + 1)
+    keep(home, agent, damaged_rows(rows[: random.randint(1, len(rows))], random))
     monkeypatch.setattr(catching_up, "_logged", set())
     catching_up.observe({**stored, "adopted": True}, detailed=True, log_in=home.paths)
-    assert not catching_up._logged
-    json.dumps(home.board())
+    # OpenCode's dialogs are read from its rows, and doctor is told when that cannot be done.
+    assert not catching_up._logged or agent == "opencode"
+    json.dumps(home.board(), allow_nan=False)
+
+
+@pytest.mark.parametrize("agent", KEPT)
+@examples(3)
+@given(random=SEEDED)
+def test_rows_in_unknown_shapes_stop_no_command_and_cost_no_other_session(agent, random):
+    with fresh_home() as home:
+        Past(home, "bystander").asked("Feed the quokka").says()
+        begin_session(home, agent)
+        rows = [row for _ in range(6) for row in sample_rows(agent, random, time.time())]
+        keep(home, agent, damaged_rows(rows, random))
+        assert ids(home, "quokka") == ["bystander"]
+        spent = usage(home, "--by", "session")
+        assert {row["key"]: row["inputTokens"] for row in spent["rows"]}["bystander"] == 1000
+        json.dumps(spent, allow_nan=False)
+        for command in ("show one --turns 50", "diff one", "sessions", "search e", "--status"):
+            assert "\x1b" not in home.call(*command.split()).stdout
 
 
 @pytest.mark.parametrize("agent", ["claude", "codex"])

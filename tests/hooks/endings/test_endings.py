@@ -11,10 +11,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from agent_board.hooks.endings import cues, read_ending, sentences
+from tests.support.faults.mutations import examples
 
 DATA = Path(__file__).parents[2] / "data"
 LOG = "compiled one more module\n" * 40_000
@@ -294,7 +295,7 @@ PIECES = [
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=30).map("".join)
 
 
-@settings(max_examples=400, derandomize=True, deadline=None, database=None)
+@examples(400)
 @given(TEXTS, TEXTS, st.sampled_from([True, False, None]))
 def test_any_text_gets_a_consistent_reading(message, prompt, edited):
     kind, text, options = read_ending(message, prompt, edited)

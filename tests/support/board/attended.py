@@ -27,14 +27,14 @@ class Attended(Session):
         self.prompt(prompt)
 
     def prompt(self, text="Fix the login bug"):
-        self._record("user", content=text)
+        self.write_row("user", content=text)
         return super().prompt(text)
 
     def stop(self, message="All fixed."):
-        self._record("assistant", content=message, stop_reason="end_turn")
+        self.write_row("assistant", content=message, stop_reason="end_turn")
         return super().stop(message)
 
-    def _record(self, kind, **message):
+    def write_row(self, kind, **message):
         self.write_transcript(*dated([{"type": kind, "message": message}], time.time() - 0.002))
 
     def start_hook(self, name, *args, **fields):

@@ -27,7 +27,7 @@ MAIN = "agent_board.cli.main:main"
 class Killer:
     def __init__(self):
         self.process = subprocess.Popen(
-            [sys.executable, "-m", __name__],
+            [sys.executable, "-Bm", __name__],  # Writing bytecode would count as a change.
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=Path(__file__).parents[3],

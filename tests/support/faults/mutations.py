@@ -1,10 +1,12 @@
 """Strategies that damage a real input a little, which reaches deeper than noise does."""
 
 import copy
+import math
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
+from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
 from tests.support.sandbox import Home
@@ -43,11 +45,18 @@ TRICKY = st.sampled_from(
     ]
 )
 TEXTS = st.lists(TRICKY | st.text(max_size=8), max_size=4).map("".join)
+SEEDED = st.randoms(use_true_random=True)  # Hypothesis gives the seed.
 JSON_VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | TEXTS,
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(TEXTS, inner, max_size=2),
     max_leaves=3,
 )
+
+
+def examples(count):
+    """That many in the default suite, and more in proportion under the profile `long`."""
+    scale = settings().max_examples / settings.get_profile("quick").max_examples
+    return settings(max_examples=int(count * scale), suppress_health_check=list(HealthCheck))
 
 
 def _places(value):
@@ -65,6 +74,21 @@ def mutated_json(draw, original):
     parent, key = places[draw(st.integers(0, len(places) - 1))]
     if draw(st.integers(0, 3)):
         parent[key] = draw(JSON_VALUES)
+    else:
+        del parent[key]
+    return result
+
+
+_ODD = [None, True, 0, -1, 1.5, 10**30, 10**400, 1e300, math.inf, math.nan, "", "x", "7", "\0"]
+_ODD += ["\ud83d", "\x1b[31m", "9999-12-31T23:59:59Z", [], [None], ["x"], {}, {"type": "text"}]
+
+
+def damaged(original, random):
+    """As `mutated_json`, from a seeded `Random`, which is far quicker for many values."""
+    result = copy.deepcopy(original)
+    parent, key = random.choice(list(_places(result)))
+    if random.random() < 0.85:
+        parent[key] = copy.deepcopy(random.choice(_ODD))
     else:
         del parent[key]
     return result

@@ -3,6 +3,8 @@
 import asyncio
 import itertools
 import json
+import re
+from contextlib import suppress
 from dataclasses import asdict
 
 import pytest
@@ -18,7 +20,7 @@ from agent_board.board.views.text import TextBoard
 from agent_board.cli.demo.board import demo_board
 from tests.support.board.far import HELLO
 from tests.support.board.live import Recorded, board_on
-from tests.support.faults.mutations import mutated_json
+from tests.support.faults.mutations import SEEDED, damaged, examples, mutated_bytes, mutated_json
 
 NASTY = "a\x1b[2J\u202e password=hunter2xyz\r"
 CHECKER = Checker("box", "box ")
@@ -102,6 +104,41 @@ def test_a_damaged_frame_is_refused_or_can_be_drawn(frame, data):
     frame_of(merged(empty_state(), state), View(query="a"), words)
     for card in state["needs"]:
         assert (card["id"][:4], card["host"], card["text"]) == ("box ", "box", clean(card["text"]))
+
+
+@pytest.fixture(scope="module")
+def results():
+    """What a real board answers, by action."""
+
+    async def ask(board):
+        await board.refresh()
+        cards = [card for card in board.state["needs"] if card["reply"]["open"]]
+        asked = [("whole_request", card["id"]) for card in cards]
+        names = {card["session"] for card in cards} - {""}
+        asked += itertools.product(("session", "diff", "controls"), sorted(names))
+        return [(action, await getattr(board, action)(name)) for action, name in asked]
+
+    with demo_board(Words("en", "live")) as board:
+        return json.loads(json.dumps(asyncio.run(ask(board)), default=asdict))
+
+
+@given(random=SEEDED)
+def test_a_damaged_result_is_refused_or_clean(results, random):
+    action, sent = random.choice(results)
+    with suppress(ValueError):
+        shown = json.dumps(CHECKER.result(action, damaged(sent, random)), default=asdict)
+        assert not re.search(r"\\u001b|\\u0000|\bNaN\b|\bInfinity\b", shown)
+
+
+@examples(10)
+@given(st.data())
+def test_a_damaged_line_shows_a_board_or_says_why_not(far, frame, data):
+    lines = "".join(f"{json.dumps(each)}\n" for each in (HELLO, {}, {"id": 1}, {"frame": frame}))
+    (said := far.home.path / "said").write_bytes(data.draw(mutated_bytes(lines.encode())))
+    far.answers_with(f"cat {said}")
+    done = far.call(check=False)
+    assert "box" in done.stdout + done.stderr
+    assert "\x1b" not in done.stdout + done.stderr
 
 
 def test_a_row_may_stand_for_one_of_the_frame_before(frame):
