@@ -1,6 +1,9 @@
 """Which language a command speaks, and how it prints JSON."""
 
+import sys
+
 from agent_board.board.core.errors import BoardError
+from agent_board.board.core.parsing import json_bytes
 from agent_board.board.language import Words, language_named, locale_language
 from agent_board.board.store.settings import locate, read_settings
 from agent_board.board.system.paths import Paths
@@ -27,6 +30,8 @@ def translated(error: BoardError | OSError, lang: str | None) -> Exception:
 
 
 def print_json(**fields: object) -> None:
-    import json  # `--status` has no need of it.
+    print_document({"schemaVersion": 1, **fields})
 
-    print(json.dumps({"schemaVersion": 1, **fields}, ensure_ascii=False, separators=(",", ":")))
+
+def print_document(document: object) -> None:
+    sys.stdout.buffer.writelines((json_bytes(document, errors="replace"), b"\n"))

@@ -1,4 +1,4 @@
-"""Parsing JSON, at a price that a hook can pay."""
+"""Reading and writing JSON, at a price that a hook can pay."""
 
 from __future__ import annotations
 
@@ -20,3 +20,13 @@ def parse_json(data: bytes) -> Any:
     import json
 
     return json.loads(data)
+
+
+def json_bytes(value: object, errors: str = "backslashreplace") -> bytes:
+    """Compact UTF-8. `errors` is for half a surrogate pair; by default it reads back the same."""
+    try:
+        return jiter.to_json(value)
+    except (UnicodeEncodeError, RecursionError):  # jiter goes no deeper than 200 levels.
+        import json
+
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors=errors)

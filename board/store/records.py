@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from agent_board.board.core.errors import BoardError
-from agent_board.board.core.parsing import parse_json
+from agent_board.board.core.parsing import json_bytes, parse_json
 from agent_board.board.system import files
 
 TYPE_CHECKING = False
@@ -96,9 +96,7 @@ def _is_conflict_copy(name: str) -> bool:
 
 
 def record_bytes(kind: str, record: Mapping[str, object]) -> bytes:
-    import json
-
-    return json.dumps({"version": VERSIONS[kind], **record}, separators=(",", ":")).encode()
+    return json_bytes({"version": VERSIONS[kind], **record})
 
 
 def write_record(kind: str, path: str, record: Mapping[str, object]) -> None:

@@ -163,24 +163,14 @@ class Sidecar:
         self._data = b""
 
     def save(self, session: Session) -> None:
-        sealed = {name: value for name, value in session.items() if name != "updated"}
-        self._write(records.record_bytes("session", sealed)[:-1], session["updated"])
+        fields = {name: value for name, value in session.items() if name != "updated"}
+        sealed, updated = records.record_bytes("session", fields)[:-1], session["updated"]
+        files.replace(self.path, b'%s%s%d,"updated":%r}' % (sealed, _SEAL, crc32(sealed), updated))
+        self._drop_left()
 
     def remove(self) -> None:
         files.remove(self._message_file)
         files.remove(self.path)
-        self._drop_left()
-
-    def save_time(self, session: Session) -> None:
-        """Save a session in which only `updated` changed, without importing a JSON writer."""
-        sealed, found, rest = self._data.rpartition(_SEAL)
-        if found and rest.count(b",") == 1:
-            self._write(sealed, session["updated"])
-        else:
-            self.save(session)
-
-    def _write(self, sealed: bytes, updated: float) -> None:
-        files.replace(self.path, b'%s%s%d,"updated":%r}' % (sealed, _SEAL, crc32(sealed), updated))
         self._drop_left()
 
     def _drop_left(self) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import time
 
 from agent_board.board.core.errors import BoardError
@@ -14,7 +13,7 @@ from agent_board.board.reader import Reading
 from agent_board.board.sessions.lookup import session_of, state_of
 from agent_board.board.views.text import table
 from agent_board.cli.machines.reaching import list_each
-from agent_board.cli.show import words_for
+from agent_board.cli.wording import print_json, words_for
 from agent_board.hooks.agents.shared.catching_up import observe
 from agent_board.hooks.agents.shared.gauges import gauge_of
 
@@ -49,11 +48,7 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
         from agent_board.cli.indexing import session_totals
 
         totals = session_totals(paths, words.lang, [name_of(session_of(row)) for row in rows])
-        document = {
-            "schemaVersion": 1,
-            "sessions": [_described(writer, r, totals) for r in rows],
-        }
-        print(json.dumps(document, ensure_ascii=False, separators=(",", ":")))
+        print_json(sessions=[_described(writer, row, totals) for row in rows])
         return 0
 
     def list_own() -> None:

@@ -199,9 +199,7 @@ def _keep_requests(paths: Paths, before: Session | None, session: Session, event
 
 def _save(paths: Paths, sidecar: Sidecar, before: Session | None, session: Session) -> bool:
     """Whether the progress file was written."""
-    if before and {**before, "updated": session["updated"]} == session:
-        sidecar.save_time(session)
-    elif not session["tasks"] and session["endedAt"]:
+    if not session["tasks"] and session["endedAt"]:
         sidecar.remove()
     elif session["tasks"] and (not before or _rendered(before) != _rendered(session)):
         from agent_board.board.editing.publishing import save_and_publish

@@ -5,6 +5,7 @@ VS Code's chat runs the same hooks. By its documentation, it spells their fields
 
 from __future__ import annotations
 
+from agent_board.board.core.parsing import json_bytes
 from agent_board.board.core.sessions import session_name
 from agent_board.board.store.sidecars import Sidecar
 from agent_board.hooks.agents.copilot.names import DIALOG_TOOLS, session_folder
@@ -60,9 +61,7 @@ def translate(payload: Payload, call: Call) -> Event | None:
 
 
 def context_output(payload: Payload, text: str) -> str:
-    import json
-
-    return json.dumps({"additionalContext": text})
+    return json_bytes({"additionalContext": text}).decode()
 
 
 class _Hook:

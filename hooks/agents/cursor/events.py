@@ -5,6 +5,7 @@ Each payload has the person's email address, so fields are only ever copied by n
 
 from __future__ import annotations
 
+from agent_board.board.core.parsing import json_bytes
 from agent_board.hooks.agents.shared import payloads
 
 TYPE_CHECKING = False
@@ -29,10 +30,8 @@ def translate(payload: Payload, call: Call) -> Event | None:
 
 def context_output(payload: Payload, text: str) -> str:
     """A prompt's hook cannot add context."""
-    import json
-
     is_start = payload["hook_event_name"] == "sessionStart"
-    return json.dumps({"additional_context": text}) if is_start else ""
+    return json_bytes({"additional_context": text}).decode() if is_start else ""
 
 
 def _failure(payload: Payload) -> Event:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from agent_board.board.core.parsing import parse_json
+from agent_board.board.core.parsing import json_bytes, parse_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,10 +31,8 @@ def with_origin(event: Event, payload: Payload) -> Event:
 
 
 def context_output(payload: Payload, text: str) -> str:
-    import json
-
     output = {"hookEventName": payload["hook_event_name"], "additionalContext": text}
-    return json.dumps({"hookSpecificOutput": output})
+    return json_bytes({"hookSpecificOutput": output}).decode()
 
 
 def error_reason(message: str) -> str:
