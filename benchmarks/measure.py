@@ -33,6 +33,19 @@ class Result:
         return self.limit is not None and self.value > self.limit
 
 
+def print_results(title: str, results: Iterator[Result]) -> bool:
+    """As a Markdown table. Returns whether any is over its limit."""
+    over = False
+    print(f"\n| {title} | Measured | Limit |\n|---|--:|--:|", flush=True)
+    for result in results:
+        unit = result.unit if result.unit in ("x", "%", "") else f" {result.unit}"
+        value = f"{result.value:z.{1 if result.value < 100 else 0}f}".removesuffix(".0")
+        limit = "" if result.limit is None else f"{result.limit:g}{unit}"
+        print(f"| {result.name} | {value}{unit}{' (over)' * result.over} | {limit} |", flush=True)
+        over |= result.over
+    return over
+
+
 @contextmanager
 def fresh_home() -> Iterator[Home]:
     with tempfile.TemporaryDirectory(prefix="agent-board-") as folder:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.signals import die_on_ctrl_c
 from agent_board.cli import board_tools, lifecycle_tools
-from agent_board.cli.mcp.protocol import Connection
 from agent_board.cli.mcp.tools import Call, Json, Tool, refusal
 from agent_board.hooks.agents.shared.call import option
 
@@ -29,6 +28,10 @@ def launch() -> None:
 
 
 def serve(paths: Paths, agent: str | None, lang: str | None) -> None:
+    # asyncio and zeromcp do without TLS if it cannot be imported, which saves each session 4 MB.
+    sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]
+    from agent_board.cli.mcp.protocol import Connection
+
     tools = [*board_tools.TOOLS, *lifecycle_tools.TOOLS]
     package = distribution("agent-board")
     calls = _Calls(paths, agent, lang, tools, package)
