@@ -7,12 +7,15 @@ import statistics
 import time
 from collections.abc import Iterator
 
+import psutil
 from mcp import Client, StdioServerParameters
 
 from benchmarks.boards import Filler
 from benchmarks.measure import Result, bare_seconds, board_command, fresh_home, ratio, seconds
+from tests.support.mcp_client import started_server
 from tests.support.sandbox import Home
 
+MAX_MEGABYTES = 35
 _numbers = itertools.count()
 
 
@@ -25,7 +28,9 @@ def run() -> Iterator[Result]:
             if size == 20:
                 for args in (["setup", "codex", "--trust"], ["doctor"]):
                     yield Result(f"`{args[0]}`", _ratio(home, *args))
-            yield from asyncio.run(_mcp(home, f"{size:,} sessions"))
+                yield Result("MCP server, until its tools are listed", _start(home), limit=20)
+            limit = MAX_MEGABYTES if size == 20 else None
+            yield from asyncio.run(_mcp(home, f"{size:,} sessions", limit))
 
 
 def _report() -> dict[str, object]:
@@ -53,14 +58,35 @@ def _writers(home: Home, board: str) -> Iterator[Result]:
     yield Result(f"`--tidy`, {board}", _ratio(home, "--tidy"))
 
 
-async def _mcp(home: Home, board: str) -> list[Result]:
-    bare, start = bare_seconds(home), time.perf_counter()
+def _start(home: Home) -> float:
+    client = {"capabilities": {}, "clientInfo": {"name": "benchmark", "version": "1"}}
+
+    def timed() -> float:
+        start = time.perf_counter()
+        with started_server(home, command=[home.paths.launcher, "--mcp"]) as server:
+            server.ask("initialize", {"protocolVersion": "2025-11-25", **client})
+            server.send("notifications/initialized")
+            if "tools" not in (answer := server.ask("tools/list")):
+                raise RuntimeError(answer)
+            return time.perf_counter() - start
+
+    return ratio(home, timed, runs=21)
+
+
+async def _mcp(home: Home, board: str, limit: float | None) -> list[Result]:
+    """`limit` is for the server's memory after its calls."""
+
+    def memory(when: str, limit: float | None) -> Result:
+        [process] = [each for each in psutil.Process().children() if "--mcp" in each.cmdline()]
+        return Result(f"MCP server {when}, {board}", process.memory_info().rss / 1e6, "MB", limit)
+
+    bare = bare_seconds(home)
     server = StdioServerParameters(
         command=home.paths.launcher, args=["--mcp", "--agent", "codex"], env=home.env
     )
     async with Client(server) as client:
         await client.list_tools()
-        results = [Result(f"MCP server start, {board}", (time.perf_counter() - start) / bare)]
+        results = [memory("before a call", MAX_MEGABYTES)]
         for tool, arguments in (
             ("board_status", dict),
             ("board_report", _report),
@@ -74,4 +100,5 @@ async def _mcp(home: Home, board: str) -> list[Result]:
                 if result.is_error:
                     raise RuntimeError(result.content)
             results.append(Result(f"MCP `{tool}`, {board}", statistics.median(times) / bare))
+        results.append(memory("after those calls", limit))
     return results

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import traceback
 from importlib.metadata import Distribution, distribution
 from typing import TYPE_CHECKING
 
@@ -62,7 +63,11 @@ class _Calls:
         if self._package.read_text("RECORD") != self._installed:
             return refusal(_UPGRADED)
         call = Call(self._paths, self._lang, lambda: self._session(meta))
-        return self._tools[name].run(call, arguments)
+        try:
+            return self._tools[name].run(call, arguments)
+        except Exception as error:  # zeromcp would send the traceback to the agent.
+            traceback.print_exc()
+            return refusal(f"{name} failed with an unexpected {type(error).__name__}")
 
     def _session(self, meta: Json) -> "Session":
         from agent_board.hooks.caller import Caller

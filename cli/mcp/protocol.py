@@ -6,6 +6,7 @@ module adds the stateless version, which has no handshake and which zeromcp does
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 from zeromcp import McpServer
 from zeromcp.jsonrpc import JsonRpcException, JsonRpcNoResponse
@@ -16,6 +17,7 @@ _STATELESS = "2026-07-28"
 _UNSUPPORTED_VERSION = -32022
 _CAPABILITIES: Json = {"tools": {}}
 _NOT_CACHED = {"cacheScope": "private", "ttlMs": 0}
+_MAX_CALLS = 40
 
 
 class Connection:
@@ -32,6 +34,8 @@ class Connection:
         self._info = {"name": name, "version": version}
         self._tools, self._call = tools, call
         self._awaited: set[object] = set()
+        # Not asyncio's own threads: they are few, and zeromcp needs one to read its input.
+        self._threads = ThreadPoolExecutor(_MAX_CALLS)
         register = self._server.registry.method
         register(self._initialize, "initialize")
         register(self._discover, "server/discover")
@@ -70,7 +74,8 @@ class Connection:
         envelope, request = self._envelope(_meta, {}), self._server.context.request_id
         self._awaited.add(request)
         try:
-            result = await asyncio.to_thread(self._call, name, arguments or {}, _meta or {})
+            running = self._threads.submit(self._call, name, arguments or {}, _meta or {})
+            result = await asyncio.wrap_future(running)
             if request not in self._awaited:
                 raise JsonRpcNoResponse
             return result | envelope

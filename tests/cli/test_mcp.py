@@ -1,16 +1,14 @@
-"""The MCP server, through the SDK's own client."""
+"""The MCP tools, mostly through the SDK's own client."""
 
 import json
 import os
 import re
-import subprocess
 
 import pytest
 
 from tests.support.drive import Session, titles
 from tests.support.installed import outline
-from tests.support.mcp_client import with_client
-from tests.support.sandbox import PROGRAM
+from tests.support.mcp_client import started_server, with_client
 
 
 def call(home, tool, arguments, *args, meta=None, env=None):
@@ -57,20 +55,36 @@ def test_no_tool_answers_or_needs_approval_and_status_warns_that_values_are_data
     } == {(False, False)}
 
 
-@pytest.mark.parametrize(
-    ("tool", "arguments", "named"),
-    [
-        ("board_status", {"days": 91}, "days"),
-        ("board_report", {"title": "t", "steps": ["x"]}, "steps.0"),
-        ("board_ask", {"question": " "}, "empty"),
-    ],
-)
-def test_bad_arguments_are_named_and_change_nothing(home, tool, arguments, named):
+def test_bad_arguments_are_named_and_change_nothing(home):
     before = home.files()
-    result = call(home, tool, arguments)
-    assert result.is_error
-    assert named in result.content[0].text
+    with started_server(home) as server:
+        for tool, arguments, named in [
+            ("board_status", {"days": 91}, "days"),
+            ("board_status", {"days": 0}, "days"),
+            ("board_report", {}, "title"),
+            ("board_report", {"title": 7}, "title"),
+            ("board_report", {"title": "\ud800"}, "title"),
+            ("board_report", {"title": "t", "state": "ended"}, "state"),
+            ("board_report", {"title": "t", "steps": ["x"]}, "steps.0"),
+            ("board_ask", {"question": " "}, "empty"),
+            ("board_ask", {"question": "Well?", "options": "yes"}, "options"),
+            ("board_ask", {"question": "Well?", "options": ["yes", None]}, "options.1"),
+            ("lifecycle_submit", {"ticket": "t", "result": []}, "result"),
+            ("lifecycle_status", {"acceptance": "perhaps"}, "acceptance"),
+            ("board_answer", {}, "Unknown tool"),
+        ]:
+            result = server.call(tool, **arguments)
+            assert result["isError"]
+            assert named in result["content"][0]["text"]
     assert home.files() == before
+
+
+def test_arguments_that_a_model_quoted_or_invented_are_forgiven(home):
+    with started_server(home) as server:
+        server.call("board_report", title="[1]", steps='["- [~] a"]', context="{}", mood="fine")
+        document = server.call("board_status", days="3")["structuredContent"]
+    assert [(row["title"], row["step"]) for row in document["working"]] == [("[1]", "a")]
+    assert "finished" in document
 
 
 def test_a_codex_call_binds_by_its_metadata(home):
@@ -132,28 +146,3 @@ def test_a_client_without_hooks_gets_a_row_of_its_own_and_asks_through_the_inbox
         ("zed", "project", 1)
     ]
     assert [(card["task"], card["text"]) for card in board["needs"]] == [("", "Well?")]
-
-
-@pytest.mark.parametrize("falls_back", [True, False])
-def test_a_client_may_go_on_in_either_protocol_after_asking_to_discover(home, falls_back):
-    client = {"name": "test", "version": "1"}
-    envelope = {"protocolVersion": "2026-07-28", "clientInfo": client, "clientCapabilities": {}}
-    modern = {"_meta": {f"io.modelcontextprotocol/{key}": envelope[key] for key in envelope}}
-    handshake = {"protocolVersion": "2025-11-25", "clientInfo": client, "capabilities": {}}
-    messages = [{"id": 1, "method": "server/discover", "params": modern}]
-    if falls_back:
-        messages += [
-            {"method": "notifications/cancelled", "params": {"requestId": 1}},
-            {"id": 2, "method": "initialize", "params": handshake},
-            {"method": "notifications/initialized"},
-        ]
-    messages += [{"id": 3, "method": "tools/list", "params": {} if falls_back else modern}]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([PROGRAM, "--mcp"], env=home.env, **pipes) as server:
-        server.stdin.writelines(json.dumps({"jsonrpc": "2.0", **each}) + "\n" for each in messages)
-        server.stdin.flush()
-        answers = [json.loads(server.stdout.readline()) for each in messages if "id" in each]
-    assert [answer.get("error") for answer in answers] == [None] * len(answers)
-    assert "2026-07-28" in answers[0]["result"]["supportedVersions"]
-    assert "board_report" in [tool["name"] for tool in answers[-1]["result"]["tools"]]
-    assert server.returncode == 0
