@@ -31,17 +31,44 @@ _HASHED_NAME_LENGTH = 32
 _RESTORED = "<!-- restored "
 
 
+class _IntactBlock(Entry):
+    """Its sidecar usually has its steps, so they are parsed only if someone asks."""
+
+    intact = True
+
+    def __init__(self, project: str, own: list[str], start: int) -> None:
+        """`own` are the lines between its markers."""
+        self.project, self.title = project, unescape(heading_text(own[0][4:].rstrip()))
+        self.start, self.end = start, start + len(own) + 2
+        self.notes = []
+        self._own = own
+        self._steps: list[Step] | None = None
+        # Only the first line can be a note.
+        if len(own) > 1 and own[1][0] == ">":
+            _add_own_line(self.notes, [], start + 2, own[1])
+
+    @property
+    def steps(self) -> list[Step]:  # type: ignore[override]
+        if self._steps is None:
+            steps: list[Step] = []
+            for index, line in enumerate(self._own[1:], self.start + 2):
+                _add_own_line([], steps, index, line)
+            self._steps = steps
+        return self._steps
+
+
 class Parser:
     def __init__(
-        self, lines: list[str], skim: Container[str], only_session: str, complete: Completion
+        self, lines: list[str], known: Container[str], only_session: str, complete: Completion
     ) -> None:
         self._complete = complete
         self._lines = lines
-        self._skim = skim
+        self._known = known
         self._only_session = only_session
         self.entries: list[Entry] = []
         self.cut_markers: list[int] = []
         self.section_ends: dict[str, int] = {}
+        self.needed_sidecars = False  # for a block of version 0.1, so the text alone did not decide
         self._hiding = hiding = Hiding()
         self._project = ""
         self._task: Entry | None = None
@@ -188,47 +215,47 @@ class Parser:
 
     def _open_block(self, index: int, marker: dict[str, str]) -> None:
         self._leave_block()
-        block, name = self._open_task("", index), marker["session"]
-        block.marker = marker
+        name = marker["session"]
+        # Another program may use `task` too, but not with one of our names for a session.
+        is_ours = "task" in marker and ("." in name or len(name) == _HASHED_NAME_LENGTH)
+        key = block_key(name, marker["task"]) if is_ours else ""
+        if key and (own := self._intact_lines(index, marker, key)):
+            block: Entry = _IntactBlock(self._project, own, index)
+            self.entries.append(block)
+        else:
+            block = self._open_task("", index)
+        block.marker, block.key = marker, key
         if "restored" in marker:
             block.restored = marker["restored"]
-        # Another program may use `task` too, but not with one of our names for a session.
-        if "task" in marker and ("." in name or len(name) == _HASHED_NAME_LENGTH):
-            block.key = block_key(name, marker["task"])
-            if not self._read_intact(block, marker):
-                self._read_edited(block, marker)
+        if block.intact:
+            self._next = block.end
+            self._close_block(block, block.end)
+        elif key:
+            self._read_edited(block, marker)
         else:
             self._block = block
 
-    def _read_intact(self, block: Entry, marker: dict[str, str]) -> bool:
+    def _intact_lines(self, index: int, marker: dict[str, str], key: str) -> list[str] | None:
         """Nearly every block of ours is as we wrote it, which one checksum shows."""
-        first = block.start + 1
-        end = first + 1 + own_count(marker)
-        lines = self._lines
+        end, lines = index + 2 + own_count(marker), self._lines
         if (
             end >= len(lines)
             or lines[end].rstrip() != f"<!-- /auto session={marker['session']} -->"
         ):
-            return False
-        skimmed = block.key in self._skim
+            return None
+        own = lines[index + 1 : end]
         if "sum" in marker:
-            if digest("".join(lines[first:end]).replace("\r\n", "\n")) != marker["sum"]:
-                return False
-        elif not skimmed or exact_fingerprints(lines[first + 1 : end]) != marker.get("own", ""):
-            return False
-        block.intact, block.title = True, unescape(heading_text(lines[first][4:].rstrip()))
-        # Only the first line can be a note, which may hold a due date.
-        for index in range(first + 1, first + 1 + (lines[first + 1][0] == ">") if skimmed else end):
-            _add_own_line(block, index, lines[index])
-        self._close_block(block, end + 1)
-        self._next = end + 1
-        return True
+            return own if digest("".join(own).replace("\r\n", "\n")) == marker["sum"] else None
+        self.needed_sidecars = True
+        is_ours = key in self._known and exact_fingerprints(own[1:]) == marker.get("own", "")
+        return own if is_ours else None
 
     def _read_edited(self, block: Entry, marker: dict[str, str]) -> None:
         """The person's lines are read by the usual grammar, as if ours were not between them."""
         from agent_board.board.markdown.own_lines import OwnLines
 
-        marker = marker if "sum" in marker else self._complete(marker)
+        if "sum" not in marker:
+            marker, self.needed_sidecars = self._complete(marker), True
         own = block.own = OwnLines(self._lines, block.start, marker)
         first_guest = len(self.entries)
         if own.title:
@@ -244,7 +271,7 @@ class Parser:
             elif index == own.title:
                 self._task, self._loose = block, None
             elif line := own.found.get(index):
-                _add_own_line(block, index, line.text)
+                _add_own_line(block.notes, block.steps, index, line.text)
                 self._task = block if self._task is self._loose else self._task
         self._close_block(block, end)
         self._host, self._next, block.guests = None, end, self.entries[first_guest:]
@@ -298,13 +325,13 @@ def _step_at(index: int, text: str, date: str) -> Step | None:
     return step
 
 
-def _add_own_line(block: Entry, index: int, line: str) -> None:
+def _add_own_line(notes: list[str], steps: list[Step], index: int, line: str) -> None:
     text, date = Hiding().visible(index, line) if COMMENT in line else (line, "")
     text = unescape(text.strip())
     if text.startswith(">"):
-        block.notes.append(text[1:].strip())
+        notes.append(text[1:].strip())
     elif step := _step_at(index, text, date):
-        block.steps.append(step)
+        steps.append(step)
 
 
 def _is_rule(text: str) -> bool:

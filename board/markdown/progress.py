@@ -18,37 +18,48 @@ if TYPE_CHECKING:
     from agent_board.board.markdown.parser import Completion
 
 _BOM = "\ufeff"
+_OTHER_BREAKS = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"  # at which only `splitlines` ends a line
 
 
 class Progress:
     """A parsed file. Edits keep line numbers stable, so any number of them can be combined.
 
-    A reader can `skim` the blocks, by key, whose steps it has from elsewhere. With
+    A block of version 0.1 has no checksum, and passes for intact only if its key is `known`. With
     `only_session`, just that session's entries and the sections can be relied on.
     """
 
     def __init__(
         self,
         text: str,
-        skim: Container[str] = (),
+        known: Container[str] = (),
         only_session: str = "",
         complete: Completion = dict,
     ) -> None:
         self._bom = _BOM if text.startswith(_BOM) else ""
-        self.lines = io.StringIO(text.removeprefix(_BOM), newline="").readlines()
-        if text.count("-->") > text.count("-->\n"):
-            self.lines = [part for line in self.lines for part in _marker_alone(line)]
-        self.lines_as_read = self.lines.copy()
-        self.newline = "\r\n" if "\r\n" in text else "\n"
-        self._additions: dict[int, list[str]] = {}
-        self._new_sections: dict[str, list[str]] = {}
-        self._removed_at: set[int] = set()
-        parser = Parser(self.lines, skim, only_session, complete)
+        self.lines_as_read = _lines_in(text.removeprefix(_BOM))
+        self.newline = "\r\n" if "\r" in text and "\r\n" in text else "\n"
+        self._begin_editing()
+        parser = Parser(self.lines_as_read, known, only_session, complete)
         self.every_entry = parser.entries
         self.entries = self._without_copies(parser.entries)
         self.cut_markers = parser.cut_markers  # line numbers, from 1
         self.hidden_from = parser.hidden_from  # index of a fence or comment that never closes
+        self.needed_sidecars = parser.needed_sidecars
         self._section_ends = parser.section_ends
+
+    def _begin_editing(self) -> None:
+        self.lines = self.lines_as_read.copy()
+        self._additions: dict[int, list[str]] = {}
+        self._new_sections: dict[str, list[str]] = {}
+        self._removed_at: set[int] = set()
+        self._rid_of_copies: set[Entry] = set()
+
+    def unedited(self) -> Progress:
+        """The file as it was read, to be edited anew. The two share their entries."""
+        twin = object.__new__(Progress)
+        vars(twin).update(vars(self))
+        twin._begin_editing()
+        return twin
 
     def line(self, index: int) -> str:
         return self.lines[index].rstrip("\r\n")
@@ -89,12 +100,12 @@ class Progress:
                 self.replace(guest.start, [f"### {escape(entry.title)}", self.line(guest.start)])
 
     def remove_copies(self, entry: Entry) -> None:
-        for copy in entry.copies:
+        for copy in () if entry in self._rid_of_copies else entry.copies:
             self.remove(copy)
             for guest in copy.guests:
                 if guest not in self.entries:
                     self.remove(guest)
-        entry.copies = ()
+        self._rid_of_copies.add(entry)
 
     def insert(self, index: int, lines: list[str]) -> None:
         self._additions.setdefault(index, []).extend(lines)
@@ -232,6 +243,16 @@ class Progress:
                 first.copies = [*first.copies, guest]
                 copies.append(guest)
         return copies
+
+
+def _lines_in(text: str) -> list[str]:
+    if any(each in text for each in _OTHER_BREAKS):
+        lines = io.StringIO(text, newline="").readlines()  # It takes four bytes a character.
+    else:
+        lines = text.splitlines(keepends=True)
+    if text.count("-->") > text.count("-->\n"):
+        return [part for line in lines for part in _marker_alone(line)]
+    return lines
 
 
 def _begins_section(line: str) -> bool:

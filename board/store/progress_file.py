@@ -31,14 +31,15 @@ COMMAND_TIMEOUT = 10.0
 _STILL_SECONDS = 0.02
 _STALLED_SECONDS = 3
 _TRIES = 20
+_last_parsed: dict[str, Progress] = {}  # by its text
 
 
 class BeingSavedError(BusyError):
     pass
 
 
-def read_progress(paths: Paths, skim: Container[str] = ()) -> Progress:
-    return _parse(paths, files.decode(_read(paths.progress), paths.progress), skim)
+def read_progress(paths: Paths, known: Container[str] = ()) -> Progress:
+    return _parse(paths, files.decode(_read(paths.progress), paths.progress), known)
 
 
 def board_lock(paths: Paths, seconds: float = COMMAND_TIMEOUT) -> Lock:
@@ -80,7 +81,7 @@ def edit_progress(
         # This write is about to wipe out the time of the editor's save.
         sighted = Sightings(paths) if (is_foreign and old) or not only_session else None
         if sighted:
-            sighted.see(Progress(text, _EVERY_BLOCK) if only_session else progress)
+            sighted.see(_parse(paths, text, _EVERY_BLOCK) if only_session else progress)
         prepare = change(progress)
         new = progress.text().encode()
         if new == old and prepare:
@@ -89,7 +90,7 @@ def edit_progress(
             try:
                 if sighted:
                     if new != old and not only_session:
-                        sighted.see(Progress(new.decode(), _EVERY_BLOCK))
+                        sighted.see(_parse(paths, new.decode(), _EVERY_BLOCK))
                     sighted.save()
                 if new != old or (is_foreign and old):
                     files.replace(last_written, _fingerprint(new))
@@ -160,8 +161,12 @@ _EVERY_BLOCK = _EveryBlock()
 
 
 def _parse(
-    paths: Paths, text: str, skim: Container[str], writing: Sidecar | None = None
+    paths: Paths, text: str, known: Container[str], writing: Sidecar | None = None
 ) -> Progress:
+    """A live view reads a text, edits it and reads the result, so the last parse is kept."""
+    if (last := _last_parsed.get(text)) and not writing:
+        return last.unedited()
+
     def complete(marker: dict[str, str]) -> dict[str, str]:
         from agent_board.board.store.formats.migrations import completed_marker
 
@@ -175,7 +180,11 @@ def _parse(
             return marker
         return completed_marker(marker, session) if session else marker
 
-    return Progress(text, skim, writing.name if writing else "", complete)
+    _last_parsed.clear()
+    progress = Progress(text, known, writing.name if writing else "", complete)
+    if not (writing or progress.needed_sidecars):
+        _last_parsed[text] = progress
+    return progress
 
 
 def _read(path: str) -> bytes:
