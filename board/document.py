@@ -78,6 +78,7 @@ class DocumentWriter:
         self._names: dict[str, str] = {}
         self._projects: dict[str, str] = {}
         self._spellings = {folded(name): name for name in reversed(board.projects)}
+        self._places: dict[tuple[str, str, str], str] = {}
         self._folders: dict[tuple[str, str], set[str]] | None = None
 
     def document(
@@ -152,7 +153,7 @@ class DocumentWriter:
             "done": done,
             "total": total,
             "updatedAt": None if row.at is None else _time(row.at),
-            "age": self.words.age(row.at, self.board.now, day_only=row.day_only),
+            "age": self.age(row),
             "isUnsure": row.at is None or row.at - self.board.now > CLOCK_TOLERANCE,
         }
 
@@ -161,22 +162,30 @@ class DocumentWriter:
             "project": self.project_name(row.project),
             "title": self.text(row.title),
             "agent": self._name(row.agent),
-            "age": self.words.age(row.at, self.board.now, day_only=row.day_only),
+            "age": self.age(row),
         }
+
+    def age(self, row: Row) -> str:
+        return self.words.age(row.at, self.board.now, day_only=row.day_only)
 
     def place(self, row: Row) -> str:
         """Such as `api (main)`, or `api (main, api-copy)` if `main` is open in two folders."""
+        where = row.project, row.branch, row.session["cwd"] if row.session else ""
+        if where not in self._places:
+            self._places[where] = self._place(*where)
+        return self._places[where]
+
+    def _place(self, project: str, branch: str, folder: str) -> str:
         if self._folders is None:
             self._folders = {}
             for each in self.board.rows:
                 if each.session and (each.is_open or each.cards):
                     key = each.project, each.branch
                     self._folders.setdefault(key, set()).add(each.session["cwd"])
-        folder = row.session["cwd"] if row.session else ""
-        alike = self._folders.get((row.project, row.branch), set())
+        alike = self._folders.get((project, branch), set())
         own = _what_differs(folder, alike) if folder in alike else ""
-        within = ", ".join(map(self._name, filter(None, (row.branch, own))))
-        return self.project_name(row.project) + (f" ({within})" if within else "")
+        within = ", ".join(map(self._name, filter(None, (branch, own))))
+        return self.project_name(project) + (f" ({within})" if within else "")
 
     def shows(self, project: str) -> bool:
         return not self._wanted or self._wanted in map(
@@ -187,7 +196,8 @@ class DocumentWriter:
         return [card for card in self.board.cards if self.shows(card.row.project)]
 
     def shelf(self, name: str) -> list[Row]:
-        return [row for row in self.board.shelves[name] if self.shows(row.project)]
+        rows = self.board.shelves[name]
+        return [row for row in rows if self.shows(row.project)] if self._wanted else rows
 
     def _name(self, name: str) -> str:
         """Clean text that many rows repeat."""

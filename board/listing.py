@@ -13,7 +13,7 @@ from agent_board.board.model.rows import is_dialog
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Callable, Iterator, Mapping
     from typing import Any
 
     from agent_board.board.document import DocumentWriter
@@ -30,11 +30,15 @@ REMARK_LENGTH = 60
 _STALLED = 15 * MINUTE
 
 
-def listing_of(writer: DocumentWriter) -> Listing:
+def listing_of(
+    writer: DocumentWriter, list_row: Callable[[DocumentWriter, Row], ListedRow] | None = None
+) -> Listing:
+    """A live view passes a `list_row` that remembers."""
+    list_row = list_row or listed_row
     return {
         "needs": [listed_card(writer, card) for card in writer.cards()],
         "shelves": {
-            name: sorted((listed_row(writer, row) for row in writer.shelf(name)), key=_due_first)
+            name: sorted([list_row(writer, row) for row in writer.shelf(name)], key=_due_first)
             for name in writer.board.shelves
         },
         "notices": list(map(writer.text, writer.board.notices)),

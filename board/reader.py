@@ -135,8 +135,8 @@ def read_snapshot(
 ) -> Snapshot:
     """A writer passes the `progress` that it is about to change; a live view, one that it kept."""
     sessions, unreadable = read_sessions(paths, read)
-    known = {block_key(name_of(s), task["number"]) for s in sessions for task in s["tasks"]}
-    snapshot = Snapshot(progress or read_progress(paths, known))
+    keys = (block_key(name_of(s), task["number"]) for s in sessions for task in s["tasks"])
+    snapshot = Snapshot(progress or read_progress(paths, set(keys)))
     snapshot.ticked_on = Sightings(paths).days(snapshot.progress)
     snapshot.sessions, snapshot.unreadable = sessions, unreadable
     snapshot.items, unreadable_items = read_items(paths)
@@ -151,13 +151,17 @@ def read_snapshot(
 
 def look_around(snapshot: Snapshot, observe: Observer | None = None) -> Group:
     group = Group()
-    for session in snapshot.sessions:
-        if not session["endedAt"] or session["turn"] == "running":
-            group.evidence[name_of(session)] = evidence_about(session, observe)
+    for session in filter(may_be_open, snapshot.sessions):
+        group.evidence[name_of(session)] = evidence_about(session, observe)
     folders = {item["workspace"] for item in snapshot.items}
-    folders.update(block_folder(entry.marker) for entry in snapshot.progress.entries)
+    markers = [entry.marker for entry in snapshot.progress.entries]
+    folders.update(block_folder(marker) for marker in markers if marker and "dir" in marker)
     group.repositories = {name: repository_of(name) for name in folders if os.path.isabs(name)}
     return group
+
+
+def may_be_open(session: Session) -> bool:
+    return not session["endedAt"] or session["turn"] == "running"
 
 
 def evidence_about(session: Session, observe: Observer | None) -> Evidence:

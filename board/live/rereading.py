@@ -1,32 +1,44 @@
-"""Reading the board again and again, at the cost of what has changed."""
+"""Reading and wording the board again and again, at the cost of what has changed."""
+
+from __future__ import annotations
 
 import os
 import time
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import name_of
 from agent_board.board.core.shapes import Evidence, Session
+from agent_board.board.core.times import local_date
 from agent_board.board.document import DocumentWriter
 from agent_board.board.language import Words
+from agent_board.board.listing import listed_row, listing_of
 from agent_board.board.live.stamps import board_stamps
 from agent_board.board.markdown.progress import Progress
 from agent_board.board.model.board import Board
+from agent_board.board.model.rows import Row
 from agent_board.board.model.session_rows import SILENT
-from agent_board.board.reader import look_around, read_snapshot
+from agent_board.board.reader import look_around, may_be_open, read_snapshot
 from agent_board.board.snapshot import Snapshot
 from agent_board.board.store.progress_file import Sightings, read_progress
 from agent_board.board.store.sidecars import read_sidecar
 from agent_board.board.system.files import Stamp, stamp
 from agent_board.board.system.paths import Paths
 
+if TYPE_CHECKING:
+    from agent_board.board.view_types import ListedRow, Listing
+
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 _SETTLING_SECONDS = 3  # Some evidence counts only once it is a few seconds old.
 _COARSE_CLOCK_NS = 50_000_000
+# Every other field counts, also one that is added later. A card equals no card of another reading.
+_COMPARED_APART = {"entry", "steps", "quiet"}
+_fields_of = attrgetter(*sorted(set(Row.__slots__) - _COMPARED_APART))
 
 
 class _Cache(Generic[Key, Value]):
@@ -38,9 +50,9 @@ class _Cache(Generic[Key, Value]):
         self._current: dict[Key, Value] = {}
 
     def __call__(self, key: Key) -> Value:
-        if key not in self._current:
-            self._current[key] = self._earlier[key] if key in self._earlier else self._compute(key)
-        return self._current[key]
+        value = self._current.get(key) or self._earlier.get(key) or self._compute(key)
+        self._current[key] = value
+        return value
 
     def begin_reading(self) -> None:
         self._earlier, self._current = self._current, {}
@@ -81,12 +93,12 @@ class Rereader:
             progress, self.error = self._progress(_version(paths.progress)), None
         except (BoardError, OSError) as error:
             progress, self.error = Progress(""), error  # Sessions have their sidecars.
-        snapshot = read_snapshot(paths, now, progress, self._record)
+        snapshot = read_snapshot(paths, now, progress, self.read_sidecar)
         self.sessions, group = snapshot.sessions, look_around(snapshot, self._observe)
         self._watched = [
             session
-            for session in snapshot.sessions
-            if _may_change(session, group.evidence.get(name_of(session)), now)
+            for session in filter(may_be_open, snapshot.sessions)
+            if _may_change(session, group.evidence[name_of(session)], now)
         ]
         evidence = {name: group.evidence[name] for name in map(name_of, self._watched)}
         if any(self._evidence.get(name) != each for name, each in evidence.items()):
@@ -110,8 +122,45 @@ class Rereader:
         watched.sessions = self._watched
         return look_around(watched, self._observe).evidence != self._evidence
 
-    def _record(self, path: str) -> Any:
+    def read_sidecar(self, path: str) -> Any:
+        """Any thread may call this one."""
         return self._records((path, _version(path)))
+
+
+class Relister:
+    """A row keeps its wording while all that it was made from stays the same."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, tuple[object, ListedRow]] = {}
+        self._today = ""
+
+    def listing_of(self, writer: DocumentWriter) -> Listing:
+        today = local_date(writer.board.now)  # Due dates are worded by it.
+        earlier = self._kept if today == self._today else {}
+        self._kept, self._today = {}, today
+
+        def list_row(writer: DocumentWriter, row: Row) -> ListedRow:
+            if row.shelf == "working" or row.resumes_at:  # Their remarks follow the clock.
+                return listed_row(writer, row)
+            sources, kept = _sources(writer, row), earlier.get(row.key)
+            if not kept or kept[0] != sources:
+                kept = sources, listed_row(writer, row)
+            self._kept[row.key] = kept
+            return kept[1]
+
+        return listing_of(writer, list_row)
+
+
+def _sources(writer: DocumentWriter, row: Row) -> object:
+    """Without line numbers, which change with every edit further up in the file."""
+    entry, steps = row.entry, row.steps
+    return (
+        _fields_of(row),
+        steps if row.session else [(s["status"], s["text"], s.get("note")) for s in steps],
+        entry and (not entry.marker, entry.pinned, entry.notes, entry.remarks),
+        writer.place(row),
+        writer.age(row),
+    )
 
 
 def _read_and_note(paths: Paths) -> Progress:
@@ -127,8 +176,6 @@ def _version(path: str) -> object:
     return found
 
 
-def _may_change(session: Session, evidence: Evidence | None, now: float) -> bool:
+def _may_change(session: Session, evidence: Evidence, now: float) -> bool:
     """The long dead are looked at only with the rest of the board."""
-    if evidence is None:
-        return False
     return evidence.get("alive", False) or now - session["updated"] < SILENT

@@ -14,9 +14,8 @@ from agent_board.board.core.errors import reason_of
 from agent_board.board.core.shapes import Evidence, Session
 from agent_board.board.document import DocumentWriter, error_document
 from agent_board.board.language import Words
-from agent_board.board.listing import listing_of
 from agent_board.board.live.news import SessionNews
-from agent_board.board.live.rereading import Rereader
+from agent_board.board.live.rereading import Relister, Rereader
 from agent_board.board.live.state import LiveState, empty_state, merged
 from agent_board.board.live.view_alerts import ViewAlerts
 from agent_board.board.live.watching import watch_board
@@ -81,6 +80,7 @@ class UpdatingBoard:
         self._directing = Directing(paths, sessions, words)
         self._resuming = Resuming(paths, sessions, words, services.resume_arguments)
         self._reader = Rereader(paths, words, services.observe, project)
+        self._lister = Relister()
         self._shown: Board | None = None  # what `state` was made from
         self._overlaps = Overlaps(services.transcripts)
         self._meters = Meters(paths, services.gauges)
@@ -171,7 +171,7 @@ class UpdatingBoard:
         self._meters.note(writer.board)
         accounts = shown_accounts(writer, self._meters.accounts(writer.board))
         self._shown, self._news = writer.board, SessionNews(writer)
-        listing = listing_of(writer)
+        listing = self._lister.listing_of(writer)
         self._statuses = [(card, self._services.replies.status(card)) for card in writer.cards()]
         needs: list[LiveCard] = [
             {**listed, "reply": status}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-from itertools import pairwise
 
 from agent_board.board.core.spelling import folded, same_form
 from agent_board.board.markdown.hiding import COMMENT
@@ -189,10 +188,9 @@ class Progress:
         lines = self.lines.copy()
         if not self._removed_at:
             return lines
-        filled = [index for index, line in enumerate(lines) if line.strip()]
-        for start, end in reversed(list(pairwise([*filled, len(lines)]))):
+        for start, end in reversed(self._gaps()):
             if (
-                not self._removed_at.isdisjoint(range(start + 1, end))
+                start >= 0
                 and self._additions.keys().isdisjoint(range(start + 1, end + 1))
                 and _begins_section(lines[start])
                 and COMMENT not in lines[start]  # Those are the person's words.
@@ -202,6 +200,16 @@ class Progress:
                     start = self._above_blanks(start)
                 lines[start:end] = [""] * (end - start)
         return lines
+
+    def _gaps(self) -> list[tuple[int, int]]:
+        """The nearest lines with text, above and below each place where a task was removed."""
+        lines, gaps, end = self.lines, [], -1
+        for index in sorted(self._removed_at):
+            if index >= end and not lines[index].strip():
+                start = next((i for i in reversed(range(index)) if lines[i].strip()), -1)
+                end = next((i for i in range(index, len(lines)) if lines[i].strip()), len(lines))
+                gaps.append((start, end))
+        return gaps
 
     def _above_blanks(self, index: int) -> int:
         while index and self.lines[index - 1].isspace():

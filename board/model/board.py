@@ -49,9 +49,15 @@ class Board:
         self.cards.sort(key=lambda card: (_newest_first(card), card.kind))
         self.notices = self._notices(snapshot, words)
         self._is_ignored = snapshot.is_ignored
+        self._sessions: dict[str, Row] | None = None
 
     def sessions(self) -> dict[str, Row]:
         """By name, newest first, the row that speaks for each session: that of its last task."""
+        if self._sessions is None:
+            self._sessions = self._last_rows()
+        return self._sessions
+
+    def _last_rows(self) -> dict[str, Row]:
         found: dict[str, Row] = {}
         for row in self.rows:
             if row.session and not self._is_ignored(row.session["cwd"]):

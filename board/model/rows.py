@@ -25,6 +25,13 @@ if TYPE_CHECKING:
 class Row:
     """A task. It comes from a `session`, a lifecycle `item`, both, or an `entry` in the file."""
 
+    __slots__ = (
+        "agent", "archived", "at", "branch", "cards", "context", "copied_in", "day_only",
+        "dismissed", "entry", "evidence", "finished_at", "is_open", "item", "key", "nearly_full",
+        "overlap", "project", "question", "quiet", "resumes_at", "review_id", "session", "shelf",
+        "steps", "task", "title", "unconfirmed", "unread",
+    )  # fmt: skip
+
     def __init__(self, key: str, agent: str, project: str, title: str, steps: list[Step]) -> None:
         self.key = key
         self.agent = agent
@@ -32,7 +39,6 @@ class Row:
         self.title = title
         self.steps = steps
         self.cards: list[Card] = []
-        # All are set here: one that is added later gives the row a dictionary of its own.
         self.shelf: Shelf = "waiting"  # where it is listed when it has no card
         self.at: float | None = None
         self.day_only = False  # only the date of `at` is known
