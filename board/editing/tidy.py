@@ -26,7 +26,7 @@ from agent_board.board.store.progress_file import (
     board_lock,
     edit_progress,
 )
-from agent_board.board.store.sidecars import Sidecar
+from agent_board.board.store.sidecars import Sidecar, read_sidecar
 from agent_board.board.system.processes import is_this_machine
 
 TYPE_CHECKING = False
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from agent_board.board.model.rows import Row
     from agent_board.board.reader import Observer
     from agent_board.board.store.progress_file import Preparation
+    from agent_board.board.store.records import RecordReader
     from agent_board.board.system.paths import Paths
 
 _ABANDONED = 30 * DAY
@@ -62,14 +63,14 @@ def tidy(
             return now - session["updated"] > _ABANDONED
         return is_old(row, now) and (hand_kept or bool(row.agent))
 
-    return _Sweep(paths, now, is_wanted, observe).run(timeout)
+    return _Sweep(paths, now, is_wanted, observe, read_sidecar).run(timeout)
 
 
 def archive_row(
-    paths: Paths, row_key: str, now: float, observe: Observer | None = None
+    paths: Paths, row_key: str, now: float, observe: Observer | None, read: RecordReader
 ) -> tuple[Row, str, str, Session | None]:
     """Returns the row, its key in the archive, the title that followed it and its old sidecar."""
-    sweep = _Sweep(paths, now, lambda row: row.key == row_key, observe)
+    sweep = _Sweep(paths, now, lambda row: row.key == row_key, observe, read)
     if not sweep.run(COMMAND_TIMEOUT):
         raise BoardError("that task is gone, or is not finished, stopped or idle")
     return sweep.last_filed()
@@ -77,9 +78,15 @@ def archive_row(
 
 class _Sweep:
     def __init__(
-        self, paths: Paths, now: float, is_wanted: Callable[[Row], bool], observe: Observer | None
+        self,
+        paths: Paths,
+        now: float,
+        is_wanted: Callable[[Row], bool],
+        observe: Observer | None,
+        read: RecordReader,
     ) -> None:
         self._observe = observe
+        self._read = read
         self._paths = paths
         self._now = now
         self._is_wanted = is_wanted
@@ -99,7 +106,7 @@ class _Sweep:
         return len(self._archived)
 
     def _archive(self, progress: Progress) -> Preparation:
-        self._snapshot = read_snapshot(self._paths, self._now, progress)
+        self._snapshot = read_snapshot(self._paths, self._now, progress, self._read)
         self._group = look_around(self._snapshot, self._observe)
         self._board = Board(
             self._snapshot, self._snapshot.inbox, self._group, Words("en"), self._now

@@ -56,6 +56,8 @@ def removal_file(paths: Paths) -> str:
 def cut_off(paths: Paths, sessions: list[Session]) -> list[Session]:
     """The sessions that `setup --remove` left on the board, and that have been silent since."""
     last_heard = _field("removal", removal_file(paths), "sessions", dict)
+    if not last_heard:
+        return []
     return [each for each in sessions if last_heard.get(name_of(each)) == each["updated"]]
 
 
