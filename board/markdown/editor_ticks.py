@@ -42,8 +42,8 @@ def unstamped_days(
 
 def is_reopened(entry: Entry) -> bool:
     """It is open, and still has the stamp from when it was last finished."""
-    steps = entry.steps
-    return bool(steps and not entry.marker and "date" in steps[-1] and not is_complete(steps))
+    steps = [] if entry.marker else entry.steps
+    return bool(steps and "date" in steps[-1] and not is_complete(steps))
 
 
 def _named(entries: list[Entry]) -> Iterator[tuple[str, Entry, str]]:
