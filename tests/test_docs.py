@@ -54,7 +54,7 @@ def test_the_commands_in_examples_are_understood(page):
         words.whitespace_split = True
         argv = []
         for word in words:
-            if not word.strip("|&;<>"):
+            if word and not word.strip("|&;<>"):
                 break
             argv.append(word)
         if argv and "--help" not in argv:
