@@ -56,6 +56,8 @@ def calm_line(listing: Mapping[str, Any], words: Words) -> Cell:
         return "", ""
     if any(row["blocked"] for rows in listing["shelves"].values() for row in rows):
         return words["onlyDismissed"], "yellow"
+    if any(row.get("mayWait") for row in listing["shelves"]["working"]):
+        return words["onlyUnsure"], "yellow"
     return words["nothingNeedsYou"], "green"
 
 
@@ -67,6 +69,12 @@ def cards_in(listing: Listing) -> list[ListedCard]:
 
 def is_blocked(row: Row) -> bool:
     return any(map(is_dialog, row.dismissed))
+
+
+def _may_wait(row: Row) -> bool:
+    """Its agent would not say so if it had a dialog open, and it has fallen silent."""
+    is_blind = row.evidence and row.evidence.get("doubt") == "dialog"
+    return bool(is_blind and row.shelf == "working" and row.quiet > MINUTE)
 
 
 def gist_of(card: ListedCard) -> str:
@@ -154,6 +162,7 @@ def listed_row(writer: DocumentWriter, row: Row) -> ListedRow:
         **_details(writer, row),
         "isDue": bool(due) and due <= local_date(writer.board.now),
         "question": None,
+        "mayWait": _may_wait(row),
     }
     listed["lines"] = lines_of(listed, row.shelf)
     if row.question:
@@ -261,7 +270,9 @@ def _remarks_on_turn(writer: DocumentWriter, row: Row, turn: str) -> Iterator[Ce
         return
     if failing := evidence.get("failing"):
         yield words.say("failing", command=_short(writer, failing[0]), n=failing[1]), "red"
-    if row.quiet > _STALLED:
+    if _may_wait(row):
+        yield words.say("mayWait", time=words.duration(row.quiet)), "yellow"
+    elif row.quiet > _STALLED:
         yield words.say("stalled", time=words.duration(row.quiet)), "yellow"
     if activity := activity_of(writer, row, REMARK_LENGTH):
         yield activity, "cyan"

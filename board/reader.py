@@ -19,7 +19,7 @@ from agent_board.board.store.inbox import read_inbox
 from agent_board.board.store.items import read_items
 from agent_board.board.store.journal import hand_kept_names, month_files, read_journal
 from agent_board.board.store.marks import read_marks
-from agent_board.board.store.progress_file import Sightings, read_progress
+from agent_board.board.store.progress_file import Sightings, conflict_copies, read_progress
 from agent_board.board.store.receipts import pending_messages
 from agent_board.board.store.settings import ignored_folders
 from agent_board.board.store.sidecars import read_sessions, read_sidecar
@@ -142,6 +142,7 @@ def read_snapshot(
     snapshot.items, unreadable_items = read_items(paths)
     snapshot.inbox, unreadable_questions = read_inbox(paths)
     snapshot.unreadable += unreadable_items + unreadable_questions
+    snapshot.conflict_copies = conflict_copies(paths)
     snapshot.is_ignored = ignored_folders(paths)
     snapshot.marked = read_marks(paths)
     snapshot.replies = pending_messages(paths)

@@ -21,6 +21,7 @@ class Snapshot:
         self.marked: set[str] = set()
         self.replies: dict[str, Receipt] = {}  # messages that have not arrived, by card id
         self.unreadable: list[str] = []
+        self.conflict_copies: list[str] = []  # of the progress file, by name
         self.hook_failure = ""
         self.is_ignored: Callable[[str], bool] = lambda folder: False
 

@@ -3,7 +3,7 @@
 Short commands import this only under `TYPE_CHECKING`, since pydantic would slow them.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NotRequired
 
 from annotated_types import Interval, Len
 from typing_extensions import TypedDict
@@ -59,6 +59,7 @@ class Details(TypedDict):
 class ListedRow(OpenRow, Details):
     isDue: bool  # today or earlier
     question: "ListedCard | None"  # one that can be answered on the row
+    mayWait: NotRequired[bool]  # it has fallen silent, and its agent reports no dialogs
 
 
 class ListedCard(NeedsCard, Details):

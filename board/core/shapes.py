@@ -153,6 +153,10 @@ class Activity(TypedDict):
     at: Time
 
 
+# What an agent leaves unknown: whether a dialog is open, or whether its last turn was rewound.
+Doubt = Literal["dialog", "rewind"]
+
+
 class Evidence(TypedDict, total=False):
     """What a reader found out about a session beyond its hooks."""
 
@@ -161,6 +165,7 @@ class Evidence(TypedDict, total=False):
     activeAt: Time  # the latest sign of life
     details: dict[str, dict[str, Any]]  # the whole of each inferred request, by id
     guessed: bool  # its dialog may have been answered, and nothing would show it
+    doubt: Doubt
     arrived: list[str]  # the ids of the board's messages that its records show
     running: Activity  # the tool call that has no result yet
     failing: tuple[str, int]  # a command that has failed again and again, and how often

@@ -156,7 +156,7 @@ class _Sweep:
                 elif entry.marker and "updated" in entry.marker:
                     key = filing.add_block(project, date, lines, lines)
                 else:
-                    key = filing.add_task(project, date, lines)
+                    key = filing.add_task(project, date, lines, entry.title * bool(row.finished_at))
         return key
 
     def last_filed(self) -> tuple[Row, str, str, Session | None]:

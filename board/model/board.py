@@ -129,6 +129,7 @@ class Board:
         notices += [
             words.say("unreadableFile", name=_without_id(name)) for name in snapshot.unreadable
         ]
+        notices += [words.say("conflictCopy", name=name) for name in snapshot.conflict_copies]
         notices += [words.say("cutMarker", line=line) for line in progress.cut_markers]
         if progress.hidden_from is not None:
             notices.append(words.say("neverClosed", line=progress.hidden_from + 1))

@@ -37,6 +37,7 @@ class SessionStatus:
             self.over_at = now - self.quiet + SILENT
         self.unconfirmed = not (self.over_at or alive) and self.quiet > FRESH
         self.guessed = evidence.get("guessed", False)
+        self.doubt = evidence.get("doubt")
         self.expired = bool(self.over_at and now - self.over_at > CARD_AFTERLIFE)
         if self.over_at:
             self.requests = [r for r in self.requests if not (self.expired or r["kind"] in DIALOGS)]
@@ -89,8 +90,21 @@ def _place_current(row: Row, status: SessionStatus, words: Words, now: float) ->
     row.unconfirmed = is_guess or (status.unconfirmed and (status.active or has_dialog))
     for card in filter(is_dialog, row.cards if row.unconfirmed else ()):
         card.note = f"{words['guessedNote' if is_guess else 'unconfirmedNote']} {card.note}".strip()
+    if doubt := _doubt_about_question(status):
+        for card in (each for each in row.cards if each.source == "closing"):
+            card.note = f"{words[doubt]} {card.note}".strip()
     if rested and session["offer"] and not status.over_at:
         row.question = Card(row, "offer", f"offer {session['promptAt']}", session["offer"], row.at)
+
+
+def _doubt_about_question(status: SessionStatus) -> str:
+    """The key of the words for why a closing question may no longer stand; "" if it does."""
+    session = status.session
+    if not status.over_at:
+        return "rewoundNote" if status.doubt == "rewind" else ""
+    # Only a hook in the session's own process can tell an exit from a lost terminal.
+    is_unseen = "adopted" in session or "server" in session
+    return "closedNote" if is_unseen and not session["headless"] else ""
 
 
 def _request_cards(row: Row, request: Request, words: Words, now: float) -> list[Card]:

@@ -13,7 +13,7 @@ from agent_board.board.core.spelling import same_form
 from agent_board.board.core.times import start_of_day
 from agent_board.board.markdown.progress import Progress
 from agent_board.board.markdown.syntax import escape
-from agent_board.board.store.journal import month_files
+from agent_board.board.store.journal import month_files, times_finished
 from agent_board.board.store.unfinished import Unfinished, counted, task_counts, task_fingerprint
 from agent_board.board.system import files
 
@@ -35,8 +35,9 @@ class NotFiledError(BoardError):
 class Filing:
     """Tasks on their way from `progress` into the archives.
 
-    A task that is there already is a twin, and is filed too, unless an unfinished filing put it
-    there. A block with a time is known by its marker, and is never filed twice.
+    A finished task that is there already has come back with an editor's stale save, and is not
+    filed again, unless the journal or an earlier filing shows it to be a twin. A block with a time
+    is known by its marker, and is never filed twice.
     """
 
     def __init__(self, paths: Paths, progress: Progress, kind: str = "archive") -> None:
@@ -48,13 +49,17 @@ class Filing:
         self._present: dict[str, int] = {}
         self._moved: dict[str, int] = {}
 
-    def add_task(self, project: str, date: str, lines: list[str]) -> str:
-        """Returns its key there."""
+    def add_task(self, project: str, date: str, lines: list[str], title: str = "") -> str:
+        """Returns its key there. A `title` says that it was finished on that date."""
         month, task = self._month(date), task_fingerprint(project, lines)
         self._present = self._present or task_counts(self._progress)
         filed = month.counts().get(task, 0)
-        before = min(filed, self._unfinished.filings.get(task, (0, filed))[1])
-        self._unfinished.filings[task] = self._present.get(task, 1), before
+        present, before = self._present.get(task, 1), filed
+        if task in self._unfinished.filings:
+            before = min(filed, self._unfinished.filings[task][1])
+        elif filed and title:
+            before = min(filed, max(0, times_finished(self._paths, title, date) - present))
+        self._unfinished.filings[task] = present, before
         self._moved[task] = self._moved.get(task, 0) + 1
         if self._moved[task] > filed - before:
             month.add(project, date, lines)
@@ -79,13 +84,9 @@ class Filing:
         """The tasks have left the progress file."""
         for task, moved in self._moved.items():
             present, before = self._unfinished.filings.pop(task)
-            if present > moved and self._months_hold(task) > before + moved:
-                # An unfinished filing had got further with the twins that remain.
+            if present > moved:  # The twins that remain are no stale copies of these.
                 self._unfinished.filings[task] = present - moved, before + moved
         self._unfinished.save()
-
-    def _months_hold(self, task: str) -> int:
-        return sum(month.counts().get(task, 0) for month in self._months.values())
 
     def _month(self, date: str) -> Month:
         path = self._paths.month_file(self._kind, date)

@@ -7,6 +7,7 @@ import os
 from agent_board.board.core.spelling import same_form
 from agent_board.board.markdown.journal_lines import (
     _unwrapped,
+    field,
     parse_journal,
 )
 from agent_board.board.system import files
@@ -81,6 +82,13 @@ def swap_lines(paths: Paths, swaps: list[tuple[str, str]], *, again: bool) -> No
 
 def _lines(path: str) -> list[str]:
     return files.read_text(path).splitlines(keepends=True)
+
+
+def times_finished(paths: Paths, title: str, date: str) -> int:
+    """How many tasks of that title the journal shows on that day, by its most repeated step."""
+    written, title = _lines(paths.month_file("journal", date)), same_form(field(title))
+    lines = [x for x in parse_journal(written, date) if x[0] == date and same_form(x[2]) == title]
+    return max(map(lines.count, lines), default=0)
 
 
 def hand_kept_names(paths: Paths) -> set[str]:

@@ -42,6 +42,24 @@ def read_progress(paths: Paths, known: Container[str] = ()) -> Progress:
     return _parse(paths, files.decode(_read(paths.progress), paths.progress), known)
 
 
+def conflict_copies(paths: Paths) -> list[str]:
+    """The names of the versions of the progress file that a sync tool has left beside it."""
+    folder, name = os.path.split(os.path.realpath(paths.progress))
+    stem, suffix = os.path.splitext(name)
+    try:
+        names = files.list_folder(folder, suffix)
+    except OSError:
+        return []
+    added = (each[len(stem) : len(each) - len(suffix)] for each in names if each.startswith(stem))
+    return [f"{stem}{each}{suffix}" for each in added if _marks_a_conflict(each)]
+
+
+def _marks_a_conflict(added: str) -> bool:
+    """Such as `.sync-conflict-…`, ` (conflicted copy …)`, ` 2` or ` (1)`. Ours start with `-`."""
+    is_numbered = added[:1] == " " and added.strip(" ()").isdecimal()
+    return is_numbered or (added[:1] in (" ", ".", "_") and "conflict" in added.lower())
+
+
 def board_lock(paths: Paths, seconds: float = COMMAND_TIMEOUT) -> Lock:
     """Guards the progress file, journals and archives. Take a session's lock before this one."""
     return Lock(paths.board_lock, seconds)

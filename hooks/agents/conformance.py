@@ -32,6 +32,7 @@ from agent_board.hooks.agents.copilot import meters as copilot_meters
 from agent_board.hooks.agents.copilot import transcript as copilot_transcript
 from agent_board.hooks.agents.cursor import borrowed as cursor_borrowed
 from agent_board.hooks.agents.cursor import events as cursor_events
+from agent_board.hooks.agents.cursor import evidence as cursor_evidence
 from agent_board.hooks.agents.cursor import identity as cursor_identity
 from agent_board.hooks.agents.gemini import calls as gemini_calls
 from agent_board.hooks.agents.gemini import census as gemini_census
@@ -70,6 +71,7 @@ EVIDENCE: list[contract.Observer] = [
     claude_evidence,
     codex_evidence,
     copilot_evidence,
+    cursor_evidence,
     gemini_evidence,
     opencode_evidence,
 ]

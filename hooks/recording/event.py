@@ -6,7 +6,14 @@ Code that a hook loads imports this only under `TYPE_CHECKING`, since `typing` i
 from collections.abc import Callable
 from typing import Any, Literal, Required, TypedDict
 
-from agent_board.board.core.shapes import ContextWindow, EditedFiles, Question, RequestKind, Step
+from agent_board.board.core.shapes import (
+    ContextWindow,
+    Doubt,
+    EditedFiles,
+    Question,
+    RequestKind,
+    Step,
+)
 
 Payload = dict[str, Any]
 Kind = Literal[
@@ -144,6 +151,8 @@ class Sighting(TypedDict, total=False):
     reason: str  # of a failure
     asking: Event  # what it waits for, if that is known
     unconfirmed: bool  # it may as well be running what it seems to wait for, or have stopped
+    quit: bool  # the person has left it on purpose
+    doubt: Doubt
     activeAt: float  # the latest sign of life
     settled: list[str]  # ids of requests that are no longer open
     ended_subagents: list[str]

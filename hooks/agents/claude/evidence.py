@@ -21,6 +21,7 @@ _DIALOG_WAITS = (
     "worker request",
     "goal proposal",
 )
+_STATUS_DELAY = 2  # seconds from a turn's last row to its idle status
 
 
 def session_title(transcript: str, pid: int, session_id: str) -> str:
@@ -54,6 +55,8 @@ def observe(session: Session) -> Sighting:
         if session["headless"]:
             # An app is asked while our hook runs, and may have answered before that records it.
             sighting["settled"] = [r["id"] for r in session["requests"] if r["kind"] in DIALOGS]
+        elif status["status"] == "idle" and _may_be_rewound(session, at):
+            sighting["doubt"] = "rewind"
         return sighting
     if status.get("waitingFor") not in _DIALOG_WAITS:
         return {}
@@ -64,3 +67,14 @@ def observe(session: Session) -> Sighting:
         for call in open_calls(list(current_turn(session)))[:1]:
             sighting["asking"] = request_for(call["tool"], call["input"])
     return sighting
+
+
+def _may_be_rewound(session: Session, idle_at: float) -> bool:
+    """A rewind fires no hook and writes no row. Like any menu, it renews the status (2.1.358)."""
+    asked = [each["at"] for each in session["requests"] if each["kind"] == "closing"]
+    if not asked or idle_at < asked[0] + _STATUS_DELAY:
+        return False
+    from agent_board.hooks.agents.shared.turns import current_turn
+
+    newest = next(current_turn(session), None)  # Another Stop hook may have been slow.
+    return bool(newest and idle_at > newest["at"] + _STATUS_DELAY)

@@ -7,6 +7,7 @@ import time
 
 from agent_board.board.core.times import parse_time
 from agent_board.board.system.files import modified_at
+from agent_board.board.system.processes import is_alive
 from agent_board.hooks.agents.copilot import transcript as reader
 from agent_board.hooks.agents.copilot.dialogs import dialog_for, permission_for
 from agent_board.hooks.agents.copilot.names import DIALOG_TOOLS
@@ -24,11 +25,16 @@ _FLUSH_SECONDS = 1.0
 def observe(session: Session) -> Sighting:
     """No hook fires for an answer to a permission, nor for Esc before the model's first word."""
     if _was_left(session):
-        return {"alive": False}
+        # Its hook, too, takes a closed window for the person's own exit.
+        last = next(rows_of(session["transcript"], "session.shutdown"), {})
+        is_meant = time_of(last) >= session["turnAt"] or is_alive(session["process"])
+        return {"alive": False, "quit": bool(is_meant and session["attended"])}
     if session["turn"] != "running" and not session["subagents"]:
         return {}
     transcript = session["transcript"]
     newest = next(records_back(reader, transcript), None)
+    if not newest and not os.path.exists(transcript):
+        return {"doubt": "dialog"}  # The chat in VS Code, whose hooks tell of none.
     if not newest or newest["at"] < session["promptAt"]:
         is_cut = _was_cut_out(session)
         return {"status": "interrupted", "at": modified_at(transcript)} if is_cut else {}

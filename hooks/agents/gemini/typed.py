@@ -13,6 +13,7 @@ from agent_board.board.system.files import read_bytes
 
 CLEARING = ("/clear", "/new")
 BROWSING = ("/resume", "/chat")  # They open a list of sessions, from which one may be picked.
+_QUITTING = ("/quit", "/exit")
 _CLEARING_SECONDS = 10
 
 
@@ -22,6 +23,7 @@ class Typed:
         self.at = at
         self.text = text
         self.clears = text.partition(" ")[0] in CLEARING
+        self.leaves = self.clears or text.partition(" ")[0] in _QUITTING
         self.may_leave = self.clears or text in BROWSING
 
     def began(self, born: float) -> bool:

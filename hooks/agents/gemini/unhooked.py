@@ -22,8 +22,8 @@ def observe_terminal(session: Session) -> Sighting:
         return {}
     typed = typed_in(transcript, since)
     for each in typed:
-        if each.clears or (each.may_leave and _was_another_opened(transcript, each.at)):
-            return {"alive": False}
+        if each.leaves or (each.may_leave and _was_another_opened(transcript, each.at)):
+            return {"alive": False, "quit": each.leaves}
     if typed and session["turn"] != "running" and not typed[-1].text.startswith("/"):
         # The transcript's prompt counts only once it is answered, unless it was seen typed.
         newest = next(records_back(reader, transcript), None)

@@ -87,6 +87,10 @@ class _CatchingUp:
         session, status, at = self.session, sighting.get("status"), sighting.get("at", 0)
         if "alive" in sighting:
             self.evidence["alive"] = sighting["alive"]
+        if "doubt" in sighting:
+            self.evidence["doubt"] = sighting["doubt"]
+        if sighting.get("quit"):
+            self._apply({"kind": "end", "deliberate": True}, 0)
         self._note_life(sighting.get("activeAt", 0))
         settled = sighting.get("settled", []) + [
             request["id"]

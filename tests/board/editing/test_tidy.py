@@ -185,14 +185,24 @@ def test_a_sessions_identical_tasks_are_each_kept(home):
     assert archives(home).count("### Back up") == 2
 
 
-def test_a_twin_added_after_a_killed_tidy_is_not_taken_for_the_first(home, killer):
+def test_a_task_that_a_stale_save_brings_back_is_archived_once(home, killer):
     task = f"### Water plants\n- [x] Ferns <!-- done {date_before(time.time(), 9)} -->\n"
     home.write_progress(task)
     for _ in killer.at_each_change(home, "--tidy"):
         assert len(home.board("--days", "30")["finished"]) == 1
         home.call("add", "Another")
-        home.write_progress(task + home.progress.read_text())
+        home.write_progress(task)
         home.call("--tidy")
+        assert (archives(home) + home.progress.read_text()).count("### Water plants") == 1
+
+
+def test_twins_are_each_archived_once_whatever_an_editor_saves(home):
+    saved = f"### Water plants\n- [x] Ferns <!-- done {date_before(time.time(), 1)} -->\n" * 2
+    for _ in range(2):
+        home.write_progress(saved)
+        archive_first(home, "Water plants")
+        home.call("add", "Another")
+        archive_first(home, "Water plants")
         assert archives(home).count("### Water plants") == 2
 
 

@@ -166,3 +166,15 @@ def test_parse_write_parse_keeps_every_foreign_byte_and_task(text):
     position = 0
     for line in io.StringIO(text.removeprefix("\ufeff"), newline=""):
         position = written.index(line, position) + len(line)
+
+
+def test_a_sync_tools_conflict_copy_is_named_until_it_is_deleted(home):
+    home.write_progress("### Tax\n- [ ] File it\n")
+    for added in ("-work", "-archive-2027-01 2", "ive", " notes"):
+        home.progress.with_name(f"progress{added}.md").touch()
+    for added in (".sync-conflict-20270310-112000-ABCDEFG", " (conflicted copy)", " 2", " (1)"):
+        (copy := home.progress.with_name(f"progress{added}.md")).write_text("### Rent\n")
+        (notice,) = home.board()["notices"]
+        assert copy.name in notice
+        copy.unlink()
+    assert home.board()["notices"] == []

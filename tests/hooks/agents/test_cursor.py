@@ -1,6 +1,7 @@
 """Cursor cannot be run offline, so these payloads follow its documentation."""
 
 import json
+import time
 
 import pytest
 
@@ -149,3 +150,12 @@ def test_claude_code_stays_claude_in_another_agents_environment(home, variable):
     payload = {"hook_event_name": "UserPromptSubmit", "session_id": "one", "prompt": PROMPT}
     Configured(home, "claude").send("UserPromptSubmit", payload, {variable: "1"})
     assert [row["agent"] for row in home.board()["working"]] == ["claude"]
+
+
+def test_a_silent_turn_may_be_waiting_and_the_board_says_so(home, monkeypatch):
+    Conversation(home).fire("beforeSubmitPrompt", prompt=PROMPT)
+    assert "Nothing needs you" in home.call().stdout
+    clock = time.time
+    monkeypatch.setattr(time, "time", lambda: clock() + 120)
+    shown = home.call().stdout
+    assert ("Nothing needs you" in shown, shown.count("may be waiting for you")) == (False, 2)

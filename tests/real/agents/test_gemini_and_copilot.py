@@ -359,7 +359,12 @@ def test_setup_adopts_a_blocked_copilot_which_stays_true_without_hooks(copilot, 
     copilot.model.play(Say("Both are kept."))
     terminal.send("Keep both")
     expect_only(home, "waiting", title=PROMPT)
+    copilot.model.play(Say("Which time zone should I keep?"))
+    terminal.send("Now the times")
+    expect_only(home, "needs", text="Which time zone should I keep?")
     terminal.send("/clear")
+    expect_only(home, "doneRecently", title=PROMPT)
+    terminal.quit()
     expect_only(home, "doneRecently", title=PROMPT)
 
 

@@ -1,5 +1,7 @@
 """A closing question is kept when its session is lost, and dropped when the person leaves it."""
 
+import time
+
 from tests.support.harness.reading import expect_only
 from tests.support.harness.steps import Say
 from tests.support.sandbox import wait_until
@@ -32,3 +34,26 @@ def test_clearing_the_conversation_removes_the_closing_question(agent, home):
 def test_a_closing_question_outlives_a_killed_tui(agent, home):
     agent.kill(begin_closing_question(agent))
     expect_only(home, "needs", kind="question")
+
+
+def test_a_question_that_may_have_been_rewound_says_so(claude, home):
+    terminal = begin_closing_question(claude)
+    terminal.send("/rewind")
+    terminal.wait_for("❯ (current)")
+    opened = time.time()
+    wait_until(lambda: time.time() > opened + 2)  # A quicker one passes for the turn's own end.
+    terminal.press_until_gone("Up", "❯ (current)")
+    terminal.press_until_gone("Enter", "(current)")
+    terminal.press_until_gone("Enter", "Restore conversation")
+    wait_until(lambda: "rewound" in (expect_only(home, "needs")["note"] or ""))
+
+
+def test_without_hooks_an_exit_from_codex_is_said_to_be_unknown(codex, home):
+    codex.model.play(Say("Should dates be ISO 8601 or RFC 2822?"))
+    terminal = codex.tui()
+    terminal.send("Fix the date parser")
+    terminal.wait_for("RFC 2822")
+    codex.connect()
+    assert expect_only(home, "needs")["note"] is None
+    terminal.quit()
+    wait_until(lambda: "cannot tell" in (expect_only(home, "needs")["note"] or ""))
