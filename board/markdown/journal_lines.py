@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _SEPARATOR = " · "
 _WRAP_WIDTH = 80
+_BULLETS = ("- ", "* ", "+ ", "-\xa0")
 
 
 def field(text: str) -> str:
@@ -40,7 +41,7 @@ def journal_line(at: float, project: str, title: str, step: str) -> str:
 def parse_journal(lines: Iterable[str], since: str) -> list[JournalLine]:
     found = []
     for line in lines:
-        if line[2:12] >= since and line.startswith(("- ", "* ", "+ ")):
+        if line[2:12] >= since and line.startswith(_BULLETS):
             parts = line.rstrip().replace("\xa0", " ").split(_SEPARATOR, 3)
             when = parts[0]
             if len(parts) == 4 and len(when) == 18 and when[2:12].replace("-", "").isdecimal():

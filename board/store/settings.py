@@ -75,7 +75,7 @@ def ignored_folders(paths: Paths) -> Callable[[str], bool]:
     """Tells whether a folder is one that `ignore` names, or is inside one."""
     try:
         # A hook asks too, and must neither pay for a TOML parser nor fail for another setting.
-        listed = read_settings(paths.settings) if "ignore" in read_text(paths.settings) else {}
+        listed = usable_settings(paths.settings)[0] if "ignore" in read_text(paths.settings) else {}
     except (BoardError, OSError):
         listed = {}
     if not (

@@ -58,7 +58,7 @@ class TomlText:
         if inline := self._inline_table(keys):
             self._memo.setdefault(*inline)
         spliced = self._appended(keys, values) if is_new else None
-        self._edit(spliced, lambda root: _reach(root, keys).update(values))
+        self._edit(keys, spliced, lambda root: _reach(root, keys).update(values))
 
     def delete(self, keys: Keys) -> None:
         """Delete a table and those under it."""
@@ -67,7 +67,7 @@ class TomlText:
         if self._memo.pop(_topic("empty", keys), None) is None:
             self._cut(keys)
         else:
-            self._edit(None, lambda root: _reach(root, keys).clear())
+            self._edit(keys, None, lambda root: _reach(root, keys).clear())
         self._restore_inline_table(keys)
 
     def rename(self, keys: Keys, name: str) -> None:
@@ -80,7 +80,7 @@ class TomlText:
             header = _header((*keys[:-1], name, *found[len(keys) :]))
             opening, closing = body.index("[", start), body.rindex("]", start, end)
             body = body[:opening] + header + body[closing + 1 :]
-        self._edit(body, move)
+        self._edit(keys, body, move)
 
     def _cut(self, keys: Keys) -> None:
         body = self._body
@@ -92,15 +92,13 @@ class TomlText:
                 else:
                     after = after.removeprefix("\r").removeprefix("\n")
             body = before + after
-        self._edit(body, lambda root: _reach(root, keys[:-1]).pop(keys[-1]))
+        self._edit(keys, body, lambda root: _reach(root, keys[:-1]).pop(keys[-1]))
 
     def _inline_table(self, keys: Keys) -> tuple[str, str] | None:
         """The outermost inline table on the way to `keys`: its name in the memo, and its text."""
-        item: Any = tomlkit.parse(self._body)
-        for depth, key in enumerate(keys, 1):
-            if isinstance(item := item.get(key, {}), InlineTable):
-                return _topic("inline", keys[:depth]), item.as_string()
-        return None
+        document = tomlkit.parse(self._body)
+        place = _inline_place(document, keys)
+        return (_topic("inline", place), _reach(document, place).as_string()) if place else None
 
     def _restore_inline_table(self, keys: Keys) -> None:
         """Once it means what it did before we filled it, spell it as it was."""
@@ -139,7 +137,7 @@ class TomlText:
                 *_, last = _STATEMENT.finditer(self._body, line.start(), limit)
                 yield found, line.start(), line.end(), last.end()
 
-    def _edit(self, spliced: str | None, change: Callable[[Any], object]) -> None:
+    def _edit(self, keys: Keys, spliced: str | None, change: Callable[[Any], object]) -> None:
         """Make `change`: by the splice if that parses to it, else (inline tables) by tomlkit."""
         change(self.data)
         if spliced is None or not self._is_as_meant(spliced):
@@ -147,11 +145,29 @@ class TomlText:
             change(document)
             spliced = document.as_string()
             if not self._is_as_meant(spliced):
+                spliced = self._with_inline_table_anew(keys)
+            if not self._is_as_meant(spliced):
                 raise BoardError(f"{self._name} cannot be edited without changing your settings")
         self._body = spliced
 
+    def _with_inline_table_anew(self, keys: Keys) -> str:
+        """tomlkit cannot put a table under the dotted key in `{ a.b = 1 }`, so this nests them."""
+        document = tomlkit.parse(self._body)
+        if place := _inline_place(document, keys):
+            table = tomlkit.inline_table()
+            table.update(_reach(self.data, place))
+            _reach(document, place[:-1])[place[-1]] = table
+        return document.as_string()
+
     def _is_as_meant(self, body: str) -> bool:
         return _meaning(_parsed(body)) == _meaning(self.data)
+
+
+def _inline_place(item: Any, keys: Keys) -> Keys:
+    for depth, key in enumerate(keys, 1):
+        if isinstance(item := item.get(key, {}), InlineTable):
+            return keys[:depth]
+    return ()
 
 
 def _topic(kind: str, keys: Keys) -> str:

@@ -35,6 +35,11 @@ SAVED = {
         'a = {}\nhooks = { Stop = [] }\nmcp_servers={ docs = { command = "docs" } }\n',
     ),
     "under our name": ('{"permissions": {}}', "hooks.state = {  }\n[mcp_servers.agent-board]\n"),
+    "inline, with dotted keys": (
+        "{}",
+        'hooks = { state.a.enabled = true, state."b c".trusted_hash = "x" }  # Mine\r\n'
+        'mcp_servers = { docs.command = "x", docs.args = ["a"] }\r\n',
+    ),
     "inline, under our name": ("{ }", "[mcp_servers]\nagent-board = { }\n[hooks]\nstate={}"),
 }
 

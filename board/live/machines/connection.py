@@ -58,6 +58,7 @@ class Connection:
 
     async def run(self, take_frame: Callable[[object], Awaitable[None]]) -> NoReturn:
         """Log in, and listen until the line is lost. Then BoardError or OSError says why."""
+        check_host(self._host)
         command = ["ssh", "-T", "-x", "-a", "-C", *_OPTIONS, "--", self._host, _PROGRAM]
         command += ["--stdio", "--lang", self._words.lang]
         # Detached, which keeps a jump host's prompt off the board's terminal.
@@ -145,9 +146,15 @@ class Connection:
         return BoardError(said.rpartition("\n")[2] or self._words["lineClosed"])
 
 
+def check_host(host: str) -> None:
+    if not host or host.startswith("-") or not host.isprintable() or " " in host:
+        raise BoardError(f"{host!r} is not an ssh host, such as build-box or me@example.com")
+
+
 def is_shared(host: str) -> bool:
     """Whether the user's ssh has a master connection to it, so that no new login is needed."""
-    with suppress(OSError, programs.TimedOutError):
+    with suppress(BoardError, OSError, programs.TimedOutError):
+        check_host(host)
         return programs.run(["ssh", "-Ocheck", "--", host], 5, detached=True).returncode == 0
     return False
 

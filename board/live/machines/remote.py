@@ -39,8 +39,6 @@ class Remote:
     def __init__(
         self, paths: Paths, host: str, lang: str, project: str | None, *, own_ids: bool = False
     ) -> None:
-        if not host or host.startswith("-") or not host.isprintable() or " " in host:
-            raise BoardError(f"{host!r} is not an ssh host, such as build-box or me@example.com")
         self.host = host
         self.is_connected = False
         self._paths = paths

@@ -2,15 +2,17 @@
 
 import json
 import shutil
+import time
 import tomllib
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from agent_board.board.core.errors import BoardError
-from agent_board.board.core.times import DAY
+from agent_board.board.core.times import DAY, local_date
 from agent_board.board.editing.tidy import tidy
 from agent_board.board.language import Words
 from agent_board.board.listing import listing_of
@@ -18,11 +20,13 @@ from agent_board.board.reader import Reading
 from agent_board.board.store.inbox import put_question
 from agent_board.board.store.marks import change_marks
 from agent_board.board.store.settings import read_settings
+from agent_board.board.store.sidecars import read_sessions
 from agent_board.board.views.text import TextBoard
 from agent_board.hooks.agents.shared.catching_up import observe
 from agent_board.hooks.recording.recorder import record
 from agent_board.setup_cmds.editing.json_text import JsonText
 from agent_board.setup_cmds.editing.toml_text import TomlText
+from tests.support.board.live import write_settings
 from tests.support.drive import titles
 from tests.support.faults.mutations import fresh_home, mutated_bytes, mutated_json
 
@@ -145,3 +149,16 @@ def test_damaged_toml_is_refused_or_given_back_byte_for_byte(content):
             assert document.get(("servers", "ours")) == {"command": "x"}
             document.delete(("servers", "ours"))
             assert document.text == text
+
+
+def test_a_typo_in_another_setting_lets_no_ignored_folder_in(home):
+    write_settings(home, 'ignore = ["/app"]\nlanguage = "en"')
+    work(home, "private", 0, "doing")
+    assert read_sessions(home.paths)[0] == []
+
+
+def test_a_journal_line_may_have_no_break_spaces(home):
+    line = f"- {local_date(time.time())} 00:00 · app · Login · Ship".replace(" ", "\xa0")
+    home.write_progress("")
+    Path(home.paths.month_file("journal", line[2:12])).write_text(line)
+    assert home.board()["doneToday"] == ["app · Login: Ship"]

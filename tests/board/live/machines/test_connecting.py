@@ -13,7 +13,7 @@ import pytest
 from agent_board.board.live.machines import logins, remote
 from agent_board.board.live.state import empty_state
 from tests.support.board.far import HELLO, write_script
-from tests.support.board.live import Recorded, board_on, until
+from tests.support.board.live import Recorded, board_on, titles, until, write_settings
 from tests.support.sandbox import PROGRAM
 
 OLD_RELEASE = "echo \"usage: agent-board\nagent-board: unknown argument '--stdio'\" >&2; exit 1"
@@ -169,3 +169,13 @@ def test_commands_wait_their_turn_unless_ssh_shares_a_connection(home, far):
     assert far.logins == 0
     write_script(far.home.path.parent / "bin/ssh", '[ "$1" = -Ocheck ]')
     assert not any(waits())
+
+
+@pytest.mark.anyio
+async def test_a_malformed_host_in_the_settings_costs_only_a_notice(home, far):
+    write_settings(home, 'remotes = ["build box", "-V"]\ndesktop_alerts = false')
+    Recorded(home, "Near work")
+    async with board_on(home) as board:
+        await until(lambda: "".join(board.state["notices"]).count("is not an ssh host") == 2)
+        assert titles(board, "working") == ["Near work"]
+    assert far.logins == 0
