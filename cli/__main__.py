@@ -1,5 +1,5 @@
 import sys
 
-from agent_board.cli.main import main
+from agent_board.cli.main import launch
 
-sys.exit(main())
+sys.exit(launch())

@@ -5,7 +5,7 @@ import sys
 
 from agent_board.board.core.errors import BoardError, reason_of
 from agent_board.board.store.settings import locate
-from agent_board.hooks import entry
+from agent_board.hooks import handling
 from agent_board.hooks.agents.shared.call import Call, is_disabled, option
 from agent_board.hooks.watching import start_from_command
 
@@ -30,14 +30,14 @@ def run_hook_mode(argv: list[str]) -> int:
 
 def _record(call: Call, argv: list[str]) -> int:
     if "--codex-report" not in argv:
-        return entry.run_hook(call)
-    payload = entry.read_payload()
-    if not entry.is_explicit_report(call, payload):
-        return entry.run_hook(call, payload)
+        return handling.run_hook(call)
+    payload = handling.read_payload()
+    if not handling.is_explicit_report(call, payload):
+        return handling.run_hook(call, payload)
     for word in argv:
         if word.startswith("--") and word.partition("=")[0] not in _REPORT_FLAGS:
             raise BoardError(
                 f"unknown argument {word!r}; a report takes {', '.join(_REPORT_FLAGS[1:])}"
             )
-    entry.record_explicit_report(call, payload)
+    handling.record_explicit_report(call, payload)
     return 0

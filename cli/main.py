@@ -1,14 +1,24 @@
 """The `agent-board` command: dispatch, and the one place where errors become exit codes."""
 
+import gc
 import os
 import sys
 
 from agent_board.board.core.errors import BoardError, reason_of
+from agent_board.board.starting import start_quickly
 
 HOOK_MODES = ("--codex-event", "--codex-report", "--agent-status")
 _MAX_MESSAGE = 4000
 _INTERRUPTED = 130
 _CLOSED_PIPE = 141
+
+
+def launch() -> int:
+    """`main`, as the whole of a process."""
+    start_quickly()
+    status = main()
+    gc.freeze()  # Or the interpreter would search all that was imported for garbage as it exits.
+    return status
 
 
 def main() -> int:

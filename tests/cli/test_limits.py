@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from agent_board.hooks.entry import MAX_PAYLOAD
+from agent_board.hooks.handling import MAX_PAYLOAD
 from tests.support.drive import titles
 from tests.support.installed import Installed
 from tests.support.sandbox import PROGRAM

@@ -36,7 +36,7 @@ BAD_INPUT = {
 # One process for all of a session's hooks: they race harder with no start-up between them.
 MANY_HOOKS = """
 import json, os, sys
-from agent_board.hooks.entry import Call, Paths, run_hook
+from agent_board.hooks.handling import Call, Paths, run_hook
 
 for args, payload in json.load(sys.stdin):
     run_hook(Call(Paths(*sys.argv[1:]), args, os.getppid()), payload)
@@ -127,7 +127,7 @@ def test_an_ordinary_tool_call_leaves_the_progress_file_alone_and_imports_nothin
 
     script = (
         f"import sys; sys.path += {sys.path}\n"
-        "from agent_board.hooks.entry import Call, Paths, run_hook\n"
+        "from agent_board.hooks.handling import Call, Paths, run_hook\n"
         "run_hook(Call(Paths(*sys.argv[1:]), ['--codex-event'], 1)); print(*sys.modules)"
     )
     folders = (home.paths.data, home.paths.config, home.paths.progress)

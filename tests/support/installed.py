@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 from agent_board.hooks.agents.shared.call import Call
-from agent_board.hooks.entry import run_hook
+from agent_board.hooks.handling import run_hook
 from agent_board.setup_cmds.parts.launcher import hook_arguments
 
 DATA = Path(__file__).parents[1] / "data"

@@ -7,7 +7,6 @@ import os
 from agent_board.board.core.parsing import parse_json
 from agent_board.board.core.sessions import DIALOGS
 from agent_board.board.system.files import read_bytes
-from agent_board.hooks.agents.claude.dialogs import request_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,6 +61,7 @@ def observe(session: Session) -> Sighting:
         return {}
     sighting = {"status": "waiting", "at": at}
     if not session["requests"] and status["waitingFor"] in _DIALOG_WAITS[:2]:
+        from agent_board.hooks.agents.claude.dialogs import request_for
         from agent_board.hooks.agents.shared.turns import current_turn, open_calls
 
         for call in open_calls(list(current_turn(session)))[:1]:

@@ -167,7 +167,7 @@ def test_an_ordinary_tool_call_starts_one_hook_that_imports_nothing_slow(home, a
     )
     script = (
         f"import sys; sys.path += {sys.path}\n"
-        "from agent_board.hooks.entry import Call, Paths, run_hook\n"
+        "from agent_board.hooks.handling import Call, Paths, run_hook\n"
         "run_hook(Call(Paths(*sys.argv[1:4]), sys.argv[4:], 1)); print(*sys.modules)"
     )
     folders = (home.paths.data, home.paths.config, home.paths.progress)

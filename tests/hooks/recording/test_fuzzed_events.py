@@ -17,7 +17,7 @@ from agent_board.board.store.progress_file import read_progress
 from agent_board.board.store.sidecars import read_sessions
 from agent_board.hooks.agents.shared.call import Call
 from agent_board.hooks.agents.shared.catching_up import observe
-from agent_board.hooks.entry import run_hook
+from agent_board.hooks.handling import run_hook
 from agent_board.hooks.recording.recorder import record
 from tests.support.drive import MODES, board_after, board_at
 from tests.support.faults.mutations import TEXTS, fresh_home, mutated_json
