@@ -155,7 +155,7 @@ def look_around(snapshot: Snapshot, observe: Observer | None = None) -> Group:
     for session in filter(may_be_open, snapshot.sessions):
         group.evidence[name_of(session)] = evidence_about(session, observe)
     folders = {item["workspace"] for item in snapshot.items}
-    markers = [entry.marker for entry in snapshot.progress.entries]
+    markers = [entry.marker for entry in snapshot.entries]
     folders.update(block_folder(marker) for marker in markers if marker and "dir" in marker)
     group.repositories = {name: repository_of(name) for name in folders if os.path.isabs(name)}
     return group

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 class Snapshot:
     def __init__(self, progress: Progress) -> None:
         self.progress = progress
+        self.entries = progress.entries  # those of which the board is made
         self.ticked_on: dict[Entry, str] = {}  # the day on which an editor finished each
         self.sessions: list[Session] = []
         self.items: list[Item] = []

@@ -21,7 +21,7 @@ from agent_board.board.store.progress_file import (
     board_lock,
     must_be_writable,
 )
-from agent_board.board.store.sidecars import Sidecar, read_sidecar
+from agent_board.board.store.sidecars import Sidecar
 from agent_board.board.store.task_changes import finish, read_changes, remember
 
 TYPE_CHECKING = False
@@ -32,22 +32,15 @@ if TYPE_CHECKING:
     from agent_board.board.markdown.progress import Progress
     from agent_board.board.reader import Observer
     from agent_board.board.store.progress_file import Preparation
-    from agent_board.board.store.records import RecordReader
     from agent_board.board.system.paths import Paths
 
 # By these a block is its sidecar's, whose next task with that number would be written over it.
 _OWNERSHIP = ("task=", "title=", "own=", "marks=", "sum=", "restored=")
 
 
-def archive(
-    paths: Paths,
-    row_key: str,
-    now: float,
-    observe: Observer | None = None,
-    read: RecordReader = read_sidecar,
-) -> TaskChange:
+def archive(paths: Paths, row_key: str, now: float, observe: Observer | None = None) -> TaskChange:
     """Archive one finished, stopped or idle task now."""
-    row, key, above, session = archive_row(paths, row_key, now, observe, read)
+    row, key, above, session = archive_row(paths, row_key, now, observe)
     change = changes.new_change("archive", row.title)
     change["filed"], change["above"] = key, above
     if session:

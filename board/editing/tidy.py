@@ -6,6 +6,8 @@ at any point the next tidy finishes the job.
 
 from __future__ import annotations
 
+from functools import partial
+
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import current_task, name_of, project_of, title_of
 from agent_board.board.core.times import DAY, local_date
@@ -34,11 +36,12 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from agent_board.board.core.shapes import Session, SessionTask
+    from agent_board.board.markdown.entries import Entry
     from agent_board.board.markdown.progress import Progress
     from agent_board.board.model.rows import Row
     from agent_board.board.reader import Observer
+    from agent_board.board.snapshot import Snapshot
     from agent_board.board.store.progress_file import Preparation
-    from agent_board.board.store.records import RecordReader
     from agent_board.board.system.paths import Paths
 
 _ABANDONED = 30 * DAY
@@ -63,17 +66,38 @@ def tidy(
             return now - session["updated"] > _ABANDONED
         return is_old(row, now) and (hand_kept or bool(row.agent))
 
-    return _Sweep(paths, now, is_wanted, observe, read_sidecar).run(timeout)
+    sweep = _Sweep(paths, now, is_wanted, observe, partial(read_snapshot, paths, now))
+    archived = sweep.run(timeout)
+    sweep.delete_spent_files()
+    return archived
 
 
 def archive_row(
-    paths: Paths, row_key: str, now: float, observe: Observer | None, read: RecordReader
+    paths: Paths, row_key: str, now: float, observe: Observer | None
 ) -> tuple[Row, str, str, Session | None]:
     """Returns the row, its key in the archive, the title that followed it and its old sidecar."""
+    read = partial(_read_around, paths, row_key, now)
     sweep = _Sweep(paths, now, lambda row: row.key == row_key, observe, read)
     if not sweep.run(COMMAND_TIMEOUT):
         raise BoardError("that task is gone, or is not finished, stopped or idle")
     return sweep.last_filed()
+
+
+def _read_around(paths: Paths, row_key: str, now: float, progress: Progress) -> Snapshot:
+    """With only what has a say in that row: its session, its twins and blocks that resume one."""
+    name = row_key.partition("/")[0].partition("#")[0]
+    own = f"/{name}.json"
+
+    def has_a_say(entry: Entry) -> bool:
+        if entry.key:
+            return entry.key.startswith(f"{name}#")
+        return entry.title in row_key or "resume" in (entry.marker or ())
+
+    snapshot = read_snapshot(
+        paths, now, progress, lambda path: read_sidecar(path) if path.endswith(own) else None
+    )
+    snapshot.entries = list(filter(has_a_say, progress.entries))
+    return snapshot
 
 
 class _Sweep:
@@ -83,7 +107,7 @@ class _Sweep:
         now: float,
         is_wanted: Callable[[Row], bool],
         observe: Observer | None,
-        read: RecordReader,
+        read: Callable[[Progress], Snapshot],
     ) -> None:
         self._observe = observe
         self._read = read
@@ -102,11 +126,13 @@ class _Sweep:
             self._filing.finish()
             append_journal(self._paths, _missing_journal_lines(self._archived), again=True)
         self._trim_sidecars()
-        delete_spent_files(self._paths, self._snapshot, self._group, self._board)
         return len(self._archived)
 
+    def delete_spent_files(self) -> None:
+        delete_spent_files(self._paths, self._snapshot, self._group, self._board)
+
     def _archive(self, progress: Progress) -> Preparation:
-        self._snapshot = read_snapshot(self._paths, self._now, progress, self._read)
+        self._snapshot = self._read(progress)
         self._group = look_around(self._snapshot, self._observe)
         self._board = Board(
             self._snapshot, self._snapshot.inbox, self._group, Words("en"), self._now

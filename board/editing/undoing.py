@@ -13,7 +13,6 @@ from agent_board.board.editing.tidy import archive_row
 from agent_board.board.model.entry_rows import entry_keys
 from agent_board.board.store.archive import NotFiledError
 from agent_board.board.store.progress_file import board_lock, read_progress
-from agent_board.board.store.sidecars import read_sidecar
 from agent_board.board.store.task_changes import finish, forget, read_changes
 
 TYPE_CHECKING = False
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
     from agent_board.board.markdown.entries import Entry
     from agent_board.board.markdown.progress import Progress
     from agent_board.board.reader import Observer
-    from agent_board.board.store.records import RecordReader
     from agent_board.board.system.paths import Paths
 
 
@@ -31,13 +29,7 @@ class _OvertakenError(BoardError):
         super().__init__("that task has changed since, so nothing was undone")
 
 
-def undo(
-    paths: Paths,
-    change_id: str,
-    now: float,
-    observe: Observer | None = None,
-    read: RecordReader = read_sidecar,
-) -> TaskChange:
+def undo(paths: Paths, change_id: str, now: float, observe: Observer | None = None) -> TaskChange:
     """Undo that change, or without an id the latest. One that cannot be is not offered again."""
     changes.settle_last(paths)
     found = [each for each in read_changes(paths) if change_id in ("", each["id"])]
@@ -48,7 +40,7 @@ def undo(
         if "filed" in change:
             restore(paths, change["filed"], now, change)
         elif "origin" in change:
-            _file_again(paths, change, now, observe, read)
+            _file_again(paths, change, now, observe)
         else:
             _revert(paths, change)
     except (_OvertakenError, NotFiledError):
@@ -76,9 +68,7 @@ def _revert(paths: Paths, change: TaskChange) -> None:
         finish(paths, changes.edit_task(paths, apply))
 
 
-def _file_again(
-    paths: Paths, change: TaskChange, now: float, observe: Observer | None, read: RecordReader
-) -> None:
+def _file_again(paths: Paths, change: TaskChange, now: float, observe: Observer | None) -> None:
     if not (key := change.get("row")):
         progress = read_progress(paths)
         entry = _find(progress, change["after"])
@@ -89,7 +79,7 @@ def _file_again(
     if change["origin"] == "removed":
         remove(paths, by_key(key), now, change)
     else:
-        archive_row(paths, key, now, observe, read)
+        archive_row(paths, key, now, observe)
         with board_lock(paths):
             forget(paths, change["id"])
 

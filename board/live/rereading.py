@@ -93,7 +93,7 @@ class Rereader:
             progress, self.error = self._progress(_version(paths.progress)), None
         except (BoardError, OSError) as error:
             progress, self.error = Progress(""), error  # Sessions have their sidecars.
-        snapshot = read_snapshot(paths, now, progress, self.read_sidecar)
+        snapshot = read_snapshot(paths, now, progress, self._record)
         self.sessions, group = snapshot.sessions, look_around(snapshot, self._observe)
         self._watched = [
             session
@@ -122,8 +122,7 @@ class Rereader:
         watched.sessions = self._watched
         return look_around(watched, self._observe).evidence != self._evidence
 
-    def read_sidecar(self, path: str) -> Any:
-        """Any thread may call this one."""
+    def _record(self, path: str) -> Any:
         return self._records((path, _version(path)))
 
 

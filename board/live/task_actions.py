@@ -57,8 +57,8 @@ class TaskActions(ActingBoard):
 
     @on_its_machine
     async def archive(self, key: str) -> Changed:
-        observe, read = self._services.observe, self._reader.read_sidecar
-        return await self._change(lambda now: filed.archive(self.paths, key, now, observe, read))
+        observe = self._services.observe
+        return await self._change(lambda now: filed.archive(self.paths, key, now, observe))
 
     async def restore_task(self, key: str) -> Changed:
         """By its key in `archived`."""
@@ -67,8 +67,8 @@ class TaskActions(ActingBoard):
     @on_its_machine
     async def undo(self, change_id: str) -> str:
         """Returns what was undone, in words."""
-        observe, read = self._services.observe, self._reader.read_sidecar
-        change = await self._act(lambda: undo(self.paths, change_id, time.time(), observe, read))
+        observe = self._services.observe
+        change = await self._act(lambda: undo(self.paths, change_id, time.time(), observe))
         return shown(described_undoing(change, self.words))
 
     async def _change(self, make: Callable[[float], TaskChange]) -> Changed:

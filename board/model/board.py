@@ -78,7 +78,7 @@ class Board:
             rows += session_rows(session, group.evidence.get(name_of(session), {}), words, self.now)
         by_key = {row.key: row for row in rows}
         entries = []
-        for entry in snapshot.progress.entries:
+        for entry in snapshot.entries:
             if row := by_key.get(entry.key):
                 row.entry = entry  # The sidecar wins over our lines in its block.
                 if not entry.intact:
