@@ -53,6 +53,7 @@ class ActingBoard(UpdatingBoard):
 
     async def _act(self, action: Callable[[], T]) -> T:
         """By the time that it returns, `state` shows what it did, or why it could not."""
+        self._rest()  # Its own reading follows.
         try:
             return await self._in_thread(action)
         finally:

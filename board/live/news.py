@@ -68,7 +68,8 @@ class SessionNews:
                 self.sessions[name] = row.session
                 if row.task is current_task(row.session):
                     self.news += _finished(writer, row, row.session)
-                    self.news += self._resets(writer, row, row.session)
+                    if row.cards or row.dismissed or row.resumes_at:
+                        self.news += self._resets(writer, row, row.session)
 
     def _resets(self, writer: DocumentWriter, row: Row, session: Session) -> Iterator[News]:
         """Also of a dismissed card: until the reset there was nothing else to do with it."""

@@ -40,6 +40,8 @@ if TYPE_CHECKING:
 _TICK = 2.0
 _AGEING_SHARE = 0.002  # of a core, for readings that only bring ages up to date
 _SLOWEST_AGEING = 60.0
+_REST = 3  # times as long as a reading takes
+_LONGEST_REST = 0.15
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ class UpdatingBoard:
         self._reading = threading.RLock()
         self._publishing = asyncio.Lock()
         self._statuses: list[tuple[Card, ReplyStatus]] = []
-        self._aged_at = 0.0
+        self._aged_at = self._rested_at = self._reading_cost = 0.0
         self._jobs: list[asyncio.Task[None]] = []
         self._touched = asyncio.Event()
         self._superseded = asyncio.Event()
@@ -119,6 +121,8 @@ class UpdatingBoard:
 
     async def refresh(self, *, only_if_outdated: bool = False) -> None:
         async with self._publishing:
+            if not only_if_outdated:
+                self._touched.clear()
             self._local = await asyncio.to_thread(self._read_local, only_if_outdated)
             self._publish()
 
@@ -138,8 +142,16 @@ class UpdatingBoard:
             except TimeoutError:
                 await self.refresh(only_if_outdated=True)
             else:
-                self._touched.clear()
-                await self.refresh()
+                async with self._publishing:  # A reading that is under way may see the change.
+                    pause = self._rested_at - time.monotonic()
+                if pause > 0:
+                    await asyncio.sleep(pause)
+                elif self._touched.is_set():
+                    await self.refresh()
+
+    def _rest(self) -> None:
+        """Let changes to files pile up for a moment, so that an action seldom waits its turn."""
+        self._rested_at = time.monotonic() + min(_REST * self._reading_cost, _LONGEST_REST)
 
     def _read_local(self, only_if_outdated: bool) -> LiveState:
         with self._reading:
@@ -152,8 +164,9 @@ class UpdatingBoard:
                 self._aged_at, self._shown = 0, None
                 home = os.path.expanduser("~")
                 return empty_state(error_document(reason_of(error), self.words, home)["error"])
-            pause = (time.thread_time() - began) / _AGEING_SHARE
-            self._aged_at = time.time() + min(pause, _SLOWEST_AGEING)
+            self._reading_cost = time.thread_time() - began
+            self._aged_at = time.time() + min(self._reading_cost / _AGEING_SHARE, _SLOWEST_AGEING)
+            self._rest()
             return state
 
     def _is_outdated(self) -> bool:
