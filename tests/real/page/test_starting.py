@@ -72,6 +72,17 @@ def test_a_tab_tells_nothing_to_a_stranger_who_takes_the_port(server, page):
     assert {name for message in heard for name in json.loads(message)} == {"challenge"}
 
 
+def test_no_script_can_read_the_key_not_even_one_that_an_earlier_release_kept(server, visit):
+    page = visit(server.address, ready="text=has no key for this board")
+    page.evaluate("key => localStorage.setItem('key', key)", server.key)
+    for _ in range(2):
+        page.reload()
+        expect(page.get_by_text("The board is empty.")).to_be_visible()
+        assert server.key not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+    kept = "import('./common/keys.js').then(keys => keys.keptKey()).then(key => key.extractable)"
+    assert page.evaluate(kept) is False
+
+
 def test_without_the_key_the_page_says_how_to_get_in(home, server, visit):
     home.run("add", "Private task")
     page = visit(f"{server.address}#key=wrong", ready="text=has no key for this board")

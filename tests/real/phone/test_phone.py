@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from agent_board.board.core.page_links import page_link
+from agent_board.board.views.page.access import Access
 from tests.support.harness.steps import Call, Say
 from tests.support.page.looking import button, card, outcome, pane, row
 from tests.support.page.pairing import pairing
@@ -78,7 +79,8 @@ def test_it_follows_an_alert_reads_the_diff_and_allows_it_and_claude_goes_on(
         server = serve("-c", HASTY, "--serve", "--port", 0, program=sys.executable)
         with caddy(tmp_path / "caddy", port, server.port):
             first = pair(home, new_phone())
-            key, phone = first.evaluate("localStorage.getItem('key')"), first.context.new_page()
+            access, phone = Access(home.paths, server.port), first.context.new_page()
+            key = access.key_of(*access.devices.listed()).text
             first.close()
 
             claude.tui().send("Raise the price")

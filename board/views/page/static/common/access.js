@@ -1,6 +1,7 @@
 // The key: taken from the link or given at pairing, kept for this origin alone, and never sent.
 
 import { address, addressOf } from "./address.js";
+import { hex, keepKey, keptKey, sealed, sign } from "./keys.js";
 
 /** Behind the person's proxy, each device has a key of its own. */
 export const isProxied = location.protocol === "https:";
@@ -9,8 +10,8 @@ let offered = null;
 
 export const deviceId = () => localStorage.getItem("device") ?? undefined;
 
-export function keepDevice({ device, key }) {
-  localStorage.setItem("key", key);
+export async function keepDevice({ device, key }) {
+  await keepKey(await sealed(key));
   localStorage.setItem("device", device);
 }
 
@@ -28,20 +29,13 @@ export function newChallenge() {
 
 /** Our proof, if the server has proved that it holds our key. A wrong link replaces nothing. */
 export async function answer(ourChallenge, { proof, challenge }) {
-  for (const key of [offered, localStorage.getItem("key")]) {
+  for (const find of [() => offered && sealed(offered), keptKey]) {
+    const key = await find();
     if (key && proof === (await sign(key, `server ${ourChallenge}`))) {
-      localStorage.setItem("key", key);
+      // On a full disk, this tab still works.
+      if (offered || localStorage.getItem("key")) await keepKey(key).catch(console.warn);
       return sign(key, `tab ${challenge}`);
     }
   }
   return null;
 }
-
-async function sign(key, text) {
-  const bytes = (string) => new TextEncoder().encode(string);
-  const algorithm = { name: "HMAC", hash: "SHA-256" };
-  const imported = await crypto.subtle.importKey("raw", bytes(key), algorithm, false, ["sign"]);
-  return hex(new Uint8Array(await crypto.subtle.sign("HMAC", imported, bytes(text))));
-}
-
-const hex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");

@@ -79,9 +79,8 @@ export function pair(code, name) {
     socket.onmessage = ({ data }) => {
       const given = JSON.parse(data);
       if (!given.key) return reject(new Error(say("pairRefused")));
-      keepDevice(given);
-      resolve();
-      dial();
+      socket.onclose = null; // The server hangs up while the key is being stored.
+      keepDevice(given).then(resolve).then(dial, reject);
     };
   });
 }
@@ -136,8 +135,9 @@ async function shakeHands(socket, challenge, message) {
   const noKey = isProxied ? "unpaired" : "locked";
   if (!message.proof) return hangUp(noKey); // At once, since the server now hangs up too.
   socket.onmessage = null;
-  const proof = await answer(challenge, message);
+  const proof = await answer(challenge, message).catch(console.warn);
   if (socket !== line) return;
+  if (proof === undefined) return hangUp("lost"); // The browser's storage failed, and may recover.
   if (!proof) return hangUp(noKey);
   // These scripts are an earlier server's. What has been typed outlives the reload.
   if ((release ??= message.release) !== message.release) return location.reload();
