@@ -31,15 +31,18 @@ _STALLED = 15 * MINUTE
 
 
 def listing_of(
-    writer: DocumentWriter, list_row: Callable[[DocumentWriter, Row], ListedRow] | None = None
+    writer: DocumentWriter,
+    list_row: Callable[[DocumentWriter, Row], ListedRow] | None = None,
+    is_wanted: Callable[[Row], bool] | None = None,
 ) -> Listing:
     """A live view passes a `list_row` that remembers."""
     list_row = list_row or listed_row
+    shelves = {name: filter(is_wanted, writer.shelf(name)) for name in writer.board.shelves}
     return {
         "needs": [listed_card(writer, card) for card in writer.cards()],
         "shelves": {
-            name: sorted([list_row(writer, row) for row in writer.shelf(name)], key=_due_first)
-            for name in writer.board.shelves
+            name: sorted([list_row(writer, row) for row in rows], key=_due_first)
+            for name, rows in shelves.items()
         },
         "notices": list(map(writer.text, writer.board.notices)),
     }

@@ -1,15 +1,17 @@
 """What a reply does on a card for an agent's dialog."""
 
+from __future__ import annotations
+
 import time
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import labelled
-from agent_board.board.core.shapes import Delivery, Receipt
 from agent_board.board.model.lost_replies import has_gone_quiet
 from agent_board.board.model.rows import Card
 from agent_board.board.model.session_rows import SessionStatus
-from agent_board.board.replies.calls import call_of
+from agent_board.board.replies.calls import ToolCall, call_of
 from agent_board.board.replies.deliveries import Outcome, Reply, attempt, keep, with_scope
 from agent_board.board.replies.handlers import Handler
 from agent_board.board.replies.live_sessions import has_ended
@@ -19,10 +21,12 @@ from agent_board.board.replies.routes import (
     DialogAnswer,
     StaleError,
 )
-from agent_board.board.replies.showing import show_call
 from agent_board.board.replies.whole_request import WholeRequest
 from agent_board.board.store import requests
 from agent_board.board.store.sidecars import Sidecar
+
+if TYPE_CHECKING:
+    from agent_board.board.core.shapes import Delivery, Receipt
 
 
 class TerminalDialog(Handler):
@@ -89,12 +93,17 @@ class Permission(AgentDialog):
         call = call_of(dialog, self.describe)
         if not self.is_open(card):
             call.offers = []
+        return self._shown(card, dialog, call)
+
+    def _shown(self, card: Card, dialog: Dialog, call: ToolCall) -> WholeRequest:
+        from agent_board.board.replies.showing import show_call  # Listing the cards needs no diff.
+
         return show_call(card.id, dialog, call, self.words)
 
     def send(self, card: Card, reply: Reply, token: str) -> Outcome:
         dialog, answer = self._dialog(card), DialogAnswer(reply.choices == (0,), reply.text)
         call = call_of(dialog, self.describe)
-        if answer.allow and token != show_call(card.id, dialog, call, self.words).token:
+        if answer.allow and token != self._shown(card, dialog, call).token:
             return Outcome("stale", self.words["readFirst"])
         if not reply.scope:
             return self._hand_over(dialog, answer, {card: reply})

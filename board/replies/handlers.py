@@ -1,16 +1,16 @@
 """What a reply does, for each kind of card but the agents' `dialogs`."""
 
+from __future__ import annotations
+
 import os
 import time
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.sessions import name_of
-from agent_board.board.core.shapes import Delivery, Item, Mode, Receipt
-from agent_board.board.editing.choosing import by_key
-from agent_board.board.editing.hand_kept import tick
 from agent_board.board.language import Words
 from agent_board.board.model.lost_replies import message_state
 from agent_board.board.model.rows import Card
@@ -32,6 +32,9 @@ from agent_board.board.store.marks import change_marks
 from agent_board.board.store.receipts import read_receipt, settle
 from agent_board.board.store.sidecars import Sidecar
 from agent_board.board.system.paths import Paths
+
+if TYPE_CHECKING:
+    from agent_board.board.core.shapes import Delivery, Item, Mode, Receipt
 
 
 @dataclass
@@ -189,6 +192,9 @@ class HandKept(Handler):
         return True
 
     def send(self, card: Card, reply: Reply, token: str) -> Outcome:
+        from agent_board.board.editing.choosing import by_key  # Listing the cards needs neither.
+        from agent_board.board.editing.hand_kept import tick
+
         paths, key, step = self.paths, card.row.key, card.step
         attempt(
             paths,

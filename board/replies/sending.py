@@ -1,16 +1,17 @@
 """The one path by which a reply leaves the board. It is bound to the card that the person saw."""
 
+from __future__ import annotations
+
 import os
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from typing_extensions import TypedDict
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError
-from agent_board.board.core.shapes import Evidence, Receipt, Session, Source
 from agent_board.board.language import Words
 from agent_board.board.model.board import Board, inbox_row
 from agent_board.board.model.rows import Card
@@ -35,6 +36,9 @@ from agent_board.board.store.inbox import read_inbox
 from agent_board.board.store.receipts import read_receipt
 from agent_board.board.store.settings import replies_are_on
 from agent_board.board.system.paths import Paths
+
+if TYPE_CHECKING:
+    from agent_board.board.core.shapes import Evidence, Receipt, Session, Source
 
 _TAKEN = ("sent", "delivered")
 _HANDLERS: dict[Source, type[Handler]] = {

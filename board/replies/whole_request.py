@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from hashlib import sha256
 from typing import Literal
 
 from typing_extensions import TypedDict
@@ -43,6 +42,8 @@ def whole_request(
     card_id: str, folder: str, parts: list[Part], scopes: Sequence[Scope] = (), unseen: object = ()
 ) -> WholeRequest:
     """`unseen` is whatever else an approval must not outlive."""
+    from hashlib import sha256  # It loads OpenSSL, which listing the cards does not need.
+
     token = sha256(ascii((card_id, folder, parts, scopes, unseen)).encode()).hexdigest()[:16]
     text = "\n".join(map(plain, parts))
     return WholeRequest(visible_line(folder), text, token, parts, list(scopes))

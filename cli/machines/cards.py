@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from agent_board.board.core.digest import digest
 from agent_board.board.core.errors import BoardError, reason_of
-from agent_board.board.listing import cards_in, listed_card, listing_of
+from agent_board.board.listing import cards_in, is_blocked, listed_card, listing_of
 from agent_board.board.markdown.progress import Progress
 from agent_board.board.reader import Reading
 from agent_board.board.replies.live_sessions import has_ended
@@ -43,7 +43,8 @@ class OwnCards:
         self._open = {card.id: card for card in writer.cards() + writer.board.questions}
 
     def listing(self) -> Listing:
-        return listing_of(self._writer)
+        """Of the rows, only those that `calm_line` speaks of."""
+        return listing_of(self._writer, is_wanted=is_blocked)
 
     def named(self, name: str) -> list[LiveCard]:
         found = (card for card_id, card in self._open.items() if short_id(card_id) == name)

@@ -12,11 +12,11 @@ from agent_board.hooks.agents.claude.evidence import observe
 from agent_board.hooks.agents.claude.wake_limit import held_message
 from agent_board.hooks.agents.shared.catching_up import caught_up
 from agent_board.hooks.agents.shared.transcripts import MIB, rows_with
-from agent_board.hooks.recording.event import Event, Payload
 from agent_board.hooks.recording.recorder import record
 
 if TYPE_CHECKING:
     from agent_board.board.core.shapes import Delivery, Receipt, Session
+    from agent_board.hooks.recording.event import Event, Payload
 
 _DECISION = "hook_permission_decision"
 _ROWS = (_DECISION.encode(), b'"type":"assistant"', b'"toolDenialKind"', b"[Request interrupted")
