@@ -1,4 +1,4 @@
-"""Reading the board from disk. It takes no lock and writes nothing."""
+"""Reading the board from disk. It takes no lock, and writes nothing unless it is asked to."""
 
 from __future__ import annotations
 
@@ -63,7 +63,7 @@ class Reading:
         self.writer = DocumentWriter(self.board, words, os.path.expanduser("~"), project)
 
     def note_editor_ticks(self) -> None:
-        """The one exception to writing nothing: a task's stamp is, or will be, out of date."""
+        """Writes down what was seen, if a task's stamp is out of date or is going to be."""
         progress = self._snapshot.progress
         if self._snapshot.ticked_on or any(map(is_reopened, progress.entries)):
             Sightings(self._paths).glimpse(progress)

@@ -154,7 +154,7 @@ class Sightings:
         try:
             self.save()
         except OSError:
-            pass
+            pass  # The board can be read where it cannot be written.
 
     def save(self) -> None:
         if self._seen != self._stored and not self._is_newer:

@@ -14,6 +14,7 @@ from agent_board.hooks.agents.shared.listing import (
     listed,
     under_name,
 )
+from agent_board.hooks.agents.shared.transcripts import lines_from, rows_among
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,8 +47,12 @@ def name_of(address: str, session_id: str) -> str:
     return session_title(os.path.dirname(address))
 
 
-def whole_rows(address: str) -> None:
-    return None
+def whole_rows(address: str) -> Iterator[Payload] | None:
+    from agent_board.hooks.agents.copilot import old_totals  # A listing has no need of it.
+
+    if not old_totals.began_in_old_release(first_row(address, b"data")):
+        return None
+    return old_totals.with_requests(rows_among(telling(lines_from(address, 0))))
 
 
 def telling(lines: Iterator[bytes]) -> Iterator[bytes]:

@@ -183,6 +183,33 @@ def test_an_old_codexs_repeated_and_replayed_totals_count_once(home):
     assert inputs(home, "--by", "model") == {"gpt-5": 200}
 
 
+def test_an_old_copilots_totals_count_once_whether_or_not_they_run_on(home):
+    def used(requests):
+        return {"inputTokens": 150_001 * requests, "outputTokens": 10, "cacheReadTokens": requests}
+
+    def exits(requests, **fields):
+        metrics = {"claude-sonnet-4.5": {"requests": {"count": requests}, "usage": used(requests)}}
+        return "session.shutdown", {"modelMetrics": metrics, **fields}
+
+    events = [
+        ("session.start", {"copilotVersion": "1.0.60", "context": {"cwd": "/p"}}),
+        *(exits(2), exits(3), ("session.shutdown", {"modelMetrics": 7})),
+        exits(5, eventsFileSizeBytes=1),  # A later release, which made two more
+        ("session.usage_record", {"usage": {"model": "claude-sonnet-4.5", **used(1)}}),
+        *(exits(6, eventsFileSizeBytes=2), exits(6, eventsFileSizeBytes=3)),
+    ]
+    rows = [{"type": kind, "data": data, "id": f"{n}"} for n, (kind, data) in enumerate(events)]
+    (path := home.path / ".copilot/session-state/old/events.jsonl").parent.mkdir(parents=True)
+    path.write_bytes(lines_of(dated(rows, MARCH)))
+    totals = usage(home)["totals"]
+    assert [totals[f"{kind}Tokens"] for kind in ("input", "output", "cacheRead")] == [
+        1_200_000,
+        30,
+        8,
+    ]
+    assert totals["cost"] == pytest.approx(3.6, abs=0.01)  # None is priced as a long context.
+
+
 def test_an_old_geminis_session_is_one_object(home):
     (chats := home.path / ".gemini/tmp/abc/chats").mkdir(parents=True)
     said = {"id": "1", "type": "gemini", "content": "Hi", "model": "gemini-2.5-pro"}
