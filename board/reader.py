@@ -16,7 +16,7 @@ from agent_board.board.model.entry_rows import entry_rows
 from agent_board.board.snapshot import Group, Snapshot, block_folder
 from agent_board.board.store.hook_log import hook_trouble
 from agent_board.board.store.inbox import read_inbox
-from agent_board.board.store.items import read_items
+from agent_board.board.store.items import read_items, run_lock
 from agent_board.board.store.journal import hand_kept_names, month_files, read_journal
 from agent_board.board.store.marks import read_marks
 from agent_board.board.store.progress_file import Sightings, conflict_copies, read_progress
@@ -154,6 +154,11 @@ def look_around(snapshot: Snapshot, observe: Observer | None = None) -> Group:
     group = Group()
     for session in filter(may_be_open, snapshot.sessions):
         group.evidence[name_of(session)] = evidence_about(session, observe)
+    for item in snapshot.items:
+        if item["state"] in ("active", "paused"):
+            from agent_board.board.system.locks import is_leased
+
+            group.runs[item["key"]] = is_leased(run_lock(item["database"], item["id"]))
     folders = {item["workspace"] for item in snapshot.items}
     markers = [entry.marker for entry in snapshot.entries]
     folders.update(block_folder(marker) for marker in markers if marker and "dir" in marker)

@@ -33,6 +33,8 @@ class Group:
     def __init__(self) -> None:
         self.evidence: dict[str, Evidence] = {}  # by session name
         self.repositories: dict[str, tuple[str, str]] = {}  # project and branch, by folder
+        # By an item's key: True while a Callee run works on it, False once that run was killed.
+        self.runs: dict[str, bool | None] = {}
 
 
 def block_folder(marker: dict[str, str] | None) -> str:

@@ -6,6 +6,7 @@ import traceback
 from importlib.metadata import Distribution, distribution
 from typing import TYPE_CHECKING
 
+from agent_board.board.store.settings import lifecycle_is_on
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.signals import die_on_ctrl_c
 from agent_board.cli import board_tools, lifecycle_tools
@@ -33,7 +34,9 @@ def serve(paths: Paths, agent: str | None, lang: str | None) -> None:
     sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]
     from agent_board.cli.mcp.protocol import Connection
 
-    tools = [*board_tools.TOOLS, *lifecycle_tools.TOOLS]
+    tools = [*board_tools.TOOLS]
+    if lifecycle_is_on(paths.settings):
+        tools += lifecycle_tools.TOOLS
     package = distribution("agent-board")
     calls = _Calls(paths, agent, lang, tools, package)
     die_on_ctrl_c()  # The input is read in a thread, which KeyboardInterrupt would wait for.

@@ -21,7 +21,7 @@ _OPENINGS = ("$", "/", "approve", "refine")
 def on_prompt(paths: Paths, session: Session, prompt: str) -> str:
     """The context for a prompt that the person typed; nearly always none."""
     prompt = prompt.strip()
-    if not prompt[:7].lower().startswith(_OPENINGS):
+    if not prompt[:7].lower().startswith(_OPENINGS) or not _is_on(paths):
         return ""
     first, *words = prompt.split(None, 2)
     if first.lower() == "approve" and len(words) == 1:
@@ -29,7 +29,7 @@ def on_prompt(paths: Paths, session: Session, prompt: str) -> str:
     if first.lower() == "refine" and len(words) == 2:
         return _answer(paths, session, words[0].rstrip(":,"), False, words[1])
     skill = _SKILLS.get(first[1:]) if first[0] in "$/" else None
-    if not skill:
+    if not skill or not _is_ours(paths, session, skill):
         return ""
     parts = []
     identity = identity_of(session["agent"])
@@ -43,7 +43,21 @@ def on_prompt(paths: Paths, session: Session, prompt: str) -> str:
 
 def on_resume(paths: Paths, session: Session) -> str:
     """The context for a resumed or compacted session that was driving an item."""
-    return _context([], [item for item in _open_items(paths) if _drives(session, item)])
+    driven = [item for item in _open_items(paths) if _drives(session, item)]
+    return _context([], driven) if driven and _is_on(paths) else ""
+
+
+def _is_on(paths: Paths) -> bool:
+    from agent_board.board.store.settings import lifecycle_is_on
+
+    return lifecycle_is_on(paths.settings)
+
+
+def _is_ours(paths: Paths, session: Session, skill: str) -> bool:
+    """Prism's plugin has the `prism-callee` names too; they are ours only where setup put them."""
+    from agent_board.board.store.installs import has_skill
+
+    return skill.startswith("agent-board") or has_skill(paths, session["agent"], skill)
 
 
 def _answer(paths: Paths, session: Session, item_id: str, approve: bool, reason: str) -> str:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -75,10 +74,9 @@ class Beads:
         # What it prints is dropped: that advice tells agents to push.
         self.run("prime")
 
-    def lock(self, name: str = "engine", seconds: float = LOCK_SECONDS) -> Lock:
+    def lock(self) -> Lock:
         """It lies in the Beads folder, so that all worktrees and all boards share it."""
-        safe = re.sub(r"[^\w.-]", "-", name)
-        return Lock(f"{self.location.path}/agent-board-{safe}.lock", seconds)
+        return Lock(f"{self.location.path}/agent-board-engine.lock", LOCK_SECONDS)
 
     def read(self) -> Tracker:
         # Without `--limit 0`, bd cuts a list off and says nothing.

@@ -110,6 +110,15 @@ class Engine:
             )
             return _continue(workspace, poster, run)
 
+    def pass_over(self, batch: str, position: Position) -> Report:
+        """Give a batch's current Epic its row in the ledger, change nothing else, and go on."""
+        with self._open_workspace() as (workspace, poster):
+            workspace.memory.batches[_find_run(workspace, batch)].record(
+                workspace.tracker, position
+            )
+            workspace.save()
+            return _continue(workspace, poster, batch)
+
     def open_gate(self, item_id: str) -> Gate:
         """The approval request as it stands now, ready to be answered."""
         with self._open_workspace() as (workspace, poster):

@@ -17,6 +17,7 @@ from agent_board.board.system.paths import Paths
 from agent_board.board.system.programs import output_of
 from agent_board.hooks.adoption import first_prompts, missing_sessions, untied_processes
 from agent_board.hooks.agents.shared.catching_up import observe
+from agent_board.setup_cmds import prism_names
 from agent_board.setup_cmds.alerts import examine_alerts
 from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.ownership import ownership_problems
@@ -100,6 +101,8 @@ def _agent_report(planner: Planner, last_event: float | None) -> dict[str, Any]:
 
 def _problems_and_notes(draft: Draft, planner: Planner) -> tuple[list[Problem], list[str]]:
     """An agent is in order when setup would change nothing and have nothing to add."""
+    if reason := planner.why_obsolete():
+        return [Problem("out_of_date", reason, planner.command())], []
     try:
         outcome = install(draft, planner)
     except BoardError as error:
@@ -107,7 +110,12 @@ def _problems_and_notes(draft: Draft, planner: Planner) -> tuple[list[Problem], 
         return [Problem("unreadable", f"{error}.", mend)], []
     if outcome.changed:
         text = f"Our entries are missing or out of date in {', '.join(map(str, outcome.changed))}."
-        return [Problem("out_of_date", text, planner.command()), *outcome.problems], outcome.notes
+        stale = Problem("out_of_date", text, planner.command())
+        causes = [
+            *planner.explain_changes(),
+            *prism_names.shadowing(draft, planner, outcome.changed),
+        ]
+        return [*(causes or [stale]), *outcome.problems], outcome.notes
     problems, notes = planner.check()
     return outcome.problems + problems, outcome.notes + notes
 

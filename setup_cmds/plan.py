@@ -12,11 +12,13 @@ from agent_board.board.store.installs import count_hooks, cut_off, removal_file
 from agent_board.board.store.records import record_bytes
 from agent_board.board.store.sidecars import read_sessions
 from agent_board.board.system.paths import Paths
+from agent_board.setup_cmds import prism_names
+from agent_board.setup_cmds.agents.callee import Callee
 from agent_board.setup_cmds.editing.draft import Draft, FileChange, Problem
 from agent_board.setup_cmds.editing.install_record import Install, InstallRecord
 from agent_board.setup_cmds.parts.launcher import has_our_entries, launcher_values, render_launcher
 from agent_board.setup_cmds.parts.pieces import Piece
-from agent_board.setup_cmds.planner import Planner, planners
+from agent_board.setup_cmds.planner import Planner, planners, recorded_planners
 
 
 @dataclass(frozen=True)
@@ -43,14 +45,17 @@ def choose(names: Sequence[str], paths: Paths, *, recorded: bool) -> list[Planne
         if name not in known:
             raise BoardError(f"unknown agent {name!r}; setup knows {', '.join(known)}")
     if names:
-        return [known[name](paths, os.environ) for name in dict.fromkeys(names)]
+        return [known[name].here(paths) for name in dict.fromkeys(names)]
     record = Draft(paths).record
-    installs = [each for each in record.installs if recorded and each.agent in known]
     found = [planner for kind in known.values() if (planner := kind(paths, os.environ)).is_found()]
-    return [
-        *(known[install.agent](paths, install.env) for install in installs),
-        *(planner for planner in found if find_install(record, planner) not in installs),
-    ]
+    if not recorded:
+        return found
+    new = [planner for planner in found if not find_install(record, planner)]
+    return [*recorded_planners(record, paths), *new]
+
+
+def obsolete(record: InstallRecord, paths: Paths) -> list[Planner]:
+    return [planner for planner in recorded_planners(record, paths) if planner.why_obsolete()]
 
 
 def find_install(record: InstallRecord, planner: Planner) -> Install | None:
@@ -65,7 +70,11 @@ def plan_setup(chosen: Sequence[Planner], paths: Paths, settings: dict[str, str]
         draft.write(paths.launcher, render_launcher(launcher_values(paths)), executable=True)
     with draft.toml(paths.settings) as document:
         document.update((), settings)
-    outcomes = [install(draft, planner) for planner in chosen]
+    outcomes = _remove_obsolete(draft, paths)
+    # Tools first: whether Callee is set up decides what the agents get.
+    results = {each: install(draft, each) for each in sorted(chosen, key=lambda p: p.is_agent)}
+    outcomes += [results[planner] for planner in chosen]
+    _follow_callee(draft, paths, outcomes)
     _note_cut_off(draft, paths, connected=chosen)
     spare_folders = _close_record(draft, paths)
     # The record goes first, so that a setup cut short can still be removed.
@@ -77,6 +86,8 @@ def plan_setup(chosen: Sequence[Planner], paths: Paths, settings: dict[str, str]
 def plan_removal(chosen: Sequence[Planner], paths: Paths) -> Plan:
     draft = Draft(paths)
     outcomes = [_remove(draft, planner) for planner in chosen]
+    outcomes += _remove_obsolete(draft, paths)
+    _follow_callee(draft, paths, outcomes)
     others_need_it = any(each.uses_launcher for each in draft.record.installs)
     if not others_need_it and any(planner.is_agent for planner in chosen):
         draft.write(paths.launcher, None, executable=True)
@@ -88,7 +99,7 @@ def plan_removal(chosen: Sequence[Planner], paths: Paths) -> Plan:
 def install(draft: Draft, planner: Planner) -> AgentResult:
     earlier = _begin(draft, planner)
     planner.version = planner.find_version() or (earlier.version if earlier else None)
-    for piece in planner.pieces():
+    for piece in [*prism_names.wanted(draft, planner), *planner.pieces()]:
         piece.install(draft)
     draft.problems += planner.problems(draft)
     current = Install(
@@ -112,7 +123,7 @@ def _remove(draft: Draft, planner: Planner) -> AgentResult:
     if earlier:
         # Naming the default folder in a variable can move an agent's other files.
         planner.env = earlier.env
-    for piece in planner.pieces():
+    for piece in [*planner.prism_names(), *planner.pieces()]:
         if draft.is_shared(piece.path):
             draft.notes.append(f"Left our entries in {piece.path}, which another setup shares.")
         elif earlier:
@@ -122,6 +133,31 @@ def _remove(draft: Draft, planner: Planner) -> AgentResult:
     files = draft.used.union(earlier.files if earlier else ())
     _disown(draft, files)
     return _outcome(draft, planner, files)
+
+
+def _remove_obsolete(draft: Draft, paths: Paths) -> list[AgentResult]:
+    outcomes = [_remove(draft, planner) for planner in obsolete(draft.record, paths)]
+    for outcome in outcomes:
+        outcome.notes.insert(0, outcome.planner.why_obsolete())
+    return outcomes
+
+
+def _follow_callee(draft: Draft, paths: Paths, outcomes: list[AgentResult]) -> None:
+    """After a change to Callee, bring each connected agent's `prism-callee` names into line."""
+    callee = [each for each in outcomes if isinstance(each.planner, Callee)]
+    if not callee:
+        return
+    draft.notes = callee[-1].notes
+    draft.notes += prism_names.explanation(draft, paths)
+    for planner in recorded_planners(draft.record, paths):
+        recorded = find_install(draft.record, planner)
+        if recorded and planner.is_agent:
+            names, draft.used = prism_names.files_of(planner), set()
+            for piece in prism_names.wanted(draft, planner):
+                piece.install(draft)
+            unwanted = names.intersection(recorded.files) - draft.used
+            recorded.files = sorted(set(recorded.files) - unwanted | draft.used)
+            _disown(draft, unwanted)
 
 
 def _remove_unrecorded(draft: Draft, piece: Piece) -> None:

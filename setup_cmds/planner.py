@@ -8,11 +8,13 @@ import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Self
 
+from agent_board.board.store.settings import lifecycle_is_on
 from agent_board.board.system.paths import Paths
 from agent_board.setup_cmds.editing.draft import Draft, Problem
-from agent_board.setup_cmds.parts.pieces import Piece
+from agent_board.setup_cmds.editing.install_record import Install, InstallRecord
+from agent_board.setup_cmds.parts.pieces import BOARD_TOOLS, TOOLS, OwnedFiles, Piece, skill
 
 # The code of the one problem that `--trust`, or a yes at the terminal, mends.
 UNTRUSTED = "untrusted"
@@ -32,6 +34,10 @@ class Planner(ABC):
     needs_trust: ClassVar[bool] = False
     # Said after its files have changed.
     after_change: ClassVar[str] = ""
+    # Within its folder: the files that list its plugins as NAME@MARKETPLACE, and patterns for the
+    # folders that hold one folder a plugin.
+    plugin_lists: ClassVar[tuple[str, ...]] = ()
+    plugin_folders: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, paths: Paths, env: Mapping[str, str]) -> None:
         self.paths = paths
@@ -44,10 +50,37 @@ class Planner(ABC):
         self.trust = False
         self.version: str | None = None
 
+    @classmethod
+    def here(cls, paths: Paths) -> Self:
+        """The one that this shell selects."""
+        return cls(paths, os.environ)
+
+    @classmethod
+    def recorded(cls, paths: Paths, install: Install) -> Self:
+        return cls(paths, install.env)
+
     @property
     def folder(self) -> Path:
         """Its config folder: by default the one that its variable names, or `~/.NAME`."""
         return Path(next(iter(self.env.values()), Path.home() / f".{self.name}"))
+
+    @property
+    def skills_folder(self) -> Path:
+        return self.folder / "skills"
+
+    def skills(self) -> list[Piece]:
+        names = ["agent-board"]
+        if lifecycle_is_on(self.paths.settings):
+            names.append("agent-board-lifecycle")
+        return [skill(self.skills_folder, name) for name in names]
+
+    def tools(self) -> tuple[str, ...]:
+        """The MCP tools that our server offers, for an agent that can allow them by name."""
+        return TOOLS if lifecycle_is_on(self.paths.settings) else BOARD_TOOLS
+
+    def prism_names(self) -> list[OwnedFiles]:
+        """An agent's files for `prism-callee`. They go in only as `prism_names.py` decides."""
+        return [skill(self.skills_folder, "prism-callee-lifecycle")] if self.is_agent else []
 
     @abstractmethod
     def pieces(self) -> list[Piece]:
@@ -56,6 +89,14 @@ class Planner(ABC):
     def problems(self, draft: Draft) -> list[Problem]:
         """What would stop it from reporting, with the files as the draft has them."""
         return []
+
+    def explain_changes(self) -> list[Problem]:
+        """For `doctor`: what is wrong on disk now, beyond files that are out of date."""
+        return []
+
+    def why_obsolete(self) -> str:
+        """The reason, if this recorded install is one that any setup takes out."""
+        return ""
 
     def start(self) -> tuple[list[Problem], list[str]]:
         """For one that keeps a program running, once its files are written. Problems and notes."""
@@ -78,7 +119,9 @@ class Planner(ABC):
 
     def command(self, *flags: str) -> str:
         """The setup command for this config folder."""
-        variables = [f"{name}={shlex.quote(value)}" for name, value in self.env.items()]
+        variables = [
+            f"{name}={shlex.quote(self.env[name])}" for name in self.variables if name in self.env
+        ]
         return " ".join([*variables, "agent-board setup", self.name, *flags])
 
 
@@ -88,3 +131,8 @@ def planners() -> dict[str, type[Planner]]:
     modules = [importlib.import_module(module.name).__name__ for module in found]
     kinds = {kind.name: kind for kind in Planner.__subclasses__() if kind.__module__ in modules}
     return dict(sorted(kinds.items()))
+
+
+def recorded_planners(record: InstallRecord, paths: Paths) -> list[Planner]:
+    known = planners()
+    return [known[i.agent].recorded(paths, i) for i in record.installs if i.agent in known]

@@ -17,9 +17,9 @@ from agent_board.hooks.watching import start_from_command
 from agent_board.setup_cmds.alerts import setup_notes
 from agent_board.setup_cmds.apply import HalfDoneError, apply, backup_folder, read_only_obstacle
 from agent_board.setup_cmds.doctor import missing_processes
-from agent_board.setup_cmds.editing.draft import FileChange
+from agent_board.setup_cmds.editing.draft import Draft, FileChange
 from agent_board.setup_cmds.parts.launcher import compile_hooks
-from agent_board.setup_cmds.plan import Plan, choose, plan_removal, plan_setup
+from agent_board.setup_cmds.plan import Plan, choose, obsolete, plan_removal, plan_setup
 from agent_board.setup_cmds.planner import UNTRUSTED, Planner, planners
 
 AskTrust = Callable[[Planner, Paths], bool]
@@ -50,7 +50,7 @@ def set_up(options: SetupOptions, paths: Paths, ask_trust: AskTrust | None) -> d
 
 def _carry_out(options: SetupOptions, paths: Paths, ask_trust: AskTrust | None) -> Plan:
     chosen = choose(options.agents, paths, recorded=options.remove)
-    if not chosen and not options.remove:
+    if not (chosen or options.remove or obsolete(Draft(paths).record, paths)):
         raise BoardError(f"no agent was found; name one of {', '.join(planners())}")
 
     def make_plan() -> Plan:
@@ -106,11 +106,12 @@ def _report(plan: Plan, options: SetupOptions, paths: Paths) -> dict[str, Any]:
     agents = []
     for outcome in plan.outcomes:
         planner = outcome.planner
-        if options.remove:
+        is_removed = options.remove or bool(planner.why_obsolete())
+        if is_removed:
             status = "removed" if outcome.changed else "absent"
         else:
             status = "unfinished" if outcome.problems else "connected"
-        restart = outcome.changed and planner.after_change and not options.remove
+        restart = outcome.changed and planner.after_change and not is_removed
         agents.append(
             {
                 "agent": planner.name,

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import name_of
-from agent_board.board.core.shapes import Evidence, Session
+from agent_board.board.core.shapes import Evidence, Item, Session
 from agent_board.board.core.times import local_date
 from agent_board.board.document import DocumentWriter
 from agent_board.board.language import Words
@@ -81,6 +81,8 @@ class Rereader:
         self._stamps: list[Stamp] = []
         self._watched: list[Session] = []
         self._evidence: dict[str, Evidence] = {}
+        self._items: list[Item] = []  # those that a Callee run may hold
+        self._runs: dict[str, bool | None] = {}
         self._settled_at = 0.0
 
     def read(self) -> DocumentWriter:
@@ -109,6 +111,8 @@ class Rereader:
         elif now > self._settled_at:
             self._settled_at = 0
         self._evidence, self._stamps = evidence, stamps
+        self._items = [item for item in snapshot.items if item["key"] in group.runs]
+        self._runs = group.runs
         board = Board(snapshot, snapshot.inbox, group, self._words, now)
         writer = DocumentWriter(board, self._words, self._home, self._project)
         writer.text = self._cleaned
@@ -119,8 +123,9 @@ class Rereader:
         if self._settled_at or board_stamps(self._paths) != self._stamps:
             return True
         watched = Snapshot(Progress(""))
-        watched.sessions = self._watched
-        return look_around(watched, self._observe).evidence != self._evidence
+        watched.sessions, watched.items = self._watched, self._items
+        group = look_around(watched, self._observe)
+        return (group.evidence, group.runs) != (self._evidence, self._runs)
 
     def _record(self, path: str) -> Any:
         return self._records((path, _version(path)))

@@ -18,8 +18,13 @@ def with_items(
     """`rows` are the sessions'. The newest open item of each session takes over its current row."""
     drivers = {(row.agent, row.session["id"]): row for row in rows if row.session}
     own_rows = []
+    # An Epic works while a run holds its Story.
+    known = [item for item in items if group.runs.get(item["key"]) is not None]
+    runs = {(item["database"], item["run"]): False for item in known}
+    runs |= {(item["database"], item["run"]): True for item in known if group.runs[item["key"]]}
     for item in sorted(items, key=lambda item: (item["state"] == "closed", -item["updated"])):
         driver = drivers.get((item["agent"], item["session"]))
+        run_lives = runs.get((item["database"], item["run"]))
         if driver and not driver.item and _still_drives(driver, item):
             row = driver
             row.title, row.steps = item["title"], item["steps"]
@@ -31,10 +36,12 @@ def with_items(
             if driver and driver.item:  # an Epic works while its Story does
                 running = driver.shelf == "working" and driver.item["run"] == item["run"]
             else:
-                running = not item["session"] and now - row.at <= FRESH
+                running = not item["session"] and run_lives is None and now - row.at <= FRESH
             if item["state"] == "active" and running:
                 row.shelf = "working"
             own_rows.append(row)
+        if group.runs.get(item["key"]) or (run_lives and item["state"] == "active"):
+            row.shelf = "working"
         row.item = item
         _place(row, item, words)
     return rows + own_rows

@@ -35,6 +35,12 @@ def hooked_installs(paths: Paths) -> list[Install]:
     ]
 
 
+def has_skill(paths: Paths, agent: str, name: str) -> bool:
+    """Whether setup gave the agent our skill of that name."""
+    installs = (each for each in hooked_installs(paths) if each["agent"] == agent)
+    return any(f"/{name}/SKILL.md" in str(each.get("files")) for each in installs)
+
+
 def has_lost_hooks(install: Install) -> bool:
     try:
         if counts := install.get("hooks"):

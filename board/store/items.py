@@ -25,6 +25,11 @@ def lifecycle_file(paths: Paths, folder: str, key: str) -> str:
     return f"{paths.data}/lifecycle/{folder}/{key}.json"
 
 
+def run_lock(database: str, item_id: str) -> str:
+    """The lock that a Callee run holds while it works on the item."""
+    return f"{database}/agent-board-run-{item_id.replace('/', '-')}.lock"
+
+
 def read_items(paths: Paths) -> tuple[list[Item], list[str]]:
     """Every posted item, and the names of the files that cannot be read."""
     found, unreadable = records.read_records(

@@ -24,7 +24,9 @@ _KINDS: dict[str, tuple[type, str]] = {
     "watcher": (bool, "true or false"),
     "ignore": (list, "a list of folders in quotes"),
     "remotes": (list, "a list of ssh hosts in quotes"),
+    "lifecycle": (bool, "true or false"),
     "callee_provider": (str, "the name of a Callee provider in quotes"),
+    "callee_model": (str, "the name of a model in quotes"),
     "callee_permissions": (str, '"allow" or "deny"'),
 }
 
@@ -94,6 +96,14 @@ def ignored_folders(paths: Paths) -> Callable[[str], bool]:
 
 def replies_are_on(path: str) -> bool:
     return bool(read_settings(path).get("replies", True))
+
+
+def lifecycle_is_on(path: str) -> bool:
+    """Hooks and the MCP server ask too, so a mistake in the file must not fail them."""
+    try:
+        return "lifecycle" not in read_text(path) or usable_settings(path)[0].get("lifecycle", True)
+    except (BoardError, OSError):
+        return True
 
 
 def locate(progress_file: str | None = None) -> Paths:

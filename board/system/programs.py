@@ -6,7 +6,7 @@ import select
 import shlex
 import signal
 import subprocess
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -81,18 +81,27 @@ class Conversation:
 
 
 def run(
-    command: Sequence[str], seconds: float | None, *, given: str | None = None, **options: Any
+    command: Sequence[str],
+    seconds: float | None,
+    *,
+    given: str | None = None,
+    tick: Callable[[], None] | None = None,
+    **options: Any,
 ) -> subprocess.CompletedProcess[str]:
     """Run it to its end, with the options of `started`. Raises OSError and TimedOutError.
 
-    `given` is its standard input.
+    `given` is its standard input. With `tick` there is no limit: it is called every `seconds`.
     """
     with started(command, talks=given is not None, **options) as process:
-        try:
-            printed = process.communicate(given, seconds)
-        except subprocess.TimeoutExpired:
-            raise TimedOutError(f"{command[0]} took over {seconds} s") from None
-    return subprocess.CompletedProcess(command, process.returncode, *printed)
+        while True:
+            try:
+                printed = process.communicate(given, seconds)
+                return subprocess.CompletedProcess(command, process.returncode, *printed)
+            except subprocess.TimeoutExpired:
+                if not tick:
+                    raise TimedOutError(f"{command[0]} took over {seconds} s") from None
+                given = None  # It is kept from the first call.
+                tick()
 
 
 def run_for_bytes(

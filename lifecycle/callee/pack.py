@@ -1,10 +1,10 @@
 """Our Callee pack: three Routers over one Role a phase, rendered from the phase prompts."""
 
 import json
-import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
+from hashlib import sha256
 from string import Template
 
 from agent_board.board.core.errors import BoardError
@@ -14,8 +14,18 @@ from agent_board.lifecycle.rules import phases
 from agent_board.lifecycle.rules.results import result_schema
 from agent_board.templates import read_template
 
-NAMESPACE = "prism"
 PROVIDERS = ("codex", "claude", "opencode", "copilot", "grok", "cursor")
+# A pack travels with its project, so each file says by itself whether it is ours and unedited.
+_OUR_DESCRIPTION = b'\n  description: "agent-board lifecycle: '
+_SEAL = re.compile(rb"\A---\n# Written by `agent-board setup callee`. Digest: \w+\n")
+
+
+@dataclass(frozen=True)
+class Provider:
+    """The agent that Callee starts for a Role. Without a model, that agent chooses."""
+
+    name: str = PROVIDERS[0]
+    model: str = ""
 
 
 @dataclass(frozen=True)
@@ -28,45 +38,61 @@ class Agent:
     branches: dict[str, "Agent"] = field(default_factory=dict)
 
 
-def _graph(graph: phases.Graph, folder: str, **special: Agent) -> Agent:
-    roles = {phase: Agent(f"{folder}/{phase}", phase) for phase in graph.phases}
-    pattern = r"\A(.*\n){3}PHASE=[a-z]+\n"
-    return Agent(f"prism/{graph.kind}", pattern=pattern, branches=roles | special)
+def root_agent(prefix: str) -> Agent:
+    """The whole tree, with `prefix` as the first part of each ID."""
+
+    def graph(of: phases.Graph, folder: str, **special: Agent) -> Agent:
+        roles = {phase: Agent(f"{prefix}/{folder}/{phase}", phase) for phase in of.phases}
+        pattern = r"\A(.*\n){3}PHASE=[a-z]+\n"
+        return Agent(f"{prefix}/{of.kind}", pattern=pattern, branches=roles | special)
+
+    apply = Agent(
+        f"{prefix}/phases/apply",
+        pattern=r"\A(.*\n){4}ROLE=[a-z]+\n",
+        branches={
+            "implementer": Agent(f"{prefix}/apply/implementer", "apply"),
+            "reviewer": Agent(f"{prefix}/apply/reviewer", phases.REVIEW),
+        },
+    )
+    return Agent(
+        f"{prefix}/lifecycle",
+        pattern=r"\AROUTE=(story|epic)(\r?\n|$)",
+        branches={
+            "story": graph(phases.STORY, "phases", apply=apply),
+            "epic": graph(phases.EPIC, "epic/phases"),
+        },
+    )
 
 
-_APPLY = Agent(
-    "prism/phases/apply",
-    pattern=r"\A(.*\n){4}ROLE=[a-z]+\n",
-    branches={
-        "implementer": Agent(phases.IMPLEMENTER, "apply"),
-        "reviewer": Agent(phases.REVIEWER, phases.REVIEW),
-    },
-)
-ROOT = Agent(
-    "prism/lifecycle",
-    pattern=r"\AROUTE=(story|epic)(\r?\n|$)",
-    branches={
-        "story": _graph(phases.STORY, "prism/phases", apply=_APPLY),
-        "epic": _graph(phases.EPIC, "prism/epic/phases"),
-    },
-)
-
-
-def catalog_folder(config_home: str | None) -> Path:
-    """Callee's own per-user catalog, given the value of XDG_CONFIG_HOME."""
-    return Path(config_home or os.path.expanduser("~/.config"), "callee")
-
-
-def chosen_provider(paths: Paths) -> str:
-    provider: str = read_settings(paths.settings).get("callee_provider", PROVIDERS[0])
-    if provider not in PROVIDERS:
+def chosen_provider(paths: Paths) -> Provider:
+    settings = read_settings(paths.settings)
+    name, model = settings.get("callee_provider", PROVIDERS[0]), settings.get("callee_model", "")
+    if name not in PROVIDERS:
         raise BoardError(f"{paths.settings}: callee_provider must be one of {', '.join(PROVIDERS)}")
-    return provider
+    if not model.isprintable():
+        raise BoardError(f"{paths.settings}: callee_model must be one line of plain text")
+    return Provider(name, model.strip())
 
 
-def pack_files(provider: str) -> dict[str, bytes]:
+def pack_files(prefix: str, provider: Provider) -> dict[str, bytes]:
     """By their paths in a catalog."""
-    return {f"{node.id}.md": _render(node, provider).encode() for node in _walk(ROOT)}
+    nodes = _walk(root_agent(prefix))
+    return {f"{node.id}.md": _sealed(_render(node, provider).encode()) for node in nodes}
+
+
+def is_from_our_pack(content: bytes) -> bool:
+    """True of any release's file, edited or not."""
+    return _OUR_DESCRIPTION in content
+
+
+def is_unedited(content: bytes) -> bool:
+    content = content.replace(b"\r\n", b"\n")  # as git may check it out
+    return content == _sealed(_SEAL.sub(b"---\n", content))
+
+
+def _sealed(content: bytes) -> bytes:
+    seal = f"# Written by `agent-board setup callee`. Digest: {sha256(content).hexdigest()[:16]}"
+    return f"---\n{seal}\n".encode() + content.removeprefix(b"---\n")
 
 
 def _walk(node: Agent) -> Iterator[Agent]:
@@ -75,15 +101,18 @@ def _walk(node: Agent) -> Iterator[Agent]:
         yield from _walk(child)
 
 
-def _render(node: Agent, provider: str) -> str:
+def _render(node: Agent, provider: Provider) -> str:
     if node.branches:
         children = (f"    - ref: {to.id}\n      route: {on}" for on, to in node.branches.items())
         return Template(read_template("callee/router.md")).substitute(
             routes=", ".join(node.branches), pattern=node.pattern, children="\n".join(children)
         )
+    fields = [f"type: {provider.name}"]
+    if provider.model:
+        fields.append(f"model: {json.dumps(provider.model, ensure_ascii=False)}")
     return Template(read_template("callee/role.md")).substitute(
         step=node.step,
-        provider=provider,
+        provider="\n    ".join(fields),
         prompt=phases.phase_prompt(node.step).strip(),
         schema=json.dumps(result_schema(node.step)),
     )

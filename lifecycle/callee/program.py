@@ -1,15 +1,17 @@
 """The one place that runs `callee`: its catalog checks, and one run of the Router."""
 
-import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
 from agent_board.board.core.errors import BoardError
+from agent_board.board.core.times import MINUTE
 from agent_board.board.system import programs
 from agent_board.board.system.programs import release_of
-from agent_board.lifecycle.callee.pack import NAMESPACE, ROOT, Agent, catalog_folder, pack_files
+from agent_board.lifecycle.callee.catalog import PROJECT_CATALOG, installed_prefix
+from agent_board.lifecycle.callee.pack import Agent, Provider, pack_files, root_agent
 from agent_board.lifecycle.rules.positions import RefusalError
 
 OLDEST = (0, 19, 0)  # the first with a Router
@@ -17,8 +19,7 @@ OLDEST_WITHOUT_TERMINAL = (0, 20, 0)
 PERMISSION_MODES = ("allow", "deny")
 # Linux allows one argument 128 KiB, with its closing NUL. Callee takes a message no other way.
 ENVELOPE_LIMIT = 128 * 1024 - 1
-_CATALOG_SECONDS = 60
-_REFRESH = "Refresh it with `agent-board setup callee`, then run this again."
+_REFRESH = "Refresh it with `agent-board setup callee` in this folder, then run this again."
 # The agents that it starts are part of an item, not rows of their own. Some releases of
 # Claude Code refuse to start where CLAUDECODE is set.
 _OFF_THE_BOARD = {"AGENT_BOARD_DISABLE": "1", "CLAUDECODE": ""}
@@ -46,20 +47,20 @@ class _View(BaseModel):
 
 
 class Callee:
-    def __init__(self, folder: str, provider: str, permissions: str | None, terminal: bool) -> None:
+    def __init__(
+        self, folder: str, provider: Provider, permissions: str | None, terminal: bool
+    ) -> None:
         self.folder = folder
         self.provider = provider
         self.permissions = permissions
         self.terminal = terminal
+        self._catalog = Path(folder, PROJECT_CATALOG)
+        self._prefix = installed_prefix(self._catalog)
+        self._root = root_agent(self._prefix)
 
     def check_prerequisites(self) -> None:
         self._check_version()
-        if Path(self.folder, ".callee", NAMESPACE).exists():
-            raise RefusalError(
-                f"{self.folder}/.callee/{NAMESPACE} holds another pack with the same IDs.",
-                f"Move that folder away. {_REFRESH}",
-            )
-        roots = [ROOT, *ROOT.branches.values()]
+        roots = [self._root, *self._root.branches.values()]
         listed = {agent.id for agent in self._read(_Catalog, "agent", "list").agents}
         if missing := [root.id for root in roots if root.id not in listed]:
             raise RefusalError(f"Callee's catalog lacks {', '.join(missing)}.", _REFRESH)
@@ -71,8 +72,11 @@ class Callee:
                 )
         self._check_digest()
 
-    def route(self, envelope: str) -> str:
-        """The final artifact of the branch that the envelope selects."""
+    def route(self, envelope: str, tick: Callable[[], None], *, denying: bool = False) -> str:
+        """The final artifact of the branch that the envelope selects.
+
+        `tick` is called after each minute of waiting. `denying` turns a mode of "allow" to "deny".
+        """
         size = len(envelope.encode())
         if size > ENVELOPE_LIMIT:
             raise CalleeError(
@@ -82,9 +86,9 @@ class Callee:
         self._check_digest()  # an earlier phase could have edited the prompts
         flags = [] if self.terminal else ["--interactive=false"]
         if self.permissions:
-            flags.append(f"--permissions={self.permissions}")
+            flags.append(f"--permissions={'deny' if denying else self.permissions}")
         # Callee limits each provider turn itself, and asks for permissions on /dev/tty.
-        return self._run("agent", "run", ROOT.id, "--message", envelope, *flags, seconds=None)
+        return self._run("agent", "run", self._root.id, "--message", envelope, *flags, tick=tick)
 
     def _check_version(self) -> None:
         if not (self.terminal or self.permissions):
@@ -104,9 +108,8 @@ class Callee:
 
     def _check_digest(self) -> None:
         """A resolved tree shows no prompt, so the files are compared too."""
-        folder = catalog_folder(os.environ.get("XDG_CONFIG_HOME"))
-        for name, content in pack_files(self.provider).items():
-            path = folder / name
+        for name, content in pack_files(self._prefix, self.provider).items():
+            path = self._catalog / name
             if not path.is_file() or path.read_bytes() != content:
                 raise RefusalError(f"The pack's digest differs, at {path}.", _REFRESH)
 
@@ -122,17 +125,19 @@ class Callee:
             f"Mend any resource that it names. {_REFRESH}",
         )
 
-    def _run(self, *arguments: str, seconds: float | None = _CATALOG_SECONDS) -> str:
+    def _run(self, *arguments: str, tick: Callable[[], None] | None = None) -> str:
+        """With `tick`, it may take as long as it likes."""
         try:
             done = programs.run(
                 ["callee", *arguments],
-                seconds,
+                MINUTE,
+                tick=tick,
                 folder=self.folder,
                 env=_OFF_THE_BOARD,
                 keep_stdin=self.terminal,
             )
         except programs.TimedOutError:
-            raise CalleeError(f"Callee gave no answer in {seconds} s") from None
+            raise CalleeError("Callee gave no answer in a minute") from None
         except OSError as error:
             raise CalleeError(f"Callee cannot be run ({error})") from None
         if done.returncode:

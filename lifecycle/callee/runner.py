@@ -2,19 +2,30 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from itertools import count
+from string import Template
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError, BusyError
+from agent_board.board.core.times import MINUTE
+from agent_board.board.store.items import run_lock
 from agent_board.board.system import programs
-from agent_board.lifecycle.callee.program import Callee
+from agent_board.board.system.locks import Lock
+from agent_board.lifecycle.callee.program import ENVELOPE_LIMIT, Callee
 from agent_board.lifecycle.engine import Engine, Gate
 from agent_board.lifecycle.posting import pause_run
 from agent_board.lifecycle.reports import Report
 from agent_board.lifecycle.rules import results
+from agent_board.lifecycle.rules.ledger import BATCH_PREFIX
+from agent_board.lifecycle.rules.positions import Position, RefusalError
+from agent_board.templates import read_template
 
 # Nobody watches these runs, so phases that keep sending an item back and forth must end.
 MAX_VISITS = 5
+MAX_CORRECTIONS = 2
 _CHECK_OUTPUT = 4000
+_LOCK_SECONDS = 0.5  # A reader of the board holds it for an instant, to see whether a run does.
 
 
 class Runner:
@@ -30,23 +41,19 @@ class Runner:
     def drive(self, report: Report) -> Report:
         """Do work until the run needs the person, fails or ends."""
         visits: Counter[tuple[str, str, str]] = Counter()
+        database = self._engine.beads.location.path
         while report.state == "work":
-            for line in [*report.progress, report.headline()]:
-                self._say(line)
-            place = report.item, report.step, report.task
-            visits[place] += 1
-            if visits[place] > MAX_VISITS:
-                report = self._fail(report, f"it came back here {MAX_VISITS} times in one run")
-                continue
-            beads = self._engine.beads
-            try:
-                with beads.lock(f"run-{report.item}", 0):
-                    report = self._work(report)
-            except BusyError as error:
-                raise BusyError(f"another run is working on {report.item} ({error})") from None
-            except (KeyboardInterrupt, BoardError):
-                pause_run(self._engine.paths, beads.location.path, report.run)
-                raise
+            with ExitStack() as held:
+                try:
+                    held.enter_context(Lock(run_lock(database, report.item), _LOCK_SECONDS))
+                except BusyError:
+                    report = self._pass_over(report)
+                    continue
+                try:
+                    report = self._stay_with(report, visits)
+                except (KeyboardInterrupt, BoardError):
+                    pause_run(self._engine.paths, database, report.run)
+                    raise
         return report
 
     def drive_with_person(
@@ -65,32 +72,77 @@ class Runner:
                 return report
             report = self._engine.next(report.run, reply)
 
+    def _pass_over(self, report: Report) -> Report:
+        """Nothing is stored for the item: it is the other run's."""
+        busy = Position(
+            "blocked",
+            f"Another run is working on {report.item}.",
+            "Let that run finish, or stop it, and then run this again.",
+            item=report.item,
+            phase=report.phase,
+        )
+        if not report.run.startswith(BATCH_PREFIX):
+            raise RefusalError(busy.message, busy.next_action)
+        for line in [*report.progress, busy.message]:
+            self._say(line)
+        return self._engine.pass_over(report.run, busy)
+
+    def _stay_with(self, report: Report, visits: Counter[tuple[str, str, str]]) -> Report:
+        """Do one item's steps for as long as they follow each other."""
+        item = report.item
+        while report.state == "work" and report.item == item:
+            for line in [*report.progress, report.headline()]:
+                self._say(line)
+            place = item, report.step, report.task
+            visits[place] += 1
+            if visits[place] > MAX_VISITS:
+                report = self._fail(report, f"it came back here {MAX_VISITS} times in one run")
+            else:
+                report = self._work(report)
+        return report
+
     def _work(self, report: Report) -> Report:
-        """A result that the rules refuse is asked for once more, on the same route."""
-        objection = ""
-        for _ in range(2):
+        """A refused result goes back on the same route, to be corrected and not to be redone."""
+        envelope, tick = report.envelope, self._ticker(report)
+        for attempt in range(1 + MAX_CORRECTIONS):
             try:
-                artifact = self._callee.route(report.envelope + objection)
+                artifact = self._callee.route(envelope, tick, denying=attempt > 0)
             except BoardError as error:
                 return self._fail(report, str(error))
-            outcome = self._engine.submit(report.ticket, self._with_checks(report, artifact))
+            outcome = self._engine.submit(report.ticket, self._with_checks(report, artifact, tick))
             if outcome.state != "refused":
                 return outcome
-            objection = f"YOUR_LAST_RESULT_WAS_REFUSED:\n{outcome.message}\n"
+            self._say(f"{report.item}: {outcome.message}")
+            envelope = _with_correction(report.envelope, outcome.message, artifact)
         return self._fail(report, outcome.message)
 
-    def _with_checks(self, report: Report, artifact: str) -> object:
+    def _ticker(self, report: Report) -> Callable[[], None]:
+        """To be called each minute. It grows quieter, since Callee may be asking here too."""
+        minutes = count(1)
+
+        def tick() -> None:
+            if (passed := next(minutes)) < 5 or passed % 5 == 0:
+                name = report.task or report.item
+                self._say(f"{name}: {report.step.capitalize()} is still running ({passed} min).")
+
+        return tick
+
+    def _with_checks(self, report: Report, artifact: str, tick: Callable[[], None]) -> object:
         try:
             result = results.parse_result(report.step, artifact)
         except (ValueError, RecursionError):
             return artifact  # the engine says what is wrong with it
         if isinstance(result, results.Implemented):
-            result.checks += map(self._check, self._checks)
+            result.checks += [self._check(command, tick) for command in self._checks]
         return result.model_dump()
 
-    def _check(self, command: str) -> results.Check:
+    def _check(self, command: str, tick: Callable[[], None]) -> results.Check:
         done = programs.run(
-            ["/bin/sh", "-c", command], None, folder=self._callee.folder, one_stream=True
+            ["/bin/sh", "-c", command],
+            MINUTE,
+            tick=tick,
+            folder=self._callee.folder,
+            one_stream=True,
         )
         output = done.stdout[-_CHECK_OUTPUT:].replace("\0", "").strip()
         return results.Check(command=command, passed=not done.returncode, output=output or None)
@@ -98,3 +150,10 @@ class Runner:
     def _fail(self, report: Report, reason: str) -> Report:
         failure = {"outcome": "failed", "reason": clean(reason, limit=2000)}
         return self._engine.submit(report.ticket, failure)
+
+
+def _with_correction(envelope: str, reason: str, reply: str) -> str:
+    """A result ends its reply, so a reply that does not fit loses its beginning."""
+    asked = envelope + Template(read_template("callee/correction.md")).substitute(reason=reason)
+    room, said = ENVELOPE_LIMIT - len(asked.encode()), reply.encode()
+    return (asked + said[max(0, len(said) - room) :].decode(errors="ignore")).replace("\0", "")

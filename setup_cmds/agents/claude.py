@@ -9,12 +9,11 @@ from agent_board.setup_cmds.parts.hook_groups import Hook, HookGroups, read_hook
 from agent_board.setup_cmds.parts.launcher import hook_command, server_entry
 from agent_board.setup_cmds.parts.pieces import (
     SERVER,
-    TOOLS,
     JsonItems,
     JsonServer,
+    OwnedFiles,
     Piece,
     lifecycle_command,
-    skills,
 )
 from agent_board.setup_cmds.planner import Planner
 
@@ -50,14 +49,14 @@ class Claude(Planner):
     name = "claude"
     title = "Claude Code"
     variables = ("CLAUDE_CONFIG_DIR",)
+    plugin_lists = ("plugins/installed_plugins.json", "settings.json")
     after_change = "Open Claude Code sessions take the hooks at once, and the tools on restart."
 
     def pieces(self) -> list[Piece]:
         settings = self.folder / "settings.json"
-        allowed = [f"mcp__{SERVER}__{tool}" for tool in TOOLS]
+        allowed = [f"mcp__{SERVER}__{tool}" for tool in self.tools()]
         return [
-            *skills(self.folder / "skills"),
-            lifecycle_command(self.folder, "prism-callee/lifecycle.md"),
+            *self.skills(),
             HookGroups(settings, self._hooks()),
             JsonServer(
                 (self.folder if self.env else Path.home()) / ".claude.json",
@@ -66,6 +65,10 @@ class Claude(Planner):
                 grant=JsonItems(settings, ("permissions", "allow"), allowed),
             ),
         ]
+
+    def prism_names(self) -> list[OwnedFiles]:
+        command = lifecycle_command(self.folder, "prism-callee/lifecycle.md")
+        return [*super().prism_names(), command]
 
     def find_version(self) -> str | None:
         printed = output_of(["claude", "--version"], 30)

@@ -10,7 +10,7 @@ from agent_board.setup_cmds.agents import _codex_trust as trust
 from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.parts.hook_groups import Hook, HookGroups, read_hooks
 from agent_board.setup_cmds.parts.launcher import hook_command, server_entry
-from agent_board.setup_cmds.parts.pieces import Piece, TomlServer, skills
+from agent_board.setup_cmds.parts.pieces import Piece, TomlServer
 from agent_board.setup_cmds.planner import UNTRUSTED, Planner
 
 _EVENTS = (
@@ -26,6 +26,7 @@ class Codex(Planner):
     title = "Codex"
     variables = ("CODEX_HOME",)
     needs_trust = True
+    plugin_lists = ("config.toml",)
     after_change = "Restart open Codex sessions: they keep the hooks that they started with."
 
     @property
@@ -41,7 +42,7 @@ class Codex(Planner):
             self._hook("PostToolUse", "--codex-report", "update_plan"),
         ]
         return [
-            *skills(self.folder / "skills"),
+            *self.skills(),
             TomlServer(config, ("mcp_servers",), server_entry(self.paths, self.name)),
             trust.TrustedHooks(HookGroups(self.folder / "hooks.json", hooks), config, self.trust),
         ]

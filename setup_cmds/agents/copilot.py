@@ -4,7 +4,7 @@ from agent_board.hooks.agents.copilot.names import HOOKS_FILE
 from agent_board.setup_cmds.agents._settings import json_file, setting
 from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.parts.launcher import hook_command, server_entry
-from agent_board.setup_cmds.parts.pieces import SERVER, TOOLS, JsonServer, OwnedFiles, Piece, skills
+from agent_board.setup_cmds.parts.pieces import SERVER, JsonServer, OwnedFiles, Piece
 from agent_board.setup_cmds.planner import Planner
 
 # Not errorOccurred, which fires for each retry; the transcript has the error that is final.
@@ -31,6 +31,8 @@ class Copilot(Planner):
     name = "copilot"
     title = "GitHub Copilot CLI"
     variables = ("COPILOT_HOME",)
+    plugin_lists = ("settings.json",)
+    plugin_folders = ("installed-plugins/*",)
     after_change = "Restart open Copilot CLI sessions: they keep the hooks that they started with."
 
     def pieces(self) -> list[Piece]:
@@ -39,10 +41,10 @@ class Copilot(Planner):
             event: _entries(hook_command(self.paths, *reporter, event), matcher)
             for event, matcher in _MATCHERS.items()
         }
-        allow = _entries(_ALLOW, f"^{SERVER}/({'|'.join(TOOLS)})$")
+        allow = _entries(_ALLOW, f"^{SERVER}/({'|'.join(self.tools())})$")
         grant = {f"hooks/{SERVER}-tools.json": _hooks_file({"permissionRequest": allow})}
         return [
-            *skills(self.folder / "skills"),
+            *self.skills(),
             OwnedFiles(self.folder, {HOOKS_FILE: _hooks_file(hooks)}),
             JsonServer(
                 self.folder / "mcp-config.json",

@@ -7,14 +7,14 @@ from pathlib import Path
 from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.editing.json_text import JsonText
 from agent_board.setup_cmds.parts.launcher import hook_arguments, hook_command, server_entry
-from agent_board.setup_cmds.parts.pieces import SERVER, TOOLS, JsonItems, JsonServer, Piece, skills
+from agent_board.setup_cmds.parts.pieces import SERVER, JsonItems, JsonServer, Piece
 from agent_board.setup_cmds.planner import Planner
 
 _MATCHERS = {
     "sessionStart": "",
     "beforeSubmitPrompt": "",
     # It tells our MCP server which conversation is about to call.
-    "preToolUse": f"MCP:.*({'|'.join(TOOLS)})$",
+    "preToolUse": "MCP:.*({tools})$",
     "postToolUse": "",
     "postToolUseFailure": "",
     "afterAgentResponse": "",
@@ -51,6 +51,7 @@ class _Version:
 class Cursor(Planner):
     name = "cursor"
     title = "Cursor"
+    plugin_folders = ("plugins/local", "plugins/cache/*")
     after_change = "Cursor takes the hooks at once; restart it for the tools."
 
     def is_found(self) -> bool:
@@ -58,9 +59,9 @@ class Cursor(Planner):
 
     def pieces(self) -> list[Piece]:
         hooks, cli = self.folder / "hooks.json", self.folder / "cli-config.json"
-        allowed = [f"Mcp({SERVER}:{tool})" for tool in TOOLS]
+        allowed = [f"Mcp({SERVER}:{tool})" for tool in self.tools()]
         return [
-            *skills(self.folder / "skills"),
+            *self.skills(),
             *(
                 JsonItems(hooks, ("hooks", event), [self._entry(event)], _is_our_hook)
                 for event in _MATCHERS
@@ -87,7 +88,8 @@ class Cursor(Planner):
         command = hook_command(self.paths, "--agent-status", "--agent", self.name)
         if event == "preToolUse":
             command = command.join(_ABSTAIN)
-        only_for = {"matcher": _MATCHERS[event]} if _MATCHERS[event] else {}
+        matcher = _MATCHERS[event].format(tools="|".join(self.tools()))
+        only_for = {"matcher": matcher} if matcher else {}
         return {"command": command, **only_for, "timeout": _SECONDS}
 
 

@@ -11,11 +11,9 @@ from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.parts.launcher import hook_command, server_entry
 from agent_board.setup_cmds.parts.pieces import (
     SERVER,
-    TOOLS,
     OwnedFiles,
     Piece,
     lifecycle_command,
-    skills,
 )
 from agent_board.setup_cmds.planner import Planner
 
@@ -28,14 +26,22 @@ class Gemini(Planner):
     name = "gemini"
     title = "Gemini CLI"
     variables = ("GEMINI_CLI_HOME",)
+    plugin_folders = ("extensions",)
     after_change = "Restart open Gemini CLI sessions: they load extensions as they start."
 
     @property
     def folder(self) -> Path:
         return Path(self.env.get("GEMINI_CLI_HOME") or Path.home(), ".gemini")
 
+    @property
+    def _extension(self) -> Path:
+        return self.folder / "extensions" / SERVER
+
+    @property
+    def skills_folder(self) -> Path:
+        return self._extension / "skills"
+
     def pieces(self) -> list[Piece]:
-        extension = self.folder / "extensions" / SERVER
         manifest = {
             "name": SERVER,
             "version": "1.0.0",
@@ -45,18 +51,21 @@ class Gemini(Planner):
         hooks["BeforeTool"] = [self._group("^(ask_user|exit_plan_mode)$")]
         hooks["AfterTool"].append(self._group("^write_todos$", "--todos"))
         # An extension's own policies cannot allow. At the lowest priority, the person's rules win.
-        rule = {"mcpName": SERVER, "toolName": TOOLS, "decision": "allow", "priority": 0}
+        rule = {"mcpName": SERVER, "toolName": self.tools(), "decision": "allow", "priority": 0}
         files = {
             "hooks/hooks.json": json_file({"hooks": hooks}),
             "gemini-extension.json": json_file(manifest),
         }
         policy = {f"{SERVER}.toml": tomli_w.dumps({"rule": [rule]}).encode()}
         return [
-            OwnedFiles(extension, files),
-            *skills(extension / "skills"),
-            lifecycle_command(extension, "prism-callee/lifecycle.toml"),
+            OwnedFiles(self._extension, files),
+            *self.skills(),
             OwnedFiles(self.folder / "policies", policy),
         ]
+
+    def prism_names(self) -> list[OwnedFiles]:
+        command = lifecycle_command(self._extension, "prism-callee/lifecycle.toml")
+        return [*super().prism_names(), command]
 
     def problems(self, draft: Draft) -> list[Problem]:
         path, problems = self.folder / "settings.json", []

@@ -8,7 +8,7 @@ from pathlib import Path
 from agent_board.board.system.programs import output_of, release_of
 from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.parts.launcher import server_entry
-from agent_board.setup_cmds.parts.pieces import SERVER, OwnedFiles, Piece, lifecycle_command, skills
+from agent_board.setup_cmds.parts.pieces import SERVER, OwnedFiles, Piece, lifecycle_command
 from agent_board.setup_cmds.planner import Planner
 from agent_board.templates import read_template
 
@@ -30,10 +30,13 @@ class OpenCode(Planner):
 
     def pieces(self) -> list[Piece]:
         return [
-            *skills(self.folder / "skills"),
-            lifecycle_command(self.folder, "prism-callee-lifecycle.md"),
+            *self.skills(),
             OwnedFiles(self.folder / "plugins", {_PLUGIN: self._plugin()}),
         ]
+
+    def prism_names(self) -> list[OwnedFiles]:
+        command = lifecycle_command(self.folder, "prism-callee-lifecycle.md")
+        return [*super().prism_names(), command]
 
     def find_version(self) -> str | None:
         # Even `--version` makes OpenCode create its folders, which a dry run must not.

@@ -13,8 +13,9 @@ from agent_board.setup_cmds.editing.json_text import Pointer
 from agent_board.setup_cmds.parts.launcher import is_our_server
 
 SERVER = "agent-board"
+BOARD_TOOLS = ("board_status", "board_report", "board_ask")
 TOOLS = (
-    *("board_status", "board_report", "board_ask"),
+    *BOARD_TOOLS,
     *("lifecycle_start", "lifecycle_next", "lifecycle_submit"),
     *("lifecycle_status", "lifecycle_batch"),
 )
@@ -62,7 +63,7 @@ class OwnedFiles:
                 draft.own(self.path / name, content)
 
 
-def template_files(folder: str | Path) -> dict[str, bytes]:
+def template_files(folder: str) -> dict[str, bytes]:
     """The files under a folder of templates/, by relative name."""
     root = Path(templates.FOLDER, folder)
     return {
@@ -72,15 +73,12 @@ def template_files(folder: str | Path) -> dict[str, bytes]:
     }
 
 
-def skills(folder: Path) -> list[Piece]:
-    """Each of our skills, for an agent that reads `folder/NAME/SKILL.md`."""
-    return [
-        OwnedFiles(folder / skill.parent.name, template_files(skill.parent), optional=True)
-        for skill in sorted(Path(templates.FOLDER, "skills").glob("*/SKILL.md"))
-    ]
+def skill(folder: Path, name: str) -> OwnedFiles:
+    """One of our skills, for an agent that reads `folder/NAME/SKILL.md`."""
+    return OwnedFiles(folder / name, template_files(f"skills/{name}"), optional=True)
 
 
-def lifecycle_command(folder: Path, name: str) -> Piece:
+def lifecycle_command(folder: Path, name: str) -> OwnedFiles:
     """A slash command for the lifecycle's Callee skill, where its folder's name is not one."""
     content = template_files("lifecycle/commands")[f"lifecycle{Path(name).suffix}"]
     return OwnedFiles(folder / "commands", {name: content}, optional=True)

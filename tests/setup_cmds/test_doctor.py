@@ -1,4 +1,3 @@
-import json
 import os
 import subprocess
 import sys
@@ -12,18 +11,12 @@ from tests.support.setup import (
     CODEX_CONFIG,
     CODEX_HOOKS,
     commands,
+    doctor,
     problem_codes,
     save,
     send_prompt,
     setup,
 )
-
-
-def doctor(home, **options):
-    done = home.call("doctor", "--json", check=False, **options)
-    report = json.loads(done.stdout)
-    assert done.returncode == (not report["ok"]) == bool(problem_codes(report))
-    return report
 
 
 def edit_launcher(home, old, new):

@@ -180,7 +180,7 @@ def test_the_persons_own_server_of_our_name_is_kept_and_gets_no_permission(home)
 
 
 def test_every_skill_is_installed_but_never_over_the_persons_own(home):
-    skills = sorted(Path(templates.FOLDER, "skills").glob("*/SKILL.md"))
+    skills = sorted(Path(templates.FOLDER, "skills").glob("agent-board*/SKILL.md"))
     mine = save(home, f".claude/skills/{skills[0].parent.name}/SKILL.md", "Mine")
     assert f"Kept your own {mine}" in home.run("setup", "codex", "claude").stdout
     for skill in skills:

@@ -28,6 +28,13 @@ def setup(home, *args, **options):
     return json.loads(home.call("setup", *args, "--json", **options).stdout)
 
 
+def doctor(home, **options):
+    done = home.call("doctor", "--json", check=False, **options)
+    report = json.loads(done.stdout)
+    assert done.returncode == (not report["ok"]) == bool(problem_codes(report))
+    return report
+
+
 def users_files(home):
     """Everything in the home but the board's data folder."""
     return {name: data for name, data in home.files().items() if not name.startswith(".local")}

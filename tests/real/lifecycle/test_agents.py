@@ -117,6 +117,7 @@ def test_the_callee_names_bring_the_skill_and_the_open_items(drive, driver, bead
     beads.seed(story("t-s", "design"))
     beads.engine.next("t-s")
     agent.connect()
+    beads.home.call("setup", "callee")
     agent.run(f"{SIGIL[agent.name]}{name} continue")
 
     assert agent.model.received("Callee's subagents do the phases")

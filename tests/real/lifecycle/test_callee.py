@@ -1,35 +1,35 @@
 """`lifecycle run`, on the real `bd` and Callee's documented contract."""
 
+import fcntl
 import io
 import json
+import re
 import subprocess
+import time
+from unittest import mock
 
 import pytest
 
+from agent_board.board.language import Words
+from agent_board.board.live.rereading import Rereader
+from agent_board.board.store.items import run_lock
+from agent_board.board.system.locks import Lock
 from agent_board.cli.parser import run_command
+from agent_board.lifecycle.callee.pack import Provider
 from agent_board.lifecycle.callee.program import Callee
-from agent_board.lifecycle.callee.runner import MAX_VISITS
+from agent_board.lifecycle.callee.runner import MAX_CORRECTIONS, MAX_VISITS
+from agent_board.lifecycle.posting import Driver
 from tests.support.board.live import write_settings
-from tests.support.lifecycle.callee_contract import CalleeContract
+from tests.support.lifecycle.callee_contract import CalleeContract, import_other_pack
 from tests.support.lifecycle.workspace import APPROVED, children, context_of, epic, story, task
 
 REFRESH = "`agent-board setup callee`"
-UPSTREAM_STYLE = """---
-apiVersion: callee.metalagman.dev/v1alpha1
-kind: Sequential
-spec:
-  description: A Story-only lifecycle.
-  children:
-    - ref: prism/story
----
-{{ .Input }}
-"""
 
 
 @pytest.fixture
 def callee(beads, home, fp, monkeypatch):
     contract = CalleeContract(fp, home)
-    home.run("setup", "callee")
+    home.call("setup", "callee")
     monkeypatch.chdir(home.project)
     monkeypatch.setattr("signal.signal", lambda *_: None)  # this process is pytest's
     monkeypatch.setattr("agent_board.cli.commands.lifecycle._has_terminal", lambda: False)
@@ -104,10 +104,11 @@ def test_02_the_default_catalog_is_checked_and_only_the_router_runs(run, callee,
     assert beads.posted()[report["item"]]["agent"] == "callee"
 
 
-@pytest.mark.parametrize("content", [None, UPSTREAM_STYLE], ids=["missing", "sequential"])
-def test_03_a_stale_catalog_stops_until_it_is_refreshed(run, callee, beads, home, content):
-    router = callee.catalog / "prism/lifecycle.md"
-    router.write_text(content) if content else router.unlink()
+@pytest.mark.parametrize("prefix", ["prism", "agent-board"], ids=["missing", "imported over"])
+def test_03_a_stale_catalog_stops_until_it_is_refreshed(run, callee, beads, home, prefix):
+    (callee.catalog / "prism/lifecycle.md").unlink()
+    if prefix != "prism":
+        import_other_pack(callee.catalog)
 
     report = run("add CSV export")
     assert report["state"] == "failed"
@@ -116,14 +117,11 @@ def test_03_a_stale_catalog_stops_until_it_is_refreshed(run, callee, beads, home
     assert not callee.runs()
     assert not beads.issues()
 
-    if content:
-        assert "move it away first" in home.run("setup", "callee", check=False).stderr
-        assert router.read_text() == content
-        router.unlink()
-    home.run("setup", "callee")
+    home.call("setup", "callee")
     callee.calls.clear()
     assert run("add CSV export")["state"] == "gate"
     assert [call[1] for call in callee.calls[1:5]] == ["list", "view", "view", "view"]
+    assert {call[2] for call in callee.runs()} == {f"{prefix}/lifecycle"}
 
 
 @pytest.mark.parametrize(
@@ -230,7 +228,7 @@ def test_a_batch_through_callee_goes_on_after_a_failure(run, callee, beads):
 
 
 def test_an_interrupted_run_is_not_shown_as_working(run, beads, home, monkeypatch):
-    def interrupted(self, envelope):
+    def interrupted(*_, **__):
         assert home.board()["counts"]["working"] == 1
         raise KeyboardInterrupt
 
@@ -241,20 +239,73 @@ def test_an_interrupted_run_is_not_shown_as_working(run, beads, home, monkeypatc
     assert (len(board["working"]), len(board["waiting"])) == (0, 1)
 
 
-def test_two_runs_never_work_on_one_item_at_once(run, callee, beads):
+def another_run_on(beads, item):
+    return Lock(run_lock(beads.engine.beads.location.path, item), 0)
+
+
+def test_two_runs_never_work_on_one_item_and_a_batch_goes_past_a_busy_epic(run, callee, beads):
+    beads.seed(epic("t-1", "roadmap"), epic("t-2", "roadmap"))
+    before = beads.issues()["t-1"]
+    with another_run_on(beads, "t-1"):
+        assert "Another run is working on t-1" in run("t-1")["message"]
+        assert not callee.runs()
+        rows = run("run all open Epics")["ledger"]
+        assert [row["title"] for row in beads.home.board()["working"]] == ["Title of t-1"]
+    assert [(row["epic"], row["state"]) for row in rows] == [("t-1", "blocked"), ("t-2", "gate")]
+    assert "Another run" in rows[0]["message"]
+    assert beads.issues()["t-1"] == before
+
+
+@pytest.mark.parametrize("session", ["", "s9"], ids=["terminal", "agent"])
+def test_a_long_phase_tells_its_time_and_stays_working(
+    callee, beads, home, monkeypatch, capsys, session
+):
+    def an_hour_long(self, envelope, tick, **_):
+        for _ in range(12):
+            tick()
+        later = time.time() + 3000
+        with mock.patch("time.time", return_value=later):
+            assert home.board()["counts"]["working"] == 1
+        raise KeyboardInterrupt
+
     beads.seed(story("t-s", "design"))
-    with beads.engine.beads.lock("run-t-s"):
-        assert "another run is working on t-s" in run("t-s")["message"]
-    assert not callee.runs()
+    write_settings(home, 'callee_permissions = "allow"')
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", session)
+    monkeypatch.setattr(Callee, "route", an_hour_long)
+    with pytest.raises(KeyboardInterrupt):
+        run_command(["lifecycle", "run", "t-s"])
+    told = re.findall(r"t-s: Design is still running \((\d+) min", capsys.readouterr().err)
+    assert told == ["1", "2", "3", "4", "5", "10"]
 
 
-def test_a_prose_plan_is_asked_for_once_more(run, callee, beads):
+def test_a_killed_run_stops_working_at_once_in_a_live_view_too(beads, home):
+    beads.seed(story("t-s", "design"))
+    beads.new_engine(Driver("callee", through_callee=True)).next("t-s")
+    reader = Rereader(home.paths, Words("en"), lambda session: {}, None)
+    with open(run_lock(beads.engine.beads.location.path, "t-s"), "w") as left_by_a_kill:
+        fcntl.flock(left_by_a_kill, fcntl.LOCK_EX)
+        reader.read()
+        assert (home.board()["counts"]["working"], reader.is_outdated()) == (1, False)
+    assert (home.board()["counts"]["working"], reader.is_outdated()) == (0, True)
+
+
+def test_a_refused_result_is_corrected_and_not_redone(run, callee, beads):
     beads.seed(story("t-a", "breakdown"), story("t-b", "breakdown"))
-    callee.script["breakdown"] = ["Write it, then test it."] * 3
+    long_reply = "导\0" * 50_000 + "Write it, then test it."
+    callee.script["breakdown"] = ["No plan."] * (1 + MAX_CORRECTIONS) + [long_reply]
     assert "not JSON" in run("t-a")["message"]
     assert run("t-b")["state"] == "gate"
-    assert "YOUR_LAST_RESULT_WAS_REFUSED" in callee.roles[-1][1]
     assert not children(beads.issues(), "t-a")
+
+    (role, first), (same_role, second) = callee.roles[-2:]
+    assert role == same_role
+    assert second.startswith(f"{first.strip()}\nCORRECTION:\n")
+    assert "not JSON" in second
+    assert second.strip().endswith("导Write it, then test it.")
+    assert [call[-1] for call in callee.runs()[-2:]] == [
+        "--permissions=allow",
+        "--permissions=deny",
+    ]
 
 
 def test_phases_that_keep_bouncing_end_the_run(run, callee, beads):
@@ -298,8 +349,8 @@ def test_without_a_terminal_only_the_persons_permission_mode_will_do(
 
 def test_at_a_terminal_callee_keeps_it_and_asks_for_itself(callee, home):
     callee.version = "0.19.0"
-    lent = Callee(str(home.project), "codex", None, terminal=True)
+    lent = Callee(str(home.project), Provider(), None, terminal=True)
     lent.check_prerequisites()
-    lent.route("ROUTE=story\nITEM_ID=t\nITEM_TYPE=story\nPHASE=design\n")
+    lent.route("ROUTE=story\nITEM_ID=t\nITEM_TYPE=story\nPHASE=design\n", tick=print)
     assert callee.runs()[0][5:] == []
     assert callee.options[-1]["stdin"] is None

@@ -7,6 +7,7 @@ from agent_board import templates
 from agent_board.board.store.items import read_items
 from agent_board.board.store.sidecars import new_session
 from agent_board.hooks.lifecycle_context import on_prompt, on_resume
+from tests.support.board.live import write_settings
 from tests.support.lifecycle.workspace import DESIGN, REQUIREMENTS, epic, planned, story, task_plan
 
 HEADING = "### Acceptance criteria"
@@ -100,6 +101,7 @@ def session_in(home, session_id):
 def test_hooks_bring_the_state_and_the_phase_prompt_without_bd(beads, home, monkeypatch):
     beads.seed(story("t-s", "breakdown", design="d" * 20_000))
     beads.engine.next("t-s")
+    home.call("setup", "codex", "callee")
     monkeypatch.setenv("PATH", "")
     driver, other = session_in(home, "s1"), session_in(home, "s2")
 
@@ -119,6 +121,10 @@ def test_hooks_bring_the_state_and_the_phase_prompt_without_bd(beads, home, monk
     assert on_resume(home.paths, other) == ""
     assert on_prompt(home.paths, driver, "tell me about $agent-board-lifecycle") == ""
     assert on_prompt(home.paths, driver, "/prism-callee-lifecycles") == ""
+
+    write_settings(home, "lifecycle = false")
+    assert on_prompt(home.paths, driver, "/agent-board-lifecycle") == ""
+    assert on_resume(home.paths, driver) == ""
 
 
 def test_a_damaged_posting_costs_only_itself(beads, home):

@@ -147,7 +147,8 @@ def test_a_killed_service_ends_its_sessions_and_their_dialogs(begin, opencode, h
     expect_board(home, stopped=[{"project": "project"}])
 
 
-def test_the_lifecycle_command_brings_its_skill_along(begin, opencode):
+def test_the_lifecycle_command_brings_its_skill_along(begin, opencode, home):
+    home.call("setup", "callee")
     terminal = begin(Say("All built."))
     terminal.wait_for("All built.")  # By now the commands have loaded.
     terminal.send("/prism-callee-lifecycle build the shop")

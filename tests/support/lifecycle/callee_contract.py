@@ -10,6 +10,20 @@ import yaml
 
 from tests.support.lifecycle.workspace import GOOD_RESULTS
 
+# Another pack with Prism's IDs, as an import leaves it. The texts are made up.
+OTHER_PACK = {
+    f"prism/{name}.md": "---\napiVersion: callee.metalagman.dev/v1alpha1\nkind: Role\nspec:\n"
+    f"  description: Their {name}.\n  provider:\n    type: codex\n---\n{{{{ .Input }}}}\n"
+    for name in ("lifecycle", "story", "epic", "phases/design", "roles/architect")
+}
+
+
+def import_other_pack(catalog, force=True):
+    for name, text in OTHER_PACK.items():
+        if force or not (catalog / name).exists():
+            (catalog / name).parent.mkdir(parents=True, exist_ok=True)
+            (catalog / name).write_text(text)
+
 
 def read_resource(text):
     _, front, body = text.split("---\n", 2)
@@ -28,7 +42,8 @@ def route_key(resource, message):
 
 class CalleeContract:
     def __init__(self, fp, home):
-        self.catalog = home.path / ".config/callee"
+        self.catalog = home.project / ".callee"
+        self.user_catalog = home.path / ".config/callee"
         self.version = "0.20.1"
         self.calls = []  # each call's arguments
         self.options = []  # and how it was started
@@ -39,10 +54,13 @@ class CalleeContract:
         fp.register(["callee", fp.any()], callback=self._call)
 
     def resources(self):
-        return {
-            str(path.relative_to(self.catalog).with_suffix("")): read_resource(path.read_text())
-            for path in self.catalog.rglob("*.md")
-        }
+        found = {}
+        for root in (self.user_catalog, self.catalog):
+            for path in root.rglob("*.md"):
+                if (name := str(path.relative_to(root).with_suffix(""))) in found:
+                    raise RuntimeError(f"duplicate agent ID {name}")
+                found[name] = read_resource(path.read_text())
+        return found
 
     def runs(self):
         return [call for call in self.calls if call[:2] == ["agent", "run"]]
