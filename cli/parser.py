@@ -1,7 +1,6 @@
 """Every flag and subcommand. A subcommand's module is imported only when it is named."""
 
 import argparse
-import json
 import time
 from importlib import import_module
 from types import ModuleType
@@ -17,7 +16,7 @@ from agent_board.cli.options import (
     suggestion,
     whole_number,
 )
-from agent_board.cli.wording import translated, words_for
+from agent_board.cli.wording import print_document, translated, words_for
 
 # Each has a module `cli/commands/NAME.py`, with `configure(parser)` and `run(args, paths)`.
 COMMANDS = {
@@ -112,7 +111,7 @@ def _run_subcommand(args: argparse.Namespace) -> int:
     except BoardError as error:
         if not getattr(args, "json", False):
             raise
-        print(json.dumps({"version": 1, "errors": [str(error)]}))
+        print_document({"version": 1, "errors": [str(error)]})
         return 1
     status = int(_module(args.command).run(args, paths))
     if args.command in ("answer", "send", "lifecycle"):  # A lost reply or a gate fires no hook.

@@ -1,8 +1,10 @@
 """The terminals of Codex's daemon. It does not say which of them has which thread."""
 
-import os
+from __future__ import annotations
 
-from agent_board.board.core.shapes import Running, Session
+import os
+from typing import TYPE_CHECKING
+
 from agent_board.board.replies.terminals import Terminals
 from agent_board.board.system.processes import (
     environment_of,
@@ -12,6 +14,9 @@ from agent_board.board.system.processes import (
 )
 from agent_board.hooks.agents.codex import daemon
 from agent_board.hooks.agents.codex.daemon import Message
+
+if TYPE_CHECKING:
+    from agent_board.board.core.shapes import Running, Session
 
 _SECONDS = 5
 # Its default: a spinner or a notice, the thread's name and the project (0.177.4).
