@@ -6,6 +6,7 @@ from importlib import import_module
 from types import ModuleType
 
 from agent_board.board.core.errors import BoardError
+from agent_board.board.core.release import VERSION
 from agent_board.board.core.times import DEFAULT_DAYS, MAX_DAYS
 from agent_board.board.store.settings import locate
 from agent_board.cli.options import (
@@ -185,7 +186,9 @@ def _add_flags(parser: Parser) -> None:
     def mode(flag: str, summary: str) -> None:
         parser.add_argument(flag, dest="modes", action="append_const", const=flag[2:], help=summary)
 
-    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
+    parser.add_argument(
+        "--version", action="version", version=f"agent-board {VERSION}", help="print the version"
+    )
     parser.add_argument(
         "--json",
         dest="read_only",
@@ -222,14 +225,6 @@ def _add_flags(parser: Parser) -> None:
         "--agent", dest="caller", metavar="NAME", help="whose event or report it is"
     )
     parser.add_argument("--session", dest="caller_session", metavar="ID", help="a report's session")
-
-
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version
-
-        print(f"agent-board {version('agent-board')}")
-        parser.exit()
 
 
 def _module(command: str) -> ModuleType:

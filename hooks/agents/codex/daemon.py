@@ -8,22 +8,22 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from agent_board.board.core.errors import reason_of
+from agent_board.board.core.release import VERSION
 from agent_board.board.replies.routes import UndeliverableError
 from agent_board.board.system.processes import is_this_machine
 from agent_board.hooks.agents.codex.rollout import codex_home
 
 if TYPE_CHECKING:
-    from websockets.sync.client import ClientConnection
-
     from agent_board.board.core.shapes import Request, Session
     from agent_board.board.system.programs import Conversation
+    from agent_board.hooks.agents.codex.connection import Connection
 
 Message = dict[str, Any]
 
+_ABOUT = {"name": "agent-board", "version": VERSION}
 _CAPABILITIES = {"experimentalApi": True}  # for the queue
 _STATUS_SECONDS = 1.0
 _STATUS_KEPT = 0.25  # One refresh of a view asks several times.
@@ -32,7 +32,7 @@ _statuses: dict[tuple[str, str], tuple[float, Message | None]] = {}
 
 
 class Client:
-    def __init__(self, connection: ClientConnection | Conversation, deadline: float) -> None:
+    def __init__(self, connection: Connection | Conversation, deadline: float) -> None:
         self.heard: list[Message] = []  # the daemon's requests and notifications so far
         self._connection = connection
         self._deadline = deadline
@@ -78,22 +78,12 @@ def is_hosted(session: Session) -> bool:
 @contextmanager
 def connect(session: Session, seconds: float) -> Iterator[Client]:
     """All of it ends within `seconds`. Any fault, a changed API included, is UndeliverableError."""
-    from websockets.sync.client import unix_connect
+    from agent_board.hooks.agents.codex.connection import connected
 
     deadline = time.monotonic() + seconds
     # Codex links to a socket elsewhere when this path would be too long for one.
     path = os.path.realpath(f"{home_of(session)}/app-server-control/app-server-control.sock")
-    with (
-        _faults(),
-        unix_connect(
-            path,
-            open_timeout=seconds,
-            close_timeout=0.2,
-            compression=None,
-            ping_interval=None,
-            max_size=None,
-        ) as connection,
-    ):
+    with _faults(), connected(path, seconds) as connection:
         yield _greeted(Client(connection, deadline))
 
 
@@ -109,28 +99,19 @@ def own_server(session: Session, seconds: float) -> Iterator[Client]:
 
 
 def _greeted(client: Client) -> Client:
-    client.call("initialize", {"clientInfo": _about(), "capabilities": _CAPABILITIES})
+    client.call("initialize", {"clientInfo": _ABOUT, "capabilities": _CAPABILITIES})
     client.send({"method": "initialized"})
     return client
 
 
 @contextmanager
 def _faults() -> Iterator[None]:
-    from websockets.exceptions import WebSocketException
-
     try:
         yield
-    except (OSError, WebSocketException) as error:
+    except OSError as error:
         raise UndeliverableError(f"Codex's daemon does not answer ({reason_of(error)})") from None
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise UndeliverableError(f"Codex's daemon has changed its API ({error!r})") from None
-
-
-@cache
-def _about() -> Message:
-    from importlib.metadata import version
-
-    return {"name": "agent-board", "version": version("agent-board")}
 
 
 def read_status(client: Client, thread: str) -> Message:

@@ -141,11 +141,9 @@ def _queued(client: Client, session: Session) -> list[Message]:
 
 
 def _hand_over(client: Client, method: str, params: Message) -> None:
-    from websockets.exceptions import WebSocketException
-
     try:
         client.call(method, params)
-    except (OSError, WebSocketException):
+    except OSError:
         raise UnconfirmedError("Codex's daemon did not confirm it") from None
 
 

@@ -53,8 +53,6 @@ class CodexRoute(MessageRoute):
             return _completed(dialog, params)
 
     def answer(self, dialog: Dialog, answer: DialogAnswer, label: str) -> bool:
-        from websockets.exceptions import WebSocketException
-
         with daemon.connect(dialog.session, _SECONDS) as client:
             pending = _pending(client, dialog)
             params = pending["params"]
@@ -75,7 +73,7 @@ class CodexRoute(MessageRoute):
             try:
                 client.send({"id": pending["id"], "result": _result(pending, answer)})
                 client.wait_for(is_resolved)
-            except (OSError, WebSocketException):
+            except OSError:
                 return False  # The daemon may have it all the same.
         note_answered(self.paths, dialog.session, dialog.request["id"], refused=not answer.allow)
         return True

@@ -32,6 +32,8 @@ def serve(socket):
     def start(reply, *requests):
         def talk(connection):
             for message in map(json.loads, connection):
+                if reply == "hang up":
+                    return
                 if "result" in message:
                     answers.append(message)
                 elif "id" in message and reply:
@@ -55,8 +57,8 @@ def test_a_missing_daemon_leaves_the_card_to_the_terminal(socket, person):
 
 @pytest.mark.parametrize(
     "reply",
-    [None, {"error": {"message": "no such method"}}, {"result": {"thread": "reshaped"}}],
-    ids=["silent", "refusing", "reshaped"],
+    [None, "hang up", {"error": {"message": "no such method"}}, {"result": {"thread": "reshaped"}}],
+    ids=["silent", "hanging up", "refusing", "reshaped"],
 )
 def test_a_changed_daemon_leaves_the_card_to_the_terminal(serve, person, reply):
     serve(reply)
