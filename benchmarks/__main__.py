@@ -6,7 +6,7 @@ from importlib import import_module
 from benchmarks.measure import print_results
 
 NAMES = (
-    *("hooks", "watcher", "agents", "reading", "commands", "redaction"),
+    *("hooks", "watcher", "agents", "reading", "commands", "short_commands", "redaction"),
     *("reply", "page", "page_actions", "page_sessions", "terminal", "machines", "bd_calls"),
     *("index", "open_sessions"),
 )

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator
 
 from benchmarks.boards import Filler
-from benchmarks.hooks import FINAL_MESSAGE, Payload
+from benchmarks.hooks import EVENT_LIMIT, FINAL_MESSAGE, TOOL_CALL_LIMIT, Payload
 from benchmarks.measure import Result, check_hooks_ran, fresh_home, ratio, seconds
 from tests.support.configured import Configured
 from tests.support.sandbox import Home
@@ -42,7 +42,11 @@ TURNS: dict[str, list[dict[str, Payload]]] = {
         {"idle": {"data": {"text": FINAL_MESSAGE}}},
     ],
 }
-MOMENTS = (("a prompt", 4), ("all hooks of one tool call", 2.7), ("a turn's end", 4))
+MOMENTS = (
+    ("a prompt", EVENT_LIMIT),
+    ("all hooks of one tool call", TOOL_CALL_LIMIT),
+    ("a turn's end", EVENT_LIMIT),
+)
 
 
 class Hooks:

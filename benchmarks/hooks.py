@@ -11,6 +11,7 @@ from tests.support.installed import Installed, capture
 from tests.support.sandbox import Home
 
 Payload = dict[str, object]
+TOOL_CALL_LIMIT, EVENT_LIMIT = 1.8, 3.5
 TOOL_CALLS = {
     "codex": ("exec-tools", "cat README.md"),
     "claude": ("print-edit-bash-failure", "cat app.py"),
@@ -57,7 +58,7 @@ def run() -> Iterator[Result]:
             Filler(home).sessions(20)
             hooks = Hooks(home, agent)
             usual = hooks.tool_call_ratio()
-            yield Result(f"{agent}: all hooks of one tool call", usual, limit=2.7)
+            yield Result(f"{agent}: all hooks of one tool call", usual, limit=TOOL_CALL_LIMIT)
             last = hooks.tool_call[-1]
             peak = peak_megabytes(home, hooks.installed.commands(last)[0], hooks.stdin(last))
             yield Result(f"{agent}: the same, memory", peak, "MB", 15)
@@ -122,7 +123,7 @@ def _other_events(hooks: Hooks, agent: str) -> Iterator[Result]:
     new_session = _turns()
     for name in new_session():
         label = "a plan update" if name == "PostToolUse" else name
-        yield Result(f"{agent}: {label}", _event_ratio(hooks, name, new_session), limit=4)
+        yield Result(f"{agent}: {label}", _event_ratio(hooks, name, new_session), limit=EVENT_LIMIT)
 
 
 def _large_inputs(hooks: Hooks) -> Iterator[Result]:
