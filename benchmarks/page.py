@@ -43,7 +43,7 @@ def run() -> Iterator[Result]:
                     p95 = statistics.quantiles(delays, n=20)[-1] / bare_seconds(home)
                     yield Result(f"hook exit to page update, p95, {label}", p95, limit=limit)
                     yield Result(f"idle, share of a core, {label}", _idle_percent(server), "%", 1)
-                    yield Result(f"idle, memory, {label}", _megabytes(server), "MB", 100)
+                    yield Result(f"idle, memory, {label}", _megabytes(server), "MB", 90)
                     if tasks == 20:
                         yield from _after_many_events(home, page, server)
 

@@ -74,9 +74,9 @@ def _scaling(kind: str) -> Iterator[Result]:
     with fresh_home() as home:
         getattr(Filler(home), kind)(2000)
         usual = _ratio(home, "--json", runs=15)
-        yield Result(f"`--json`, 2,000 {what}", usual, limit=25)
+        yield Result(f"`--json`, 2,000 {what}", usual, limit=12)
     with fresh_home() as home:
         getattr(Filler(home), kind)(20_000)
         large = _ratio(home, "--json", runs=5)
         yield Result(f"`--json`, 20,000 {what}", large, limit=round(11 * usual))
-        yield Result("The same, memory", peak_megabytes(home, board_command("--json")), "MB", 200)
+        yield Result("The same, memory", peak_megabytes(home, board_command("--json")), "MB", 170)

@@ -160,7 +160,7 @@ def _lines_of(rows: list[Row], logged: dict[str, _Logged]) -> dict[Row, list[_Lo
             unlogged[row] = _forms(row, done=True).difference(*(t.steps() for t in owned[row]))
             for form in unlogged[row]:
                 holders.setdefault(form, []).append(row)
-    for task in strays:
+    for task in strays if holders else ():
         forms, last = set(task.steps()), max(task.dates.values())
         for row in holders.get(min(forms), ()):
             is_in_time = not row.finished_at or local_date(row.finished_at) >= last

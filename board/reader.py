@@ -130,13 +130,24 @@ class Past:
         return rows
 
 
+class _BlockKeys:
+    """Of the sessions' tasks. Only a block of version 0.1 asks for them."""
+
+    def __init__(self, sessions: list[Session]) -> None:
+        self._unread = (block_key(name_of(s), t["number"]) for s in sessions for t in s["tasks"])
+        self._keys: set[str] = set()
+
+    def __contains__(self, key: object) -> bool:
+        self._keys.update(self._unread)
+        return key in self._keys
+
+
 def read_snapshot(
     paths: Paths, now: float, progress: Progress | None = None, read: RecordReader = read_sidecar
 ) -> Snapshot:
     """A writer passes the `progress` that it is about to change; a live view, one that it kept."""
     sessions, unreadable = read_sessions(paths, read)
-    keys = (block_key(name_of(s), task["number"]) for s in sessions for task in s["tasks"])
-    snapshot = Snapshot(progress or read_progress(paths, set(keys)))
+    snapshot = Snapshot(progress or read_progress(paths, _BlockKeys(sessions)))
     snapshot.ticked_on = Sightings(paths).days(snapshot.progress)
     snapshot.sessions, snapshot.unreadable = sessions, unreadable
     snapshot.items, unreadable_items = read_items(paths)

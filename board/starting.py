@@ -14,15 +14,22 @@ else:  # The same classes, without the time that importing importlib takes.
     ModuleSpec, SourceFileLoader = type(__spec__), type(__spec__.loader)
 
 _OBJECTS_AT_START = 50_000  # more than any short command makes on an ordinary board
+# A reading makes a few for each row. At Python's 700, collecting is a quarter of a large one.
+_OBJECTS_LATER = 10_000
 
 
 def start_quickly() -> None:
     """Call it first in a process, before the imports that it is to speed up."""
-    usual = gc.get_threshold()
-    # Imports leave no garbage, so the first collection can wait. The later ones come as usual.
+    # Imports leave no garbage, so the first collection can wait longer than the later ones.
     gc.set_threshold(_OBJECTS_AT_START)
-    gc.callbacks.append(lambda *_: gc.set_threshold(*usual))
+    gc.callbacks.append(lambda *_: gc.set_threshold(_OBJECTS_LATER))
     sys.meta_path.insert(0, _OwnModules())
+
+
+def leave_to_the_exit(held: object) -> None:
+    """For a process that is about to end, so that it does not free a large board piece by piece."""
+    ring = [held]
+    ring.append(ring)  # Only a collection frees this, and none is run at the exit.
 
 
 class _OwnModules:

@@ -1,7 +1,6 @@
 """The live board, wired to the agents and the settings."""
 
 import argparse
-import gc
 from dataclasses import replace
 
 from agent_board.board.core.errors import BoardError
@@ -31,19 +30,12 @@ def live_board(args: argparse.Namespace, paths: Paths, *catalogues: str) -> Live
         sends_alerts=True,
         remotes=[Remote(paths, host, words.lang, args.only_project) for host in hosts],
     )
-    return _board(paths, words, services, args.only_project)
+    return LiveBoard(paths, words, services, args.only_project)
 
 
 def own_board(paths: Paths, words: Words) -> LiveBoard:
     """It sends no alerts and follows no other machine, since two may follow each other."""
-    return _board(paths, words, _services(paths, words))
-
-
-def _board(paths: Paths, words: Words, services: Services, project: str | None = None) -> LiveBoard:
-    # Each reading makes a few objects for each row. At Python's default of 700, collecting them
-    # takes a quarter of an action's time on a large board.
-    gc.set_threshold(10_000)
-    return LiveBoard(paths, words, services, project)
+    return LiveBoard(paths, words, _services(paths, words))
 
 
 def _services(paths: Paths, words: Words) -> Services:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from sys import intern
+
 from agent_board.board.core.digest import digest
 from agent_board.board.core.parsing import parse_json
 from agent_board.board.markdown.entries import Entry
@@ -78,7 +80,7 @@ class Parser:
         self._closed: Entry | None = None  # the block that has just ended
         self._host: Entry | None = None  # a block of ours, while the person's lines in it are read
         self._loose: Entry | None = None  # their steps in it that have no heading
-        self._next = 0
+        self._next = 0  # Reading a block of ours moves it past all of that.
         for index, line in enumerate(lines):
             if index < self._next:
                 continue
@@ -358,5 +360,5 @@ def _attributes(words: list[str]) -> dict[str, str]:
     attributes = {}
     for word in words[1:]:
         name, _, value = word.partition("=")
-        attributes[name] = value
+        attributes[intern(name)] = value
     return attributes

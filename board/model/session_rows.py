@@ -26,12 +26,12 @@ class SessionStatus:
         self.session = session = evidence.get("session", session)
         alive, self.at = evidence.get("alive"), session["updated"]
         self.quiet = now - max(self.at, evidence.get("activeAt", 0))
-        self.requests = [
-            request
-            for request in session["requests"]
-            if "inferred" not in request or now - request["at"] > _HOOK_LAG
-        ]
-        blocked = any(request["kind"] in DIALOGS for request in self.requests)
+        self.requests: list[Request] = []
+        blocked = False
+        for request in session["requests"]:
+            if "inferred" not in request or now - request["at"] > _HOOK_LAG:
+                self.requests.append(request)
+                blocked |= request["kind"] in DIALOGS
         self.over_at = session["endedAt"] or (self.at if alive is False else None)
         if not (self.over_at or alive or blocked) and self.quiet > SILENT:
             self.over_at = now - self.quiet + SILENT
@@ -39,7 +39,7 @@ class SessionStatus:
         self.guessed = evidence.get("guessed", False)
         self.doubt = evidence.get("doubt")
         self.expired = bool(self.over_at and now - self.over_at > CARD_AFTERLIFE)
-        if self.over_at:
+        if self.over_at and self.requests:
             self.requests = [r for r in self.requests if not (self.expired or r["kind"] in DIALOGS)]
         self.active = session["turn"] == "running" or bool(session["subagents"])
         self.working = self.active and not (self.over_at or blocked or self.unconfirmed)
@@ -85,6 +85,13 @@ def _place_current(row: Row, status: SessionStatus, words: Words, now: float) ->
             row.resumes_at = request["resetsAt"]
         else:
             row.cards += _request_cards(row, request, words, now)
+    if row.cards or status.unconfirmed:
+        _note_doubts(row, status, words)
+    if rested and session["offer"] and not status.over_at:
+        row.question = Card(row, "offer", f"offer {session['promptAt']}", session["offer"], row.at)
+
+
+def _note_doubts(row: Row, status: SessionStatus, words: Words) -> None:
     has_dialog = any(map(is_dialog, row.cards))
     is_guess = status.guessed and has_dialog
     row.unconfirmed = is_guess or (status.unconfirmed and (status.active or has_dialog))
@@ -93,8 +100,6 @@ def _place_current(row: Row, status: SessionStatus, words: Words, now: float) ->
     if doubt := _doubt_about_question(status):
         for card in (each for each in row.cards if each.source == "closing"):
             card.note = f"{words[doubt]} {card.note}".strip()
-    if rested and session["offer"] and not status.over_at:
-        row.question = Card(row, "offer", f"offer {session['promptAt']}", session["offer"], row.at)
 
 
 def _doubt_about_question(status: SessionStatus) -> str:

@@ -61,8 +61,10 @@ def new_session(agent: str, session_id: str, now: float) -> Session:
 
 
 def read_sidecar(path: str) -> Any:
-    data = files.read_bytes(path)
-    return _parse(data, path) if data or os.path.exists(path) else None
+    try:
+        return _parse(files.read_small(path), path)
+    except FileNotFoundError:
+        return None
 
 
 def read_sessions(

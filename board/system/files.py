@@ -26,6 +26,18 @@ def read_bytes(path: str) -> bytes:
         return b""
 
 
+def read_small(path: str) -> bytes:
+    """For reading thousands: it takes half the system calls of `open`."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        data = b""
+        while more := os.read(descriptor, max(4096, len(data))):
+            data += more
+        return data
+    finally:
+        os.close(descriptor)
+
+
 def read_regular(path: str, size: int) -> bytes | None:
     """Its first `size` bytes. None for a folder, a device or a FIFO, which is not even opened."""
     if not stat.S_ISREG(os.stat(path).st_mode):
