@@ -63,7 +63,7 @@ def _revert(paths: Paths, change: TaskChange) -> None:
         sequel["forget"] = change["id"]
 
     with board_lock(paths):
-        if change not in read_changes(paths):
+        if all(each["id"] != change["id"] for each in read_changes(paths)):
             raise _OvertakenError  # Another view was quicker.
         finish(paths, changes.edit_task(paths, apply))
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from agent_board.board.core.digest import digest
 from agent_board.board.core.errors import BoardError
+from agent_board.board.core.parsing import json_bytes
 from agent_board.board.store import records
 from agent_board.board.store.archive import take_out
 from agent_board.board.store.journal import swap_lines
@@ -13,7 +14,7 @@ from agent_board.board.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from typing import Any
 
     from agent_board.board.core.shapes import Sequel, TaskChange
     from agent_board.board.system.paths import Paths
@@ -23,19 +24,23 @@ _REMEMBERED = 50
 
 def read_changes(paths: Paths) -> list[TaskChange]:
     """The latest last. A damaged record leaves nothing to undo."""
-    from pydantic import TypeAdapter
+    stored = _stored(paths)
+    changes: list[TaskChange] = stored.get("changes") or []
+    if not changes or stored.get("seal") == _seal_of(changes):
+        return changes
+    from pydantic import TypeAdapter  # Slow, so only for a record that is not as we sealed it.
 
     from agent_board.board.core import shapes
 
     try:
-        return TypeAdapter(list[shapes.TaskChange]).validate_python(_stored(paths))
+        return TypeAdapter(list[shapes.TaskChange]).validate_python(changes)
     except ValueError:
         return []
 
 
-def remember(paths: Paths, change: TaskChange) -> None:
+def remember(paths: Paths, change: TaskChange, *, sealed: bool = True) -> None:
     """Hold the board's lock, as for all that follows."""
-    _store(paths, [*_without(paths, change["id"]), change][-_REMEMBERED:])
+    _store(paths, [*_without(paths, change["id"]), change][-_REMEMBERED:], sealed=sealed)
 
 
 def forget(paths: Paths, change_id: str) -> None:
@@ -54,7 +59,7 @@ def finish(paths: Paths, sequel: Sequel, *, again: bool = False) -> None:
         take_out(paths, *sequel["restored"])
     swap_lines(paths, sequel.get("journal", []), again=again)
     if "remember" in sequel:
-        remember(paths, sequel["remember"])
+        remember(paths, sequel["remember"], sealed=not again)  # Then it came from a file.
     if "forget" in sequel:
         forget(paths, sequel["forget"])
     files.remove(paths.sequel)
@@ -74,18 +79,23 @@ def settle(paths: Paths, text: str) -> None:
     files.remove(paths.sequel)
 
 
-def _without(paths: Paths, change_id: str) -> list[object]:
-    return [c for c in _stored(paths) if isinstance(c, dict) and c.get("id") != change_id]
+def _without(paths: Paths, change_id: str) -> list[TaskChange]:
+    return [change for change in read_changes(paths) if change["id"] != change_id]
 
 
-def _stored(paths: Paths) -> list[object]:
+def _stored(paths: Paths) -> dict[str, Any]:
     try:
-        return list((records.read_record("changes", paths.changes) or {}).get("changes", ()))
+        return records.read_record("changes", paths.changes) or {}
     except records.NewerRecordError:
         raise
-    except (BoardError, TypeError):
-        return []
+    except BoardError:
+        return {}
 
 
-def _store(paths: Paths, changes: Sequence[object]) -> None:
-    records.write_record("changes", paths.changes, {"changes": changes})
+def _store(paths: Paths, changes: list[TaskChange], *, sealed: bool = True) -> None:
+    seal = _seal_of(changes) if sealed else ""
+    records.write_record("changes", paths.changes, {"changes": changes, "seal": seal})
+
+
+def _seal_of(changes: object) -> str:
+    return digest(json_bytes(changes).decode())

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -349,3 +350,15 @@ def test_a_killed_restore_that_is_run_again_brings_back_one_of_two_twins(garden,
         garden.call("restore", "gate")
         (removed,) = garden.progress.parent.glob("*-removed-*.md")
         assert (text_of(garden) + removed.read_text()).count("### Gate") == 2
+
+
+def test_a_damaged_record_of_changes_undoes_nothing_and_the_next_change_starts_afresh(garden):
+    garden.call("tick", "shed")
+    record = Path(garden.paths.changes)
+    record.write_text(record.read_text().replace('"before":{', '"before":{"lines":1},"was":{'))
+    assert "nothing to undo" in garden.call("undo", check=False).stderr
+    before = text_of(garden)
+    garden.call("add", "Gate")
+    garden.call("undo")
+    assert "Gate" not in text_of(garden)
+    assert text_of(garden).startswith(before.rstrip())
