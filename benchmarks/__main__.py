@@ -8,7 +8,7 @@ from benchmarks.measure import print_results
 NAMES = (
     *("hooks", "watcher", "agents", "reading", "commands", "short_commands", "redaction"),
     *("reply", "page", "page_actions", "page_sessions", "terminal", "machines", "bd_calls"),
-    *("index", "open_sessions"),
+    *("index", "open_sessions", "first_request"),
 )
 
 

@@ -1,5 +1,6 @@
 """What the benchmarks share: a throw-away home, timing against the bare interpreter, results."""
 
+import multiprocessing
 import os
 import shlex
 import statistics
@@ -8,10 +9,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.support.harness import network
 from tests.support.sandbox import PROGRAM, Home
 
 BARE = shlex.join([sys.executable, "-I", "-S", "-c", "pass"])
@@ -50,6 +53,12 @@ def print_results(title: str, results: Iterator[Result]) -> bool:
 def fresh_home() -> Iterator[Home]:
     with tempfile.TemporaryDirectory(prefix="agent-board-") as folder:
         yield Home(Path(folder) / "home")
+
+
+def without_network(measure: Callable[..., list[Result]], *args: object) -> list[Result]:
+    """In a process of its own, since there is no way back out of the network namespace."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork"), network.isolate) as pool:
+        return pool.submit(measure, *args).result()
 
 
 def board_command(*args: str) -> str:

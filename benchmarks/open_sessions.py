@@ -3,19 +3,16 @@
 `python -m benchmarks.open_sessions PROGRAM [SESSIONS]` measures another installation instead.
 """
 
-import multiprocessing
 import subprocess
 import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 
 import psutil
 
-from benchmarks.measure import Result, check_hooks_ran, fresh_home, print_results
+from benchmarks.measure import Result, check_hooks_ran, fresh_home, print_results, without_network
 from tests.support.alerts import Desktop, Watchers
-from tests.support.harness import network
 from tests.support.harness.agents.claude import Claude
 from tests.support.harness.agents.codex import Codex
 from tests.support.harness.processes import Processes
@@ -29,14 +26,11 @@ LIMITS = {"RSS": 850, "PSS": 600, "idle CPU": 2}
 
 
 def run(program: str = str(PROGRAM), sessions: int = SESSIONS) -> Iterator[Result]:
-    # A process of its own, since there is no way back out of the network namespace.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-        yield from pool.submit(_measure, program, sessions).result()
+    yield from without_network(_measure, program, sessions)
 
 
 def _measure(program: str, sessions: int) -> list[Result]:
     """Half are Claude Code, and half are Codex without its daemon, so each has a server."""
-    network.isolate()
     with fresh_home() as home:
         processes, agents = Processes(), [Claude(home), Codex(home)]
         Desktop(home)  # The watcher starts only where it could show an alert.

@@ -3,18 +3,15 @@
 A click is what a live view does for one: a fresh reading, then the reply path.
 """
 
-import multiprocessing
 import os
 import statistics
 import subprocess
 import time
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 
 from agent_board.board.replies.deliveries import Reply
-from benchmarks.measure import Result, bare_seconds, fresh_home
+from benchmarks.measure import Result, bare_seconds, fresh_home, without_network
 from tests.support.board.person import Director, live_cards, live_replies
-from tests.support.harness import network
 from tests.support.harness.agents.claude import Claude
 from tests.support.harness.agents.codex import Codex
 from tests.support.harness.processes import Processes
@@ -27,13 +24,10 @@ IDLE_SECONDS = 20
 
 def run() -> Iterator[Result]:
     for driver in (Claude, Codex):
-        # A process of its own, since there is no way back out of the network namespace.
-        with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-            yield from pool.submit(_measure, driver).result()
+        yield from without_network(_measure, driver)
 
 
 def _measure(driver) -> list[Result]:
-    network.isolate()
     with fresh_home() as home:
         processes, agent = Processes(), driver(home)
         os.environ.clear()

@@ -3,6 +3,7 @@
 // Export nothing else: OpenCode 1 would drop the whole file.
 import { spawn } from "node:child_process"
 import { closeSync, existsSync, openSync } from "node:fs"
+import { setTimeout as sleep } from "node:timers/promises"
 
 const SERVER = @SERVER@
 const SERVER_COMMAND = @COMMAND@
@@ -11,6 +12,7 @@ const HOOK = ["--agent-status", "--agent", "opencode"]
 const REPLY_READY = 2 // the launcher's exit status
 const HOOK_MS = 15_000
 const PATIENCE_MS = 3_000 // the longest that OpenCode is ever kept waiting
+const POLL_MS = 20
 const LAST_HOOK_MS = 1_500 // for the hook that is running as OpenCode exits
 const FOR_EACH_LINE = `printf '%s\\n' "$(cat)" | while read -r line; do printf %s "$line" | "$@"; done >/dev/null`
 const PROCESSES = { pid: process.pid, parent: process.ppid } // A hook may outlive both.
@@ -330,6 +332,16 @@ function version1({ client }) {
   return Object.fromEntries(Object.entries(hooks).map(([name, hook]) => [name, harmless(hook)]))
 }
 
+// Version 2 does not wait for a server that is starting, so its first request would lack our tools.
+async function untilToolsAreListed(ctx) {
+  for (let waited = 0; waited < PATIENCE_MS; waited += POLL_MS) {
+    if ((await ctx.tool.list()).some(({ id }) => id.startsWith(`${SERVER}_`))) return
+    const server = (await ctx.mcp.list()).data.find(({ name }) => name === SERVER)
+    if (!["pending", "connected"].includes(server?.status.status)) return
+    await sleep(POLL_MS)
+  }
+}
+
 async function version2(ctx) {
   // Plugins cannot answer a form. The command line can, but it reaches only the shared service.
   const forms = process.argv.includes("--service") && {
@@ -413,7 +425,10 @@ async function version2(ctx) {
     const text = await board.context(sessionID)
     if (text) system.push({ type: "text", text })
   })
-  await harmless(() => ctx.session.hook("context", addContext))()
+  let toolsListed
+  const awaitTools = harmless(() => (toolsListed ??= briefly(untilToolsAreListed(ctx))))
+  for (const [name, hook] of Object.entries({ context: addContext, prompt: awaitTools }))
+    await harmless(() => ctx.session.hook(name, hook))()
   return () => {
     stop.abort()
     return board.close()

@@ -1,4 +1,5 @@
 // Stands in for OpenCode: plays the capture on stdin to the plugin in $PLUGIN, and refuses replies.
+import assert from "node:assert"
 import { readFileSync } from "node:fs"
 
 const { default: plugin } = await import(process.env.PLUGIN)
@@ -26,9 +27,15 @@ if (process.env.MAJOR === "1") {
     yield* rows.filter((row) => row.payload?.type).map((row) => row.payload)
     done()
   }
-  const session = { get: async () => ({ location: { directory } }), hook() {} }
-  const context = { location: { directory }, event: { subscribe }, session, mcp: { transform() {} } }
-  const cleanUp = await plugin.setup(context)
+  const hooks = {}
+  const session = { get: async () => ({ location: { directory } }), hook: (name, run) => (hooks[name] = run) }
+  // The MCP server is still starting at the plugin's first look.
+  let looks = 0
+  const tool = { list: async () => (++looks > 1 ? [{ id: "agent-board_board_report" }] : []) }
+  const mcp = { transform() {}, list: async () => ({ data: [{ name: "agent-board", status: { status: "pending" } }] }) }
+  const cleanUp = await plugin.setup({ location: { directory }, event: { subscribe }, session, mcp, tool })
+  await hooks.prompt()
+  assert.equal(looks, 2, "a prompt waits for our tools, and no longer")
   await drained
   if (rows.some((row) => row.event === "cleanup")) await cleanUp()
 }

@@ -20,6 +20,7 @@ class Codex(Agent):
     ready = "~/project · 0"
     permission_dialog = "Would you like to run"
     daemon = False
+    waits_for_servers = True  # By default it waits a second, which a loaded machine can miss.
 
     def configure(self):
         self.folder = self.home.path / ".codex"
@@ -40,8 +41,7 @@ class Codex(Agent):
             "sandbox_mode": "workspace-write",
             # The throw-away home is under /tmp, and must be as read-only as a real one.
             "sandbox_workspace_write": {"exclude_slash_tmp": True},
-            # Wait for MCP servers, not just a second: a script calls their tools at once.
-            "mcp_optional_startup_grace_ms": 0,
+            **({"mcp_optional_startup_grace_ms": 0} if self.waits_for_servers else {}),
             "check_for_update_on_startup": False,
             "analytics": {"enabled": False},
             "tui": {"animations": False, "status_line": STATUS_LINE},
