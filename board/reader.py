@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from agent_board.board.core.errors import BoardError
-from agent_board.board.core.sessions import name_of
+from agent_board.board.core.sessions import ends_on_question, name_of
 from agent_board.board.core.times import date_before
 from agent_board.board.document import DocumentWriter
 from agent_board.board.markdown.editor_ticks import is_reopened
@@ -178,7 +178,10 @@ def look_around(snapshot: Snapshot, observe: Observer | None = None) -> Group:
 
 
 def may_be_open(session: Session) -> bool:
-    return not session["endedAt"] or session["turn"] == "running"
+    """A shared server also ends a session to rewind it, which would take its question away."""
+    if not session["endedAt"] or session["turn"] == "running":
+        return True
+    return "server" in session and ends_on_question(session) and bool(session["requests"])
 
 
 def evidence_about(session: Session, observe: Observer | None) -> Evidence:

@@ -23,6 +23,12 @@ def session_name(agent: str, session_id: str) -> str:
     return sha256(ascii((agent, session_id)).encode()).hexdigest()[:32]
 
 
+def ends_on_question(session: Session) -> bool:
+    """Whether its last message asks something, with a card or without."""
+    has_card = any(request["kind"] == "closing" for request in session["requests"])
+    return session["turn"] == "ended" and (has_card or bool(session["offer"]))
+
+
 def name_of(session: Session) -> str:
     return session_name(session["agent"], session["id"])
 

@@ -29,6 +29,7 @@ Kind = Literal[
     "plan",  # `steps` replace the list, or with `partial` change those with the same id
     "report",  # `title`, `steps`, `state`, `project`, `context`
     "turn_end",  # `text`, `subagents`, `background`, `edited`; `questions` if a dialog follows it
+    "rewind",  # the person took back the turn that had ended
     "stop_asked",  # the person wants the turn that was running `at` that time to end
     "interrupt",  # `refused`, `unstarted`
     "fail",  # the model's API failed: `text`, `resets_at`, `resumes`
@@ -151,6 +152,7 @@ class Sighting(TypedDict, total=False):
     reason: str  # of a failure
     asking: Event  # what it waits for, if that is known
     unconfirmed: bool  # it may as well be running what it seems to wait for, or have stopped
+    rewound: bool  # the person has taken its last turn back
     quit: bool  # the person has left it on purpose
     doubt: Doubt
     activeAt: float  # the latest sign of life

@@ -164,6 +164,10 @@ class _Reduction:
             self._close(lambda r: r["kind"] in DIALOGS and r["owner"] not in running)
         self._set_turn("ended")
 
+    def rewind(self) -> None:
+        self._close(lambda request: request["kind"] == "closing")
+        self.session["message"] = self.session["offer"] = ""
+
     def stop_asked(self) -> None:
         if self.session["turn"] == "running" and self.session["turnAt"] <= self.event.get("at", 0):
             self.session["stopAsked"] = True

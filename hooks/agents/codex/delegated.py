@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from agent_board.hooks.agents.codex import transcript as reader
+from agent_board.hooks.agents.codex.rollout import rollout_of
 from agent_board.hooks.agents.shared.transcripts import records_in, rows_with
 
 TYPE_CHECKING = False
@@ -20,8 +21,6 @@ def subagent_edits(session: Session, within: int, since: float) -> Iterator[Reco
     seen, share = {session["id"]}, within // max(1, len(set(threads)))
     for thread in threads:  # It grows, since a subagent can start others.
         if thread not in seen:
-            from agent_board.hooks.agents.codex.subagents import rollout_of
-
             seen.add(thread)
             rollout = rollout_of(session, thread)
             threads += _named_in(rollout, share)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 
 from agent_board.board.core.digest import digest
+from agent_board.board.core.sessions import ends_on_question
 from agent_board.board.system.processes import children_since, is_alive
-from agent_board.hooks.agents.codex.rollout import is_locked
+from agent_board.hooks.agents.codex.rollout import is_locked, was_rewound
 from agent_board.hooks.agents.codex.subagents import ended_subagents
 from agent_board.hooks.agents.shared import payloads
 from agent_board.hooks.agents.shared.turns import current_turn, open_calls
@@ -22,6 +23,8 @@ _OPENING_SECONDS = 2
 
 def observe(session: Session) -> Sighting:
     sighting: Sighting = {}
+    if (session["endedAt"] or "adopted" in session) and ends_on_question(session):
+        sighting["rewound"] = was_rewound(session)
     if session["endedAt"]:
         return sighting
     sighting["ended_subagents"] = ended_subagents(session)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import os
 
+from agent_board.board.system.files import list_folder, modified_at
 from agent_board.hooks.agents.shared.transcripts import MIB, rows_with
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Question
+    from collections.abc import Iterator
+
+    from agent_board.board.core.shapes import Question, Session
     from agent_board.hooks.recording.event import Event
 
 _AUTOMATIC_REVIEWERS = ("auto_review", "guardian_subagent")
@@ -26,6 +29,33 @@ def is_locked(transcript: str, session_id: str) -> bool:
 
 def lock_file(transcript: str, session_id: str) -> str:
     return f"{codex_home(transcript)}/thread-writer-locks/{session_id}.lock"
+
+
+def rollout_of(session: Session, thread: str) -> str:
+    """Of one of the session's subagents; "" if there is none."""
+    return next((each for each in _since(session) if each.endswith(f"-{thread}.jsonl")), "")
+
+
+def was_rewound(session: Session) -> bool:
+    """Codex then ends the session, and goes on in a new rollout named after it (0.177.4)."""
+    others = (each for each in _since(session) if each != session["transcript"])
+    return any(
+        f"-{session['id']}_" in each and modified_at(each) > session["turnAt"] for each in others
+    )
+
+
+def _since(session: Session) -> Iterator[str]:
+    """The rollouts of the day on which the session's own began, and of later days."""
+    for day in _newest_first(f"{codex_home(session['transcript'])}/sessions", depth=3):
+        if day < os.path.dirname(session["transcript"]):
+            return
+        yield from (f"{day}/{name}" for name in list_folder(day, ".jsonl"))
+
+
+def _newest_first(folder: str, depth: int) -> Iterator[str]:
+    for name in sorted(filter(str.isdigit, list_folder(folder, "")), reverse=True):
+        path = f"{folder}/{name}"
+        yield from _newest_first(path, depth - 1) if depth > 1 else [path]
 
 
 def session_title(transcript: str, session_id: str) -> str:

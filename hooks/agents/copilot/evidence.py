@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from agent_board.board.core.sessions import ends_on_question
 from agent_board.board.core.times import parse_time
 from agent_board.board.system.files import modified_at
 from agent_board.board.system.processes import is_alive
@@ -30,7 +31,7 @@ def observe(session: Session) -> Sighting:
         is_meant = time_of(last) >= session["turnAt"] or is_alive(session["process"])
         return {"alive": False, "quit": bool(is_meant and session["attended"])}
     if session["turn"] != "running" and not session["subagents"]:
-        return {}
+        return {"rewound": ends_on_question(session) and _was_rewound(session)}
     transcript = session["transcript"]
     newest = next(records_back(reader, transcript), None)
     if not newest and not os.path.exists(transcript):
@@ -97,6 +98,15 @@ def _was_left(session: Session) -> bool:
     if "adopted" not in session or not process:
         return False
     return not os.path.exists(f"{folder}/inuse.{process['pid']}.lock")
+
+
+def _was_rewound(session: Session) -> bool:
+    for row in rows_of(session["transcript"], "session.info", "assistant.message"):
+        if time_of(row) < session["turnAt"]:
+            break
+        if row["data"].get("infoType") == "rewind":
+            return True
+    return False
 
 
 def _was_cut_out(session: Session) -> bool:

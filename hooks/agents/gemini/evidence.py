@@ -6,6 +6,8 @@ import os
 import time
 
 from agent_board.board.core.parsing import parse_json
+from agent_board.board.core.sessions import ends_on_question
+from agent_board.board.core.times import parse_time
 from agent_board.board.system.files import modified_at, read_bytes
 from agent_board.board.system.processes import children_since, command_line, is_alive
 from agent_board.hooks.agents.gemini.dialogs import dialog_of
@@ -46,7 +48,7 @@ def observe(session: Session) -> Sighting:
         if sighting := observe_terminal(session):
             return sighting
     if session["turn"] != "running":
-        return {}
+        return {"rewound": ends_on_question(session) and _was_rewound(session)}
     if not session["requests"]:
         return _unreported_dialog(session)
     approved = [
@@ -158,3 +160,13 @@ def _is_running(session: Session, command: str, since: float) -> bool:
     start = clean(command, home).removesuffix("…")
     children = children_since(process["pid"], since, "GEMINI_CLI_IN_SHELL")
     return any(start in clean(" ".join(words[1:]), home, 2000) for words in children)
+
+
+def _was_rewound(session: Session) -> bool:
+    """The row for that has no time, so its place among the others must tell."""
+    for row in rows_with(session["transcript"], b'"$rewindTo"', b'"timestamp"'):
+        if "$rewindTo" in row:
+            return True
+        if "timestamp" in row and (parse_time(row["timestamp"]) or 0) <= session["turnAt"]:
+            break
+    return False

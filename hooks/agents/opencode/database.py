@@ -59,6 +59,18 @@ def session(address: str) -> Payload:
     return next(_sessions(path, "id = ?", 0, session_id), {})
 
 
+def is_reverted(address: str) -> bool:
+    """From an `/undo` until a `/redo` or the next prompt."""
+    path, _, session_id = address.rpartition("#")
+
+    def select(db: Connection) -> Iterable[object]:
+        table = "session_v2" if db.execute(_VERSION_2).fetchone() else "session"
+        query = f"SELECT 1 FROM {table} WHERE id = ? AND revert IS NOT NULL"
+        return db.execute(query, (session_id,))
+
+    return any(_read(path, select))
+
+
 def children(address: str, since: float) -> list[str]:
     """The addresses of its subagents that have changed since then."""
     path, _, session = address.rpartition("#")

@@ -1,6 +1,11 @@
-"""How an adopted session's turn stands. No table records a dialog, so its sign is an open call."""
+"""What OpenCode's database says of `/undo`, and of an adopted session's turn.
+
+No table records a dialog, so its sign is an open call.
+"""
 
 from __future__ import annotations
+
+from agent_board.board.core.sessions import ends_on_question
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +18,10 @@ _DELEGATING = ("task", "subagent")
 
 
 def observe(session: Session) -> Sighting:
+    if ends_on_question(session):
+        from agent_board.hooks.agents.opencode.database import is_reverted
+
+        return {"rewound": is_reverted(session["transcript"])}
     if "adopted" not in session or session["turn"] != "running":
         return {}
     from agent_board.hooks.agents.opencode.transcript import rows_back

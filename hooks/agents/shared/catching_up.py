@@ -89,6 +89,8 @@ class _CatchingUp:
             self.evidence["alive"] = sighting["alive"]
         if "doubt" in sighting:
             self.evidence["doubt"] = sighting["doubt"]
+        if sighting.get("rewound"):
+            self._apply({"kind": "rewind"}, 0)
         if sighting.get("quit"):
             self._apply({"kind": "end", "deliberate": True}, 0)
         self._note_life(sighting.get("activeAt", 0))

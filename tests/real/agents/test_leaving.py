@@ -57,3 +57,29 @@ def test_without_hooks_an_exit_from_codex_is_said_to_be_unknown(codex, home):
     assert expect_only(home, "needs")["note"] is None
     terminal.quit()
     wait_until(lambda: "cannot tell" in (expect_only(home, "needs")["note"] or ""))
+
+
+def test_a_rewind_on_codexs_daemon_removes_the_closing_question(codex, home):
+    codex.daemon = True
+    terminal = begin_closing_question(codex)
+    terminal.wait_for("Worked for")
+    terminal.keys("Escape")
+    terminal.press_until_gone("Escape", "esc again")
+    terminal.press_until_gone("Enter", "↵ rewind")
+    wait_until(lambda: not home.board()["needs"])
+
+
+def test_a_rewind_in_gemini_or_copilot_removes_the_closing_question(cli, home):
+    terminal = begin_closing_question(cli)
+    terminal.wait_for("RFC 2822")
+    terminal.send("/rewind")
+    if cli.name == "gemini":
+        terminal.press_until_gone("Up", "● Stay at current position")
+    dialogs = {
+        "gemini": ("Stay at current position", "Confirm Rewind"),
+        "copilot": ("Rewind to a previous point", "Conversation only"),
+    }
+    for dialog in dialogs[cli.name]:
+        assert home.board()["needs"]
+        terminal.press_until_gone("Enter", dialog)
+    wait_until(lambda: not home.board()["needs"])

@@ -72,6 +72,14 @@ def test_todos_are_steps_and_leaving_takes_a_closing_question_away(begin, home, 
     wait_until(lambda: not processes.running("agent_board"))
 
 
+def test_undo_takes_a_closing_question_away(begin, home):
+    terminal = begin(Say("Which database should I use?"))
+    expect_only(home, "needs")
+    terminal.send("/undo")
+    terminal.wait_for("reverted")
+    expect_only(home, "waiting")
+
+
 @version1
 def test_a_closing_question_outlives_a_closed_terminal(begin, home, processes):
     terminal = begin(Say("Which database should I use?"))
