@@ -167,6 +167,6 @@ def _was_rewound(session: Session) -> bool:
     for row in rows_with(session["transcript"], b'"$rewindTo"', b'"timestamp"'):
         if "$rewindTo" in row:
             return True
-        if "timestamp" in row and (parse_time(row["timestamp"]) or 0) <= session["turnAt"]:
+        if "timestamp" in row and (parse_time(str(row["timestamp"])) or 0) <= session["turnAt"]:
             break
     return False
