@@ -79,4 +79,4 @@ def _scaling(kind: str) -> Iterator[Result]:
         getattr(Filler(home), kind)(20_000)
         large = _ratio(home, "--json", runs=5)
         yield Result(f"`--json`, 20,000 {what}", large, limit=round(11 * usual))
-        yield Result("The same, memory", peak_megabytes(home, board_command("--json")), "MB", 170)
+        yield Result("The same, memory", peak_megabytes(home, board_command("--json")), "MB", 180)

@@ -171,8 +171,7 @@ def look_around(snapshot: Snapshot, observe: Observer | None = None) -> Group:
 
             group.runs[item["key"]] = is_leased(run_lock(item["database"], item["id"]))
     folders = {item["workspace"] for item in snapshot.items}
-    markers = [entry.marker for entry in snapshot.entries]
-    folders.update(block_folder(marker) for marker in markers if marker and "dir" in marker)
+    folders.update(block_folder(entry.marker) for entry in snapshot.entries if entry.names_folder)
     group.repositories = {name: repository_of(name) for name in folders if os.path.isabs(name)}
     return group
 

@@ -30,7 +30,7 @@ def by_words(words: str, step_words: str = "", project: str | None = None) -> Ch
         tasks = [
             (entry.title, _path(entry), (entry, steps))
             for entry in entries
-            if not entry.marker and (not project or folded(entry.project) == folded(project))
+            if entry.is_hand_kept and (not project or folded(entry.project) == folded(project))
             if (steps := usable(entry)) is not None
         ]
         if step_words:
@@ -48,8 +48,9 @@ def by_key(key: str, step: Step | None = None) -> Chooser:
     """A row that a view showed, and one step of it or all."""
 
     def choose(entries: list[Entry], usable: Usable) -> Choice:
-        entry = dict(zip(entry_keys(entries), entries, strict=True)).get(key)
-        if entry and not entry.marker and (steps := usable(entry)) is not None:
+        alike = [entry for entry in entries if not entry.key and entry.title in key]
+        entry = dict(zip(entry_keys(alike), alike, strict=True)).get(key)
+        if entry and entry.is_hand_kept and (steps := usable(entry)) is not None:
             if step is None:
                 return entry, steps
             if step in steps:  # Its note and its line count too, since steps may share their text.

@@ -161,7 +161,7 @@ def _sources(writer: DocumentWriter, row: Row) -> object:
     return (
         _fields_of(row),
         steps if row.session else [(s["status"], s["text"], s.get("note")) for s in steps],
-        entry and (not entry.marker, entry.pinned, entry.notes, entry.remarks),
+        entry and (entry.is_hand_kept, entry.pinned, entry.notes, entry.remarks),
         writer.place(row),
         writer.age(row),
     )

@@ -42,14 +42,14 @@ def unstamped_days(
 
 def is_reopened(entry: Entry) -> bool:
     """It is open, and still has the stamp from when it was last finished."""
-    steps = [] if entry.marker else entry.steps
+    steps = entry.steps if entry.is_hand_kept else []
     return bool(steps and "date" in steps[-1] and not is_complete(steps))
 
 
 def _named(entries: list[Entry]) -> Iterator[tuple[str, Entry, str]]:
     twins: dict[str, int] = {}
     for entry in entries:
-        if not entry.marker:
+        if entry.is_hand_kept:
             stamp = entry.steps[-1].get("date", "") if entry.steps else ""
             name = f"{entry.project}/{entry.title}/{stamp}"
             twins[name] = twins.get(name, 0) + 1

@@ -17,6 +17,8 @@ class Entry:
     """
 
     marker: dict[str, str] | None = None
+    is_hand_kept = True  # it has no marker
+    names_folder = False  # its marker has a `dir`
     key = ""  # the `block_key` of a block that we wrote
     closed = False  # the block has its end marker
     intact = False  # a block of ours that is just as we wrote it

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from sys import intern
-
 from agent_board.board.core.digest import digest
 from agent_board.board.core.parsing import parse_json
 from agent_board.board.markdown.entries import Entry
@@ -34,20 +32,26 @@ _RESTORED = "<!-- restored "
 
 
 class _IntactBlock(Entry):
-    """Its sidecar usually has its steps, so they are parsed only if someone asks."""
+    """Its sidecar usually speaks for it, so its marker and its steps are parsed on demand."""
 
     intact = True
 
-    def __init__(self, project: str, own: list[str], start: int) -> None:
+    def __init__(self, project: str, opening: str, own: list[str], start: int) -> None:
         """`own` are the lines between its markers."""
         self.project, self.title = project, unescape(heading_text(own[0][4:].rstrip()))
         self.start, self.end = start, start + len(own) + 2
         self.notes = []
-        self._own = own
+        self._opening, self._own = opening, own
+        self._marker: dict[str, str] | None = None
         self._steps: list[Step] | None = None
         # Only the first line can be a note.
         if len(own) > 1 and own[1][0] == ">":
             _add_own_line(self.notes, [], start + 2, own[1])
+
+    @property
+    def marker(self) -> dict[str, str]:  # type: ignore[override]
+        self._marker = self._marker or _attributes(marker_words(self._opening))
+        return self._marker
 
     @property
     def steps(self) -> list[Step]:  # type: ignore[override]
@@ -222,11 +226,14 @@ class Parser:
         is_ours = "task" in marker and ("." in name or len(name) == _HASHED_NAME_LENGTH)
         key = block_key(name, marker["task"]) if is_ours else ""
         if key and (own := self._intact_lines(index, marker, key)):
-            block: Entry = _IntactBlock(self._project, own, index)
+            block: Entry = _IntactBlock(self._project, self._lines[index], own, index)
             self.entries.append(block)
         else:
             block = self._open_task("", index)
-        block.marker, block.key = marker, key
+            block.marker = marker
+        block.key, block.is_hand_kept = key, False
+        if "dir" in marker:
+            block.names_folder = True
         if "restored" in marker:
             block.restored = marker["restored"]
         if block.intact:
@@ -360,5 +367,5 @@ def _attributes(words: list[str]) -> dict[str, str]:
     attributes = {}
     for word in words[1:]:
         name, _, value = word.partition("=")
-        attributes[intern(name)] = value
+        attributes[name] = value
     return attributes

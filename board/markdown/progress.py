@@ -229,7 +229,7 @@ class Progress:
 
     def _without_copies(self, entries: list[Entry]) -> list[Entry]:
         """A block that is pasted twice is one task, and so is each task that it brought along."""
-        names = [entry.key or entry.marker["session"] for entry in entries if entry.marker]
+        names = [e.key or (e.marker or {})["session"] for e in entries if not e.is_hand_kept]
         if len(set(names)) == len(names):
             return entries
         blocks: dict[object, list[Entry]] = {}

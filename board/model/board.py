@@ -68,7 +68,7 @@ class Board:
 
     def is_ignored(self, row: Row) -> bool:
         """Whether it is the task of a session in an ignored folder. It may be an archived one."""
-        marker = row.entry.marker if row.entry else None
+        marker = row.entry.marker if row.entry and not row.session else None
         folder = row.session["cwd"] if row.session else block_folder(marker)
         return bool(folder) and self._is_ignored(folder)
 

@@ -66,7 +66,7 @@ class Row:
 
     @property
     def is_hand_kept(self) -> bool:
-        return bool(self.entry and not self.entry.marker)
+        return bool(self.entry and self.entry.is_hand_kept)
 
     @property
     def is_idle(self) -> bool:

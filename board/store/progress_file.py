@@ -31,7 +31,7 @@ COMMAND_TIMEOUT = 10.0
 _STILL_SECONDS = 0.02
 _STALLED_SECONDS = 3
 _TRIES = 20
-_last_parsed: dict[str, Progress] = {}  # by its text
+_last_parsed: dict[tuple[int, int], Progress] = {}
 
 
 class BeingSavedError(BusyError):
@@ -141,7 +141,7 @@ class Sightings:
         self._names += [
             task_key(entry.project, entry.title)
             for entry in progress.entries
-            if not entry.marker and any(step["status"] == "done" for step in entry.steps)
+            if entry.is_hand_kept and any(step["status"] == "done" for step in entry.steps)
         ]
 
     def glimpse(self, progress: Progress) -> None:
@@ -182,7 +182,8 @@ def _parse(
     paths: Paths, text: str, known: Container[str], writing: Sidecar | None = None
 ) -> Progress:
     """A live view reads a text, edits it and reads the result, so the last parse is kept."""
-    if (last := _last_parsed.get(text)) and not writing:
+    key = None if writing else (len(text), hash(text))  # The text itself may take 50 MB.
+    if key and (last := _last_parsed.get(key)):
         return last.unedited()
 
     def complete(marker: dict[str, str]) -> dict[str, str]:
@@ -200,8 +201,8 @@ def _parse(
 
     _last_parsed.clear()
     progress = Progress(text, known, writing.name if writing else "", complete)
-    if not (writing or progress.needed_sidecars):
-        _last_parsed[text] = progress
+    if key and not progress.needed_sidecars:
+        _last_parsed[key] = progress
     return progress
 
 

@@ -75,7 +75,7 @@ def done_counts(progress: Progress) -> dict[str, int]:
     return counted(
         tick_fingerprint(entry, step["text"])
         for entry in progress.entries
-        if not entry.marker
+        if entry.is_hand_kept
         for step in entry.steps
         if step["status"] == "done"
     )
