@@ -19,13 +19,15 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 _NAME = "index.sqlite"
-_VERSION = 1
+_VERSION = 2
 _BUSY_SECONDS = 60
 _ATTEMPTS = 3
 _DAMAGE = (
     *(sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT),
     sqlite3.SQLITE_ERROR,  # A table is missing, or a text is not UTF-8.
 )
+# SQLite does not notice all damage as it reads, and may hand over nonsense.
+_SIGNS_OF_DAMAGE = (ValueError, TypeError, LookupError, RecursionError, sqlite3.DataError)
 # Paths are bytes, since a file's name need not be UTF-8.
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -75,6 +77,8 @@ CREATE TABLE IF NOT EXISTS sums (
 );
 CREATE INDEX IF NOT EXISTS sums_of ON sums (session);
 CREATE TABLE IF NOT EXISTS prices (model TEXT PRIMARY KEY, edition TEXT, periods TEXT);
+-- What an earlier release indexed is read again. The counts of deleted transcripts stay.
+UPDATE transcripts SET stamp = '';
 PRAGMA user_version = {_VERSION};
 COMMIT;
 """
@@ -137,13 +141,24 @@ def _run(path: str, work: Callable[[sqlite3.Connection], T]) -> T:
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA cache_size = -8000")  # kB
         db.execute("PRAGMA temp_store = MEMORY")  # No text goes to a temporary file either.
-        if not version:
-            db.executescript(_SCHEMA)
-        elif version != _VERSION:
+        if version > _VERSION:
             raise sqlite3.DatabaseError("it is from another release")
+        if version < _VERSION:
+            db.executescript(_SCHEMA)
         return work(db)
+    except _SIGNS_OF_DAMAGE as error:
+        if not _is_sound(db):
+            raise sqlite3.DatabaseError("it is damaged") from error
+        raise
     finally:
         db.close()
+
+
+def _is_sound(db: sqlite3.Connection) -> bool:
+    try:
+        return db.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+    except (ValueError, sqlite3.DataError):
+        return False
 
 
 def writing(db: sqlite3.Connection) -> AbstractContextManager[object]:

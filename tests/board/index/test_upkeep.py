@@ -84,6 +84,25 @@ def test_a_damaged_index_is_rebuilt(home, damage):
     assert (ids(home, "quokka"), requests(home)) == (["old-one"], 1)
 
 
+def test_damage_that_sqlite_reads_past_is_found(home):
+    session = Past(home).asked("Feed the quokka").says()
+    assert requests(home) == 1
+    name, data = session.path.name.encode(), index_of(home).read_bytes()
+    # In the table of transcripts only, so that its index no longer finds the row.
+    index_of(home).write_bytes(data.replace(name, name.upper(), 1))
+    assert (ids(home, "quokka"), requests(home)) == (["old-one"], 1)
+
+
+def test_an_earlier_release_s_index_is_read_again_and_keeps_its_counts(home):
+    deleted = Past(home, "deleted").says()
+    Past(home).asked("Feed the quokka").says()
+    assert requests(home) == 2
+    deleted.path.unlink()
+    with closing(sqlite3.connect(index_of(home))) as db:
+        db.executescript("DELETE FROM passages; PRAGMA user_version = 1")
+    assert (ids(home, "quokka"), requests(home)) == (["old-one"], 2)
+
+
 def test_odd_files_and_rows_cost_only_themselves(home):
     session = Past(home).asked("Feed the quokka \ud83d").says(model="odd\ud83d\x1b[0m")
     session.says(input_tokens=10**30).says(input_tokens="many").says(input_tokens=-5)
