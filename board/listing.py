@@ -5,7 +5,7 @@ All text here is clean, and still has to be escaped for wherever it is shown.
 
 from __future__ import annotations
 
-from agent_board.board.core.sessions import current_task, name_of
+from agent_board.board.core.sessions import current_task, is_sent_back, name_of
 from agent_board.board.core.times import MINUTE, clock_time, local_date
 from agent_board.board.markdown.steps import CLOSED, NOTE_SEPARATOR
 from agent_board.board.model.entry_rows import notes_of
@@ -202,6 +202,12 @@ def _details(writer: DocumentWriter, row: Row) -> Details:
     details["unread"], details["reviewId"] = row.unread, row.review_id
     details["handKept"], details["actions"] = row.is_hand_kept, _actions(row)
     details["remarks"] = _remarks(writer, row)
+    if (item := row.item) and item["state"] != "closed":
+        details["item"] = {
+            "key": item["key"],
+            "name": text(item["id"]),
+            "approved": item["approved"],
+        }
     if row.dismissed:
         details["dismissed"] = [card.id for card in row.dismissed]
         details["blocked"] = is_blocked(row)
@@ -244,6 +250,11 @@ def _remarks(writer: DocumentWriter, row: Row) -> list[Cell]:
         key, colour = ("stillBlocked", "red") if blocks else ("wasDismissed", "dim")
         gist = writer.text((card.kind == "stuck" and card.note) or card.text)
         found.append((words.say(key, request=gist), colour))
+    if row.item and row.item["unfinished"]:
+        found.append((words["closedUnfinished"], "yellow"))
+    if row.item and row.item["returns"] and not row.cards:
+        key = "sentBack" if is_sent_back(row.item) else "withdrawn"
+        found.append((writer.text(words.say(key, run=row.item["run"])), "yellow"))
     if row.overlap:
         (name, title), more = row.overlap[0], len(row.overlap) - 1
         warning = words.say("overlaps" if more else "overlap", name=name, title=title, n=more)

@@ -33,6 +33,14 @@ Action = Literal[
 ]
 
 
+class ListedItem(TypedDict):
+    """An open Story or Epic, which the person can send back."""
+
+    key: str  # its own, since a session's row moves on to the next item
+    name: str
+    approved: bool  # so the approval can be withdrawn
+
+
 class Details(TypedDict):
     key: str  # of the row, for actions
     session: str  # its name, for actions on it; "" if there is none
@@ -54,6 +62,7 @@ class Details(TypedDict):
     lines: list[Cell]  # under a row's title, with their kinds; a compact view has the first
     remarks: list[Cell]  # short facts beside it, with their colours
     actions: list[Action]
+    item: NotRequired[ListedItem]
 
 
 class ListedRow(OpenRow, Details):

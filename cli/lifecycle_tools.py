@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from agent_board.board.core.errors import BoardError
 from agent_board.cli.mcp.tools import Call, Json, Tool
-from agent_board.lifecycle.rules.intents import Intent
+from agent_board.lifecycle.rules.targeting.intents import Intent
 
 if TYPE_CHECKING:
     from agent_board.lifecycle.engine import Engine
@@ -38,10 +38,11 @@ def lifecycle_start(
 def lifecycle_next(
     call: Call,
     item: Annotated[str, "An ID, or the `run` of an earlier reply"] = "",
-    reply: Annotated[str, "The person's answer, if input was asked"] = "",
+    reply: Annotated[str, "The person's answer, or their guidance after a failure"] = "",
+    take_over: Annotated[bool, "Only if the person asks to take the Task from its holder"] = False,
 ) -> Json:
     """Get the next step of a Story, an Epic or a batch. Safe to repeat."""
-    return _engine(call).next(item, reply).as_json()
+    return _engine(call).next(item, reply, take_over=take_over).as_json()
 
 
 def lifecycle_submit(

@@ -15,20 +15,18 @@ _SKILLS = {
     "prism-callee-lifecycle": "prism-callee-lifecycle",
     "prism-callee:lifecycle": "prism-callee-lifecycle",
 }
-_OPENINGS = ("$", "/", "approve", "refine")
+_OPENINGS = ("$", "/", "approve", "refine", "withdraw")
 
 
 def on_prompt(paths: Paths, session: Session, prompt: str) -> str:
     """The context for a prompt that the person typed; nearly always none."""
     prompt = prompt.strip()
-    if not prompt[:7].lower().startswith(_OPENINGS) or not _is_on(paths):
+    if not prompt[:8].lower().startswith(_OPENINGS) or not _is_on(paths):
         return ""
-    first, *words = prompt.split(None, 2)
-    if first.lower() == "approve" and len(words) == 1:
-        return _answer(paths, session, words[0], True, "")
-    if first.lower() == "refine" and len(words) == 2:
-        return _answer(paths, session, words[0].rstrip(":,"), False, words[1])
-    skill = _SKILLS.get(first[1:]) if first[0] in "$/" else None
+    if prompt[0] not in "$/":
+        return _answer(paths, session, prompt)
+    first = prompt.split(None, 1)[0]
+    skill = _SKILLS.get(first[1:])
     if not skill or not _is_ours(paths, session, skill):
         return ""
     parts = []
@@ -60,26 +58,48 @@ def _is_ours(paths: Paths, session: Session, skill: str) -> bool:
     return skill.startswith("agent-board") or has_skill(paths, session["agent"], skill)
 
 
-def _answer(paths: Paths, session: Session, item_id: str, approve: bool, reason: str) -> str:
-    from agent_board.board.store.items import answer_gate
+def _answer(paths: Paths, session: Session, prompt: str) -> str:
+    """Record the person's verdict on an item. If that cannot be done, the model is told why."""
+    from agent_board.board.core.verdicts import names, read_verdict
+    from agent_board.board.system.git import worktree_of
 
-    gates = [
-        item
-        for item in _open_items(paths)
-        if item["id"] == item_id and item["state"] == "gate"
-        if _drives(session, item) or item["workspace"] == session["cwd"]
-    ]
-    if not gates:
+    opening = " ".join(prompt.split(None, 3)[:3])
+    named = [item for item in _open_items(paths) if names(opening, item["id"])]
+    if not named:
         return ""
-    item = gates[0]
-    if not session["attended"]:
+    here = worktree_of(session["cwd"])
+    near = (
+        each for each in named if _drives(session, each) or worktree_of(each["workspace"]) == here
+    )
+    item = next(near, None)
+    verb, reason = read_verdict(prompt, (item or named[0])["id"])
+    if not verb:
+        note = "unclear"
+    elif not session["attended"]:
         note = "unattended"
-    elif not (item["shown"] and _drives(session, item)):
-        note = "not-shown"
     else:
-        answer_gate(paths, item["key"], item["digest"], approve, reason)
-        note = "answered"
-    return _template(f"lifecycle/notes/{note}.md").format(id=item["id"], run=item["run"])
+        note = _record(paths, session, item, verb, reason) if item else "elsewhere"
+    item = item or named[0]
+    text = _template(f"lifecycle/notes/{note}.md")
+    return text.format(id=item["id"], run=item["run"], workspace=item["workspace"])
+
+
+def _record(paths: Paths, session: Session, item: Item, verb: str, reason: str) -> str:
+    """Returns the name of the note for the model."""
+    from agent_board.board.core.sessions import is_sent_back
+    from agent_board.board.store.items import answer_gate, send_back
+
+    if verb == "withdraw" and not item["approved"]:
+        return "not-approved"
+    if verb != "approve":
+        send_back(paths, item["key"], reason)
+    elif item["state"] != "gate" or is_sent_back(item):
+        return "not-at-gate"
+    elif not (item["shown"] and _drives(session, item)):
+        return "not-shown"
+    else:
+        answer_gate(paths, item["key"], item["digest"], True, "")
+    return "answered"
 
 
 def _open_items(paths: Paths) -> list[Item]:

@@ -97,6 +97,7 @@ class Beads:
                     arguments = ["dep", "add", write.later, write.earlier]
                 case Close():
                     arguments = ["close", write.id, f"--reason={write.reason}"]
+                    arguments += ["--force"] * write.force
             if isinstance(write, Edit | Close) and write.actor:
                 arguments.append(f"--actor={write.actor}")
             self.run(*arguments)

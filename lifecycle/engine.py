@@ -4,18 +4,23 @@ A *run* is what the caller is driving: a Story, an Epic or a batch. Work is hand
 ticket that names the run and the exact state, so a result can count only once.
 """
 
+import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from agent_board.board.store.items import find_item, send_back
+from agent_board.board.system.git import worktree_of
 from agent_board.board.system.paths import Paths
 from agent_board.lifecycle.beads import Beads
 from agent_board.lifecycle.posting import Driver, Poster
 from agent_board.lifecycle.reports import Report, Status, outline, refusal_of, report_on, steps_of
-from agent_board.lifecycle.rules.approval import approval_request, plan_digest
+from agent_board.lifecycle.rules.approval import plan_digest
 from agent_board.lifecycle.rules.changes import Change, Create, NewIssue
-from agent_board.lifecycle.rules.intents import Intent
+from agent_board.lifecycle.rules.closing import as_closed
+from agent_board.lifecycle.rules.course import failure_of, ways_on
+from agent_board.lifecycle.rules.holding import Holder
 from agent_board.lifecycle.rules.issues import Issue
 from agent_board.lifecycle.rules.ledger import BATCH_PREFIX, take_snapshot
 from agent_board.lifecycle.rules.phases import GRAPHS, Graph
@@ -24,14 +29,15 @@ from agent_board.lifecycle.rules.positions import Position, RefusalError, at
 from agent_board.lifecycle.rules.results import TEXT_LIMIT
 from agent_board.lifecycle.rules.selection import Deliver
 from agent_board.lifecycle.rules.submissions import accept, stamp
-from agent_board.lifecycle.rules.targets import (
+from agent_board.lifecycle.rules.targeting.intents import Intent
+from agent_board.lifecycle.rules.targeting.targets import (
     AllEpics,
     NewItem,
-    is_bare_resume,
     item_named,
     resolve,
-    without_skill_name,
+    says_more,
 )
+from agent_board.lifecycle.rules.targeting.wording import without_skill_name
 from agent_board.lifecycle.workspace import LockedWorkspace
 
 _TITLE_WIDTH = 80
@@ -60,6 +66,8 @@ class Engine:
         item: str = "",
         title: str = "",
         reply: str = "",
+        *,
+        take_over: bool = False,
     ) -> Report:
         """Resolve a free-form request, creating its Story or Epic if need be, and advance it."""
         _check_text(request + title + reply)
@@ -67,26 +75,30 @@ class Engine:
         self.beads.check_prerequisites()
         with self._open_workspace() as (workspace, poster):
             if item in workspace.memory.batches:
-                return _continue(workspace, poster, item)
-            target = resolve(workspace.tracker, self.beads.location.prefix, request, intent, item)
-            if isinstance(target, AllEpics):
-                return _continue(workspace, poster, _open_batch(workspace))
+                return self._continue(workspace, poster, item, reply=reply, take_over=take_over)
+            tracker, words = workspace.tracker, request.strip()
+            target = resolve(tracker, self.beads.location.prefix, request, intent, item)
             if isinstance(target, NewItem):
-                target = _create(workspace, target.graph, request.strip(), title)
-            if intent != "resume" and not is_bare_resume(request.replace(target.id, "")):
-                workspace.memory.requests[target.id] = request.strip()
-                workspace.save()
-            return _continue(workspace, poster, target.id, _reply(workspace, target.id, reply))
+                run = _create(workspace, target.graph, words, title).id
+            elif isinstance(target, AllEpics):
+                run = _open_batch(workspace)
+                if says_more(tracker, words, target):
+                    workspace.not_used(words, "a batch only advances each Epic as it is")
+            else:
+                run = target.id
+                if says_more(tracker, words, target):
+                    workspace.add_words(target, words)
+            return self._continue(workspace, poster, run, reply=reply, take_over=take_over)
 
     def batch(self) -> Report:
         return self.start("all open Epics", "batch")
 
-    def next(self, run: str = "", reply: str = "") -> Report:
+    def next(self, run: str = "", reply: str = "", *, take_over: bool = False) -> Report:
         """Go on with a run; with none named, with the only open item."""
         _check_text(reply)
         with self._open_workspace() as (workspace, poster):
             run = _find_run(workspace, run)
-            return _continue(workspace, poster, run, _reply(workspace, run, reply))
+            return self._continue(workspace, poster, run, reply=reply, take_over=take_over)
 
     def submit(self, ticket: str, result: object) -> Report:
         """Persist a phase's result and go on. One that comes back "refused" changed nothing."""
@@ -98,17 +110,52 @@ class Engine:
         with self._open_workspace() as (workspace, poster):
             run = _find_run(workspace, run)
             root = _root(workspace, run)
-            position = workspace.settle(root) if root else None
+            position = self._settle(workspace, root) if root else None
             if position and position.step and stamp(workspace.tracker, position) == given:
                 try:
-                    change = accept(workspace.tracker, position, result)
+                    change, stopped = accept(workspace.tracker, position, result)
                 except RefusalError as refusal:
                     return refusal_of(workspace.tracker, position, run, refusal)
-                return _continue(workspace, poster, run, workspace.persist(change))
+                unwritten = workspace.persist(change) if change else None
+                return self._continue(workspace, poster, run, unwritten or stopped)
             workspace.progress.append(
                 "That ticket is used or out of date; its result was not stored."
             )
-            return _continue(workspace, poster, run)
+            return self._continue(workspace, poster, run)
+
+    def send_back(self, item_id: str, reason: str = "", *, relayed: bool = False) -> Report:
+        """Refine an item or, without a reason, withdraw its approval.
+
+        A model may have `relayed` only the answer to an approval request.
+        """
+        _check_text(reason)
+        with self._open_workspace() as (workspace, poster):
+            item = item_named(workspace.tracker, item_id)
+            key = workspace.key(item.id)
+            if item.closed:
+                raise RefusalError("It is closed.", "Describe the change as a new Story.", item)
+            if relayed and not (reason and item.phase == item.graph.gate):
+                prompt = f"refine {item.id} WHAT" if reason else f"withdraw {item.id}"
+                raise RefusalError(
+                    "Only the person can send it back, and this shell is an agent's.",
+                    f"They use the board, send the prompt `{prompt}`, or run this themselves.",
+                    item,
+                )
+            posted = find_item(self.paths, key)
+            if not (
+                reason or item.id in workspace.memory.approvals or (posted and posted["approved"])
+            ):
+                raise RefusalError("It has no approval to withdraw.", "See its status.", item)
+            send_back(self.paths, key, reason)
+            position = workspace.settle(item.id)
+            poster.post(item.id, position, item.id, shown=False)
+            report = Report(**outline(workspace.tracker, position), progress=workspace.progress)
+            if position.state != "failed":
+                report.state = "answered"
+                report.message = "It is sent back." if reason else "It is no longer approved."
+            if position.state == "work":
+                report.next_action = continuing(item.id)
+            return report
 
     def pass_over(self, batch: str, position: Position) -> Report:
         """Give a batch's current Epic its row in the ledger, change nothing else, and go on."""
@@ -117,7 +164,7 @@ class Engine:
                 workspace.tracker, position
             )
             workspace.save()
-            return _continue(workspace, poster, batch)
+            return self._continue(workspace, poster, batch)
 
     def open_gate(self, item_id: str) -> Gate:
         """The approval request as it stands now, ready to be answered."""
@@ -130,7 +177,7 @@ class Engine:
             if position.state != "gate":
                 raise RefusalError(position.message, position.next_action, item)
             poster.post(item.id, position, item.id)
-            request, digest = approval_request(tracker, item), plan_digest(tracker, item)
+            request, digest = workspace.request_for(item), plan_digest(tracker, item)
             return Gate(item.id, item.phase, workspace.key(item.id), digest, request)
 
     def status(self, item_id: str = "", *, acceptance: bool = False) -> list[Status]:
@@ -139,14 +186,56 @@ class Engine:
             workspace = LockedWorkspace(self.paths, self.beads)
             tracker = workspace.tracker
             items = [item_named(tracker, item_id)] if item_id else tracker.open_members(*GRAPHS)
-            return [
-                Status(
-                    **outline(tracker, _position_of(workspace, item)),
-                    steps=[(step["status"], step["text"]) for step in steps_of(tracker, item)],
-                    acceptance=item.acceptance_criteria if acceptance else "",
-                )
-                for item in items
-            ]
+            return [_status_of(workspace, item, acceptance) for item in items]
+
+    def _settle(
+        self, workspace: LockedWorkspace, root: str, reply: str = "", *, take_over: bool = False
+    ) -> Position:
+        """Where the item rests for this caller, once their reply is taken."""
+        driver = self.driver or Driver("")
+        worktree = worktree_of(os.path.realpath(self.beads.folder))
+        caller = Holder(agent=driver.agent, session=driver.session, worktree=worktree)
+        position = workspace.settle(root)
+        if held := workspace.hold(position, caller, take_over=take_over):
+            if reply:
+                workspace.not_used(reply, "the Task is someone else's")
+            return held
+        if not reply:
+            return position
+        return workspace.reply(position, reply) or self._settle(workspace, root)
+
+    def _continue(
+        self,
+        workspace: LockedWorkspace,
+        poster: Poster,
+        run: str,
+        stopped: Position | None = None,
+        *,
+        reply: str = "",
+        take_over: bool = False,
+    ) -> Report:
+        """`stopped` is where a submission has already left the current item."""
+        ledger, reply = workspace.memory.batches.get(run), reply.strip()
+        while root := _root(workspace, run):
+            position = stopped or self._settle(workspace, root, reply, take_over=take_over)
+            stopped, reply, take_over = None, "", False
+            if not ledger or position.state == "work":
+                poster.post(root, position, run)
+                return report_on(workspace, position, run)
+            poster.post(root, position, root, shown=False)
+            ledger.record(workspace.tracker, position)
+            workspace.save()
+        assert ledger
+        if reply:
+            workspace.not_used(reply, "the batch is over; reply to one of its Epics")
+        return Report(
+            state="finished",
+            run=run,
+            progress=workspace.progress,
+            ledger=ledger.rows,
+            message=f"Epics visited: {len(ledger.rows)}." if ledger.rows else "No Epic is open.",
+            next_action="Continue any of them by its ID." if ledger.rows else "None.",
+        )
 
     @contextmanager
     def _open_workspace(self) -> Iterator[tuple[LockedWorkspace, Poster]]:
@@ -161,34 +250,9 @@ class Engine:
                 workspace.forget_closed()
 
 
-def _continue(
-    workspace: LockedWorkspace, poster: Poster, run: str, stopped: Position | None = None
-) -> Report:
-    """`stopped` is where a submission or a reply has already left the current item."""
-    ledger = workspace.memory.batches.get(run)
-    while root := _root(workspace, run):
-        position, stopped = stopped or workspace.settle(root), None
-        if not ledger or position.state == "work":
-            poster.post(root, position, run)
-            request = workspace.memory.requests.get(position.item, "")
-            return report_on(workspace.tracker, position, run, request, workspace.progress)
-        poster.post(root, position, root, shown=False)
-        ledger.record(workspace.tracker, position)
-        workspace.save()
-    assert ledger
-    return Report(
-        state="finished",
-        run=run,
-        progress=workspace.progress,
-        ledger=ledger.rows,
-        message=f"Epics visited: {len(ledger.rows)}." if ledger.rows else "No Epic is open.",
-        next_action="Continue any of them by its ID." if ledger.rows else "None.",
-    )
-
-
-def _reply(workspace: LockedWorkspace, run: str, text: str) -> Position | None:
-    root = _root(workspace, run)
-    return workspace.reply(workspace.settle(root), text.strip()) if root and text.strip() else None
+def continuing(item_id: str) -> str:
+    """The next action after the person's answer."""
+    return f"Continue {item_id}: tell its agent to go on, or run it through Callee."
 
 
 def _root(workspace: LockedWorkspace, run: str) -> str | None:
@@ -229,8 +293,24 @@ def _create(workspace: LockedWorkspace, graph: Graph, request: str, title: str) 
     return item
 
 
+def _status_of(workspace: LockedWorkspace, item: Issue, acceptance: bool) -> Status:
+    tracker, position = workspace.tracker, _position_of(workspace, item)
+    status = Status(
+        **outline(tracker, position),
+        steps=[(step["status"], step["text"]) for step in steps_of(tracker, item)],
+        failure="" if item.closed else failure_of(tracker, item),
+        acceptance=item.acceptance_criteria if acceptance else "",
+    )
+    task = tracker.task_in_hand(item)
+    if task and (holder := workspace.memory.holders.get(task.id)):
+        status.holder = holder.holds(task)
+    return status
+
+
 def _position_of(workspace: LockedWorkspace, item: Issue) -> Position:
     go_on = f"Continue {item.id}."
+    if item.closed:
+        return as_closed(workspace.tracker, item)
     if item.id in workspace.memory.pending:
         return at(item, "work", "A transition was interrupted, and will be completed.", go_on)
     try:
@@ -241,7 +321,13 @@ def _position_of(workspace: LockedWorkspace, item: Issue) -> Position:
         return at(item, "work", "It can move on.", go_on)
     if isinstance(upcoming, Deliver):
         return at(item, "work", f"It is delivering Story {upcoming.story}.", go_on)
-    return at(item, "work", upcoming.message, go_on) if upcoming.state == "work" else upcoming
+    if upcoming.state != "work":
+        return upcoming
+    # Beads keeps a failure through the next attempt; the posting says whether that has begun.
+    posted = find_item(workspace.paths, workspace.key(item.id))
+    if item.note("failure") and (not posted or posted["state"] == "failed"):
+        return at(item, "failed", item.note("failure"), ways_on(item))
+    return at(item, "work", upcoming.message, go_on)
 
 
 def _check_text(text: str) -> None:

@@ -8,7 +8,9 @@ from agent_board.board.store.items import lifecycle_file
 from agent_board.board.system.paths import Paths
 from agent_board.lifecycle.rules.approval import fingerprint
 from agent_board.lifecycle.rules.changes import Change
+from agent_board.lifecycle.rules.holding import Holder
 from agent_board.lifecycle.rules.ledger import Ledger
+from agent_board.lifecycle.rules.request import Plan
 
 
 class Memory(BaseModel):
@@ -16,7 +18,9 @@ class Memory(BaseModel):
 
     approvals: dict[str, str] = {}  # item: the digest that the person approved
     pending: dict[str, Change] = {}  # item: a transition that may be half written
-    requests: dict[str, str] = {}  # item: the words that it was last started with
+    requests: dict[str, str] = {}  # item: the words that it was resumed with, while being planned
+    answered: dict[str, Plan] = {}  # item: its plan when the person last answered at its gate
+    holders: dict[str, Holder] = {}  # Task: who it was handed to
     batches: dict[str, Ledger] = {}
 
 

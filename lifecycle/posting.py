@@ -6,10 +6,11 @@ from typing import Literal
 
 from agent_board.board.core.shapes import Item
 from agent_board.board.model.board import DONE_SHELF
-from agent_board.board.store.items import post_item, read_items, remove_answer, remove_item
+from agent_board.board.store.items import forget_answers, post_item, read_items, remove_item
 from agent_board.board.system.paths import Paths
 from agent_board.lifecycle.reports import Report, outline, steps_of
-from agent_board.lifecycle.rules.approval import approval_request, plan_digest, question_digest
+from agent_board.lifecycle.rules.approval import plan_digest, question_digest
+from agent_board.lifecycle.rules.course import failure_digest, failure_of
 from agent_board.lifecycle.rules.issues import Issue
 from agent_board.lifecycle.rules.phases import EPIC, GRAPHS, phase_prompt
 from agent_board.lifecycle.rules.positions import Position, RunState, at
@@ -46,6 +47,8 @@ class Poster:
 
     def post(self, root: str, position: Position, run: str, *, shown: bool = True) -> None:
         """Post where `root` rests. In Delivery, that is at one of its Stories."""
+        if position.held:
+            return  # The item stays on its holder's row.
         issues = self._workspace.tracker.issues
         if position.item not in ("", root) and root in issues:
             delivering = f"It is delivering Story {position.item}."
@@ -67,17 +70,22 @@ class Poster:
                 or (was_closed and (old or not item.closed))
             ):
                 remove_item(workspace.paths, posted["key"])
-                remove_answer(workspace.paths, posted["key"])
             elif item.closed and not was_closed:
                 self._close(posted, item, now)
-            elif (steps := steps_of(workspace.tracker, item)) != posted["steps"]:
-                post_item(workspace.paths, {**posted, "steps": steps})
+            else:
+                followed = posted.copy()
+                followed["steps"] = steps_of(workspace.tracker, item)
+                followed["unfinished"] = item.closed and not item.finished
+                if followed != posted:
+                    post_item(workspace.paths, followed)
 
     def _close(self, posted: Item, item: Issue, now: float) -> None:
         steps = steps_of(self._workspace.tracker, item)
         posted.update({"note": "", "request": "", "digest": "", "brief": "", "updated": now})
+        posted.update({"approved": False, "takesGuidance": False, "unfinished": not item.finished})
         post_item(self._workspace.paths, {**posted, "state": "closed", "steps": steps})
-        remove_answer(self._workspace.paths, posted["key"])
+        if not item.closed_early:  # Otherwise it is reopened, and a withdrawal must still hold.
+            forget_answers(self._workspace.paths, posted["key"])
 
     def _post(self, position: Position, run: str, shown: bool, *, paused: bool = False) -> None:
         workspace, tracker = self._workspace, self._workspace.tracker
@@ -85,7 +93,11 @@ class Poster:
         if item.issue_type not in GRAPHS:
             return
         report = Report(**outline(tracker, position))
-        digest = question_digest(item) if state == "input" else plan_digest(tracker, item)
+        takes_guidance = state == "failed" and position.message == failure_of(tracker, item)
+        if takes_guidance:
+            digest = failure_digest(tracker, item)
+        else:
+            digest = question_digest(item) if state == "input" else plan_digest(tracker, item)
         driver = self._driver or Driver("")
         posted: Item = {
             "key": workspace.key(item.id),
@@ -97,14 +109,18 @@ class Poster:
             "state": "paused" if paused else _SHOWN_AS[state],
             "steps": steps_of(tracker, item),
             "note": "" if position.step else report.message,
-            "request": approval_request(tracker, item) if state == "gate" else "",
+            "request": workspace.request_for(item) if state == "gate" else "",
             "digest": digest,
             "shown": shown and state == "gate",
             "brief": _brief(report, position.step, run, driver),
             "agent": driver.agent,
             "session": driver.session,
             "updated": time.time(),
+            "approved": item.id in workspace.memory.approvals,
+            "takesGuidance": takes_guidance,
+            "unfinished": False,
             "answered": False,
+            "returns": [],
         }
         before = self._posted.get(item.id)
         if before and not self._driver:

@@ -7,7 +7,6 @@ from pydantic import AfterValidator, BaseModel
 
 from agent_board.board.core.shapes import Step
 from agent_board.board.markdown.steps import step_line
-from agent_board.lifecycle.rules.approval import approval_request
 from agent_board.lifecycle.rules.boundary import without_acceptance_heading
 from agent_board.lifecycle.rules.envelope import envelope
 from agent_board.lifecycle.rules.issues import Issue, Tracker
@@ -16,6 +15,7 @@ from agent_board.lifecycle.rules.phases import EPIC, phase_prompt
 from agent_board.lifecycle.rules.positions import Position, RefusalError, RunState
 from agent_board.lifecycle.rules.results import result_schema
 from agent_board.lifecycle.rules.submissions import stamp
+from agent_board.lifecycle.workspace import LockedWorkspace
 
 Prose = Annotated[str, AfterValidator(without_acceptance_heading)]
 
@@ -63,11 +63,15 @@ class Report(BaseModel):
 
 class Status(Report):
     steps: list[tuple[str, Prose]] = []
+    failure: Prose = ""  # why the last attempt failed, until another one succeeds
+    holder: Prose = ""  # who has its Task, and where
     acceptance: str = ""  # only on request
 
     def as_text(self) -> str:
         steps = (step_line({"status": status, "text": text}) for status, text in self.steps)
-        text = "\n".join([self.headline(), *steps, f"Next: {self.next_action}"])
+        earlier = [f"Last failure: {self.failure}"] * (self.failure not in ("", self.message))
+        lines = [self.headline(), *earlier, self.holder, *steps, f"Next: {self.next_action}"]
+        text = "\n".join(filter(None, lines))
         return (
             f"{text}\n\n### Acceptance criteria\n\n{self.acceptance}" if self.acceptance else text
         )
@@ -88,10 +92,9 @@ def outline(tracker: Tracker | None, position: Position) -> dict[str, Any]:
     }
 
 
-def report_on(
-    tracker: Tracker, position: Position, run: str, request: str, progress: list[str]
-) -> Report:
-    report = Report(**outline(tracker, position), run=run, progress=progress)
+def report_on(workspace: LockedWorkspace, position: Position, run: str) -> Report:
+    tracker, request = workspace.tracker, workspace.memory.requests.get(position.item, "")
+    report = Report(**outline(tracker, position), run=run, progress=workspace.progress)
     if position.step:
         report.step = position.step
         report.ticket = f"{run}@{stamp(tracker, position)}"
@@ -100,7 +103,7 @@ def report_on(
     if position.state == "work":
         report.envelope = envelope(tracker, position, request)
     elif position.state == "gate":
-        report.approval_request = approval_request(tracker, tracker[position.item])
+        report.approval_request = workspace.request_for(tracker[position.item])
     elif position.state == "blocked" and position.phase == EPIC.build:
         report.instructions = phase_prompt(EPIC.build)
     return report
@@ -123,25 +126,28 @@ def steps_of(tracker: Tracker, item: Issue) -> list[Step]:
     """Its six phases, with its Tasks or Stories under the phase that works through them."""
     phases = item.graph.phases
     reached = (
-        len(phases) if item.closed else phases.index(item.phase) if item.phase in phases else 0
+        len(phases) if item.finished else phases.index(item.phase) if item.phase in phases else 0
     )
     steps: list[Step] = []
     for index, phase in enumerate(phases):
         status = "done" if index < reached else "doing" if index == reached else "todo"
         children = tracker.children(item) if phase == item.graph.build else []
-        begun = [_child_step(child, item.closed) for child in children]
-        if status == "doing" and any(step["status"] == "doing" for step in begun):
-            status = "todo"  # the child says more exactly what is being done
+        begun = [_child_step(child, item) for child in children]
+        # A child says more exactly what is being done.
+        if status == "doing" and (item.closed or any(step["status"] == "doing" for step in begun)):
+            status = "todo"
         name = "Approval" if phase == item.graph.gate else phase.capitalize()
         steps += [*begun, {"status": status, "text": name}]
     return steps
 
 
-def _child_step(child: Issue, parent_closed: bool) -> Step:
-    if child.closed or parent_closed:
-        status = "done" if child.closed else "cancelled"
+def _child_step(child: Issue, parent: Issue) -> Step:
+    if child.finished:
+        status = "done"
+    elif child.set_aside or parent.finished:
+        status = "cancelled"
     else:
-        status = "doing" if child.status == "in_progress" else "todo"
+        status = "doing" if child.status == "in_progress" and not parent.closed else "todo"
     text = without_acceptance_heading(" ".join(child.title.split()))
     return {"status": status, "text": f"{child.name}: {text}"}
 

@@ -1,17 +1,30 @@
 """One stay in a workspace, under its lock: read, decide, persist, read again."""
 
 from functools import cache
+from typing import TypeVar
 
-from agent_board.board.store.items import read_answer, remove_answer
+from agent_board.board.store.items import read_answer, read_returns, remove_answer, remove_returns
 from agent_board.board.system.paths import Paths
 from agent_board.lifecycle.beads import Beads, BeadsError
 from agent_board.lifecycle.memory import load_memory, save_memory
 from agent_board.lifecycle.rules.advance import answer_question, decide
-from agent_board.lifecycle.rules.approval import extended_digest, fingerprint
+from agent_board.lifecycle.rules.approval import (
+    extended_digest,
+    fingerprint,
+    plan_digest,
+    renewed_digest,
+)
 from agent_board.lifecycle.rules.changes import Change, Write
+from agent_board.lifecycle.rules.course import added, failure_of, guide
+from agent_board.lifecycle.rules.holding import Holder, held
+from agent_board.lifecycle.rules.issues import Issue
+from agent_board.lifecycle.rules.phases import GRAPHS, OWNERS, STORY
 from agent_board.lifecycle.rules.positions import Position, RefusalError, at
-from agent_board.lifecycle.rules.selection import Deliver, grant_more_rounds
-from agent_board.lifecycle.rules.targets import item_named
+from agent_board.lifecycle.rules.request import approval_request, plan_of
+from agent_board.lifecycle.rules.selection import Deliver
+from agent_board.lifecycle.rules.targeting.targets import item_named
+
+_T = TypeVar("_T")
 
 
 class LockedWorkspace:
@@ -22,6 +35,7 @@ class LockedWorkspace:
         self.memory = load_memory(paths, self.database)
         self.progress: list[str] = []
         self._read()
+        self._adopt_approvals()
 
     def settle(self, item_id: str, *, take_answers: bool = True) -> Position:
         """Make every change that needs neither a model nor the person."""
@@ -34,26 +48,71 @@ class LockedWorkspace:
         except BeadsError as error:
             return self._beads_failed(item_id, error)
 
-    def persist(self, change: Change | Position) -> Position | None:
+    def persist(self, change: Change) -> Position | None:
         """Gives a position only if the item can go no further."""
-        return change if isinstance(change, Position) else self._try(change)
+        try:
+            self._commit(change)
+        except BeadsError as error:
+            return self._beads_failed(change.item, error)
+        return None
 
     def reply(self, position: Position, text: str) -> Position | None:
-        """Pass on what the person said about a question, or about a Task that keeps failing."""
-        if position.state == "input":
-            return self._try(answer_question(self.tracker[position.item], text))
-        if position.state == "failed" and position.task:
-            story, task = self.tracker[position.item], self.tracker[position.task]
-            return self._try(grant_more_rounds(task, story, text))
-        self.progress.append("The reply was not used: no question is open, and it cannot approve.")
+        """Pass on what the person said about a question, or after a failure."""
+        item = self.tracker.issues.get(position.item)
+        if item and position.state == "input":
+            return self.persist(answer_question(item, text))
+        is_attempt = position.state == "work" or (position.state == "failed" and position.task)
+        if item and is_attempt and failure_of(self.tracker, item):
+            return self.persist(guide(self.tracker, item, text))
+        self.not_used(
+            text, "no question is open, no attempt has failed, and a reply cannot approve", item
+        )
         return None
+
+    def add_words(self, item: Issue, text: str) -> None:
+        """Words that came with an item's ID count only while its plan is being made."""
+        if not item.closed and item.graph.is_planning(item.phase):
+            self.memory.requests[item.id] = added(self.memory.requests.get(item.id, ""), text)
+            self.save()
+        else:
+            why = "is closed" if item.closed else "has its plan already"
+            self.not_used(
+                text, f"{item.name} {why}; for a new Story, give the intent `story`", item
+            )
+
+    def not_used(self, text: str, why: str, item: Issue | None = None) -> None:
+        line = f'Not used: "{text}" ({why}).'
+        if item and not item.closed:
+            line += f" To change the plan, the person sends `refine {item.id} WHAT`."
+        self.progress.append(line)
+
+    def hold(self, position: Position, caller: Holder, *, take_over: bool) -> Position | None:
+        """Give the caller the Task in hand, if there is one; or else say who has it."""
+        story = self.tracker.issues.get(position.item)
+        task = story and self.tracker.task_in_hand(story)
+        if not (story and task and story.phase == STORY.build and position.state != "closed"):
+            return None
+        holder = self.memory.holders.get(task.id)
+        if holder and not holder.admits(caller):
+            if not take_over:
+                return held(story, task, holder)
+            self.progress.append(f"{holder.holds(task)} It is now taken over.")
+        elif holder and (holder == caller or not caller.agent):
+            return None
+        self.memory.holders[task.id] = caller
+        self.save()
+        return None
+
+    def request_for(self, item: Issue) -> str:
+        return approval_request(self.tracker, item, self.memory.answered.get(item.id))
 
     def look(self, item_id: str, take_answers: bool = True) -> Change | Deliver | Position:
         """What would happen next, without doing it."""
         item = item_named(self.tracker, item_id)
         answer = read_answer(self.paths, self.key(item.id)) if take_answers else None
+        returns = read_returns(self.paths, self.key(item.id))
         approved = self.memory.approvals.get(item.id, "")
-        return decide(self.tracker, item, approved, answer, self._ready)
+        return decide(self.tracker, item, approved, answer, returns, self._ready)
 
     def recover(self) -> None:
         """Complete transitions that an earlier call began, where Beads still matches them."""
@@ -82,13 +141,15 @@ class LockedWorkspace:
 
     def forget_closed(self) -> None:
         """An approval ends with its item: whatever is reopened meets its gate again."""
-        remembered = self.memory.approvals.keys() | self.memory.requests.keys()
-        issues = self.tracker.issues
-        ended = [each for each in remembered if each not in issues or issues[each].closed]
-        for item_id in ended:
-            self.memory.approvals.pop(item_id, None)
-            self.memory.requests.pop(item_id, None)
-        if ended:
+        memory, issues = self.memory, self.tracker.issues
+        live = {each.id for each in issues.values() if not each.closed or each.closed_early}
+        in_hand = {name for name in live if issues[name].assignee in OWNERS}
+        before = memory.model_copy()
+        memory.approvals = _only(memory.approvals, live)
+        memory.requests = _only(memory.requests, live)
+        memory.answered = _only(memory.answered, live)
+        memory.holders = _only(memory.holders, in_hand)
+        if memory != before:
             self.save()
 
     def save(self) -> None:
@@ -109,18 +170,15 @@ class LockedWorkspace:
                 case position:
                     return position
 
-    def _try(self, change: Change) -> Position | None:
-        try:
-            self._commit(change)
-        except BeadsError as error:
-            return self._beads_failed(change.item, error)
-        return None
-
     def _commit(self, change: Change) -> None:
         # Only a relabelling takes several transactions. A claim is never replayed, since the
         # approval that allowed it may have lapsed by then.
         if change.relabellings:
             self.memory.pending[change.item] = change
+            if change.answered:
+                self.memory.answered[change.item] = plan_of(self.tracker, self.tracker[change.item])
+            if change.approval:
+                self.memory.requests.pop(change.item, None)
             self._set_approval(change.item, change.approval)
             self.save()
         self._complete(change, resumed=False)
@@ -130,7 +188,9 @@ class LockedWorkspace:
             self.write(*change.writes)
         elif not change.relabellings[-1].relabelled(self.tracker):
             self.write(*(write for write in change.writes if not write.landed(self.tracker)))
-        remove_answer(self.paths, self.key(change.item))  # it counts once, and only where given
+        if change.writes:
+            remove_answer(self.paths, self.key(change.item))  # it counts once, and only where given
+        remove_returns(self.paths, change.returns)
         if change.repairs:
             item, approved = self.tracker[change.item], self.memory.approvals.get(change.item, "")
             self._set_approval(
@@ -152,6 +212,22 @@ class LockedWorkspace:
             and not issues[change.item].closed
         )
 
+    def _adopt_approvals(self) -> None:
+        """Those of earlier releases came with no record of the plan."""
+        memory = self.memory
+        for item_id in (
+            memory.approvals.keys() - memory.answered.keys()
+        ) & self.tracker.issues.keys():
+            item = self.tracker[item_id]
+            if item.issue_type not in GRAPHS:
+                continue
+            digest = renewed_digest(self.tracker, item, memory.approvals[item_id])
+            if digest == plan_digest(self.tracker, item):
+                memory.approvals[item_id] = digest
+                memory.answered[item_id] = plan_of(self.tracker, item)
+                memory.requests.pop(item_id, None)
+                self.save()
+
     def _set_approval(self, item_id: str, digest: str | None) -> None:
         if digest:
             self.memory.approvals[item_id] = digest
@@ -168,3 +244,7 @@ class LockedWorkspace:
         self.tracker = self.beads.read()
         self._outdated = False
         self._ready = cache(self.beads.ready)
+
+
+def _only(entries: dict[str, _T], ids: set[str]) -> dict[str, _T]:
+    return {name: entry for name, entry in entries.items() if name in ids}

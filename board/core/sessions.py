@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Session, SessionTask
+    from agent_board.board.core.shapes import Item, Session, SessionTask
 
 # Requests that hold the agent until they are answered, as opposed to those that outlive a turn.
 DIALOGS = ("permission", "question", "plan", "dialog")
@@ -31,6 +31,11 @@ def ends_on_question(session: Session) -> bool:
 
 def name_of(session: Session) -> str:
     return session_name(session["agent"], session["id"])
+
+
+def is_sent_back(item: Item) -> bool:
+    """The person has asked for a refinement, which the engine has yet to take up."""
+    return any(each["reason"] for each in item["returns"])
 
 
 def new_task(number: int) -> SessionTask:

@@ -244,7 +244,19 @@ class Item(TypedDict):
     agent: str
     session: str
     updated: float
+    approved: bool
+    takesGuidance: bool  # an attempt failed, and an answer goes to the next one
+    unfinished: bool  # it is closed, but did not pass its last phase
+    # Not stored with it:
     answered: bool
+    returns: "list[Return]"  # oldest first
+
+
+class Return(TypedDict):
+    """The person sends an item back: to its design, or without a reason to its gate."""
+
+    name: str
+    reason: str
 
 
 class GateAnswer(TypedDict):

@@ -84,6 +84,15 @@ class LiveBoard(TaskActions, PastActions):
         return await self._act(lambda: self._directing.stop(name, turn))
 
     @on_its_machine
+    async def refine(self, key: str, reason: str) -> str:
+        """By the key of a row's `item`, as `withdraw` is. Both return what they did, in words."""
+        return await self._act(lambda: self._returning.refine(key, reason))
+
+    @on_its_machine
+    async def withdraw(self, key: str) -> str:
+        return await self._act(lambda: self._returning.withdraw(key))
+
+    @on_its_machine
     async def resume(self, name: str) -> Resumed:
         return await self._in_thread(lambda: self._resuming.in_new_window(name))
 

@@ -77,7 +77,7 @@ class Service:
         return [
             *(board.whole_request, self.reply, self.say_yes, board.outcome, board.answered_by),
             *(board.session, board.diff, board.controls, self.send, board.take_back, board.stop),
-            *(board.search, board.usage),
+            *(board.search, board.usage, board.refine, board.withdraw),
             *(board.resume, board.resume_command, board.jump),
             *(board.dismiss, board.restore, board.mark_read, board.add, board.tick, board.archive),
             *(board.untick, board.task_fields, board.edit, board.remove, board.restore_task),

@@ -19,5 +19,7 @@ def board_files(paths: Paths) -> list[str]:
 
 
 def board_folders(paths: Paths) -> list[str]:
-    lifecycle = [os.path.dirname(lifecycle_file(paths, name, "")) for name in ("items", "answers")]
+    lifecycle = [
+        os.path.dirname(lifecycle_file(paths, name, "")) for name in ("items", "answers", "returns")
+    ]
     return [paths.sessions, paths.left, paths.requests, paths.inbox, *lifecycle]

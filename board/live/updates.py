@@ -25,6 +25,7 @@ from agent_board.board.model.board import Board
 from agent_board.board.model.rows import Card
 from agent_board.board.replies.directing import Directing
 from agent_board.board.replies.resuming import Resuming
+from agent_board.board.replies.returning import Returning
 from agent_board.board.replies.sending import Replies, ReplyStatus
 from agent_board.board.sessions.overlaps import Overlaps
 from agent_board.board.sessions.transcripts import Transcripts
@@ -80,6 +81,7 @@ class UpdatingBoard:
         self._services = services
         sessions = services.replies.sessions
         self._directing = Directing(paths, sessions, words)
+        self._returning = Returning(paths, sessions, words)
         self._resuming = Resuming(paths, sessions, words, services.resume_arguments)
         self._reader = Rereader(paths, words, services.observe, project)
         self._lister = Relister()

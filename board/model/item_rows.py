@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from agent_board.board.core.sessions import is_sent_back
 from agent_board.board.model.rows import Card, Row, stuck_card
 from agent_board.board.model.session_rows import FRESH
 
@@ -54,18 +55,20 @@ def _still_drives(row: Row, item: Item) -> bool:
 
 def _place(row: Row, item: Item, words: Words) -> None:
     state, at = item["state"], item["updated"]
-    row.finished_at = at if state == "closed" else None
+    row.finished_at = at if state == "closed" and not item["unfinished"] else None
     if state == "closed" and row.shelf != "working":
-        row.shelf = "done"
+        row.shelf = "stopped" if item["unfinished"] else "done"
     elif state != "closed" and row.shelf == "done":
         row.shelf = "stopped" if row.session and row.session["endedAt"] else "waiting"
     identity = f"{item['key']} {item['digest']} {at}"
-    if state == "failed":
+    # A request that is back after a withdrawal is a new one.
+    identity += "".join(f" {each['name']}" for each in item["returns"])
+    if state == "failed" and not item["returns"]:
         row.cards.append(stuck_card(row, "failure", identity, item["note"], at))
     elif state in ("gate", "input"):
         # The agent's closing words repeat this request.
         row.cards = [card for card in row.cards if card.source != "closing"]
-        if not item["answered"]:
+        if not (item["answered"] or is_sent_back(item)):
             card = Card(row, state, identity, item["note"], at)
             if state == "gate":
                 card.text, card.note = words.say("gate", id=item["id"]), item["note"]

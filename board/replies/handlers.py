@@ -19,11 +19,8 @@ from agent_board.board.replies import inbox_answers
 from agent_board.board.replies.calls import Describe
 from agent_board.board.replies.deliveries import Outcome, Reply, attempt
 from agent_board.board.replies.live_sessions import LiveSessions, has_ended
-from agent_board.board.replies.routes import (
-    StaleError,
-    UnconfirmedError,
-    UndeliverableError,
-)
+from agent_board.board.replies.returning import tell_driver
+from agent_board.board.replies.routes import StaleError, UndeliverableError
 from agent_board.board.replies.whole_request import WholeRequest, part, whole_request
 from agent_board.board.store import requests
 from agent_board.board.store.inbox import question_file
@@ -244,23 +241,13 @@ class Inbox(Handler):
         return requests.offered_options(self.paths, card.row.key, card.text) or card.options
 
 
-class Failure(Handler):
-    """Of a lifecycle item."""
+class MissingInput(Handler):
+    """Of a lifecycle item. The answer is a file that the engine checks, and in no message."""
 
     def fresh(self, card: Card) -> Card:
         if card.row.item not in read_items(self.paths)[0]:
             raise StaleError
         return card
-
-    def _message(self, card: Card, reply: Reply) -> str:
-        return f"{super()._message(card, reply)}\n{self._go_on(card)}"
-
-    def _go_on(self, card: Card) -> str:
-        return self.words.say("continueItem", run=_item_of(card)["run"])
-
-
-class MissingInput(Failure):
-    """The answer is a file that the engine checks. The message to continue carries none."""
 
     def is_open(self, card: Card) -> bool:
         return True
@@ -274,15 +261,28 @@ class MissingInput(Failure):
             {card: reply},
             lambda: answer_gate(self.paths, item["key"], item["digest"], approve, reply.text),
         )
-        message = f"{self.words.say('itemAnswered', id=item['id'])} {self._go_on(card)}"
-        try:
-            self.sessions.send_message(card.row.session, card.id, message)
-        except (UndeliverableError, UnconfirmedError):
-            return Outcome("sent", self.words.say("recorded", run=clean(item["run"])))
-        return Outcome("sent", self.words["sent"], soon=True)
+        return tell_driver(self.sessions, self.words, card.row.session, item, card.id)
 
     def state(self, card_id: str, receipt: Receipt) -> Delivery:
         return _collected(receipt, is_there=bool(read_answer(self.paths, receipt["subject"])))
+
+
+class Failure(MissingInput):
+    """Words about a failed attempt go to the next one. Any other reply is only a message."""
+
+    def is_open(self, card: Card) -> bool:
+        return _item_of(card)["takesGuidance"] or Handler.is_open(self, card)
+
+    def send(self, card: Card, reply: Reply, token: str) -> Outcome:
+        is_guidance = reply.text and _item_of(card)["takesGuidance"]
+        return (MissingInput if is_guidance else Handler).send(self, card, reply, token)
+
+    def state(self, card_id: str, receipt: Receipt) -> Delivery:
+        return (Handler if receipt["card"] else MissingInput).state(self, card_id, receipt)
+
+    def _message(self, card: Card, reply: Reply) -> str:
+        go_on = self.words.say("continueItem", run=_item_of(card)["run"])
+        return f"{super()._message(card, reply)}\n{go_on}"
 
 
 class Gate(MissingInput):

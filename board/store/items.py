@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import time
+
 from agent_board.board.core.errors import BoardError
-from agent_board.board.core.sessions import ANSWERABLE
+from agent_board.board.core.sessions import ANSWERABLE, is_sent_back
 from agent_board.board.store import records
 from agent_board.board.system import files
 
@@ -11,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from agent_board.board.core.shapes import GateAnswer, Item
+    from agent_board.board.core.shapes import GateAnswer, Item, Return
     from agent_board.board.system.paths import Paths
 
 
@@ -19,6 +21,7 @@ _FIELDS = {
     *("key", "id", "title", "workspace", "database", "run", "state", "steps", "note", "request"),
     *("digest", "shown", "brief", "agent", "session", "updated"),
 }
+_OPTIONAL = {"approved": False, "takesGuidance": False, "unfinished": False}
 
 
 def lifecycle_file(paths: Paths, folder: str, key: str) -> str:
@@ -38,30 +41,41 @@ def read_items(paths: Paths) -> tuple[list[Item], list[str]]:
     items = []
     for name, record in found.items():
         if record.keys() >= _FIELDS:
-            items.append(_with_answered(paths, record))
+            items.append(_with_answers(paths, _OPTIONAL | _implied(record) | record))
         else:
             unreadable.append(name)
     return items, unreadable
 
 
+def find_item(paths: Paths, key: str) -> Item | None:
+    return next((each for each in read_items(paths)[0] if each["key"] == key), None)
+
+
 def post_item(paths: Paths, item: Item) -> None:
-    fields = {name: value for name, value in item.items() if name in _FIELDS}
+    fields = {name: value for name, value in item.items() if name in _FIELDS or name in _OPTIONAL}
     records.write_record("item", lifecycle_file(paths, "items", item["key"]), fields)
 
 
 def remove_item(paths: Paths, key: str) -> None:
     files.remove(lifecycle_file(paths, "items", key))
+    forget_answers(paths, key)
+
+
+def forget_answers(paths: Paths, key: str) -> None:
+    remove_answer(paths, key)
+    remove_returns(paths, [each["name"] for each in read_returns(paths, key)])
 
 
 def answer_gate(paths: Paths, key: str, digest: str, approve: bool, reason: str) -> None:
     """Record the person's answer to what they saw; the engine's next call acts on it.
 
-    At a gate, not approving asks for a refinement. For missing input, `reason` is the input.
+    At a gate, not approving asks for a refinement. For missing input, `reason` is the input,
+    and after a failure it is guidance.
     """
-    item = next((each for each in read_items(paths)[0] if each["key"] == key), None)
-    if not item or item["state"] not in ANSWERABLE or item["digest"] != digest:
+    item = find_item(paths, key)
+    if not item or not _takes_answer(item) or item["digest"] != digest or is_sent_back(item):
         raise BoardError("that request has changed or is gone; nothing was sent")
-    if item["state"] == "input" and (approve or not reason.strip()):
+    if item["state"] != "gate" and (approve or not reason.strip()):
         raise BoardError(f"{item['id']} needs an answer to its question, not an approval")
     answer: GateAnswer = {"digest": digest, "approve": approve, "reason": reason.strip()}
     records.write_record("gate-answer", lifecycle_file(paths, "answers", key), answer)
@@ -86,8 +100,54 @@ def remove_answer(paths: Paths, key: str) -> None:
     files.remove(lifecycle_file(paths, "answers", key))
 
 
-def _with_answered(paths: Paths, record: Any) -> Item:
+def send_back(paths: Paths, key: str, reason: str) -> None:
+    """Record a refinement or, without a reason, the withdrawal of an approval.
+
+    Unlike an answer, it is bound to no digest: it must hold whatever the item has done since.
+    """
+    record = {"reason": reason.strip()}
+    records.write_record(
+        "return", lifecycle_file(paths, "returns", f"{key}-{time.time_ns()}"), record
+    )
+    if (answer := read_answer(paths, key)) and answer["approve"]:
+        remove_answer(paths, key)
+
+
+def read_returns(paths: Paths, key: str) -> list[Return]:
+    """Oldest first. A damaged one still takes the approval away."""
+    returns: list[Return] = []
+    for file in sorted(files.list_folder(f"{paths.data}/lifecycle/returns", ".json")):
+        if (name := file.removesuffix(".json")).startswith(f"{key}-"):
+            try:
+                record = records.read_record("return", lifecycle_file(paths, "returns", name))
+            except BoardError:
+                record = {}
+            if record is not None:
+                returns.append({"name": name, "reason": str(record.get("reason", ""))})
+    return returns
+
+
+def remove_returns(paths: Paths, names: list[str]) -> None:
+    for name in names:
+        files.remove(lifecycle_file(paths, "returns", name))
+
+
+def _implied(record: dict[str, Any]) -> dict[str, bool]:
+    """An earlier release told of an approval only by its steps."""
+    is_past_gate = {"status": "done", "text": "Approval"} in record["steps"]
+    return {"approved": is_past_gate and record["state"] != "closed"}
+
+
+def _takes_answer(item: Item) -> bool:
+    return item["state"] in ANSWERABLE or item["takesGuidance"]
+
+
+def _with_answers(paths: Paths, record: Any) -> Item:
     item: Item = record
-    answer = read_answer(paths, item["key"]) if item["state"] in ANSWERABLE else None
+    answer = read_answer(paths, item["key"]) if _takes_answer(item) else None
     item["answered"] = bool(answer and answer["digest"] == item["digest"])
+    item["returns"] = [] if item["state"] == "closed" else read_returns(paths, item["key"])
+    # The person has approved as soon as they answer, and no longer once they take that back.
+    is_approving = bool(item["answered"] and answer and answer["approve"])
+    item["approved"] = is_approving or (item["approved"] and not item["returns"])
     return item

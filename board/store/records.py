@@ -31,6 +31,7 @@ VERSIONS = {
     "sequel": 1,
     "item": 1,
     "gate-answer": 1,
+    "return": 1,
     "workspace": 1,
     "installs": 1,
     "removal": 1,

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from typing import get_args
 
 from agent_board.board.core.errors import BoardError, reason_of
-from agent_board.board.store.items import answer_gate
 from agent_board.board.store.settings import read_settings
 from agent_board.board.system.files import decode
 from agent_board.board.system.paths import Paths
@@ -20,11 +19,11 @@ from agent_board.lifecycle.beads import Beads
 from agent_board.lifecycle.callee.pack import chosen_provider
 from agent_board.lifecycle.callee.program import PERMISSION_MODES, Callee
 from agent_board.lifecycle.callee.runner import Runner
-from agent_board.lifecycle.engine import Engine, Gate
+from agent_board.lifecycle.engine import Engine, continuing
 from agent_board.lifecycle.posting import Driver
 from agent_board.lifecycle.reports import Report, outline
-from agent_board.lifecycle.rules.intents import Intent
 from agent_board.lifecycle.rules.positions import Position, RefusalError
+from agent_board.lifecycle.rules.targeting.intents import Intent
 
 Action = Callable[[argparse.Namespace, Paths], Report | list[Report]]
 
@@ -41,10 +40,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     start = command("start", _start, "start or resume the item that a request is about")
     _add_request(start)
+    _add_take_over(start)
 
     go_on = command("next", _next, "get the next step")
     go_on.add_argument("item", nargs="?", default="", metavar="ID", help="an item or a batch")
     _add_reply(go_on)
+    _add_take_over(go_on)
 
     submit = command("submit", _submit, "hand back a step's result, as JSON on stdin")
     submit.add_argument("ticket", metavar="TICKET", help="as it came with the work")
@@ -56,15 +57,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     approve = command("approve", _approve, "read an approval request and answer it")
     approve.add_argument("item", metavar="ID")
 
-    refine = command("refine", _refine, "send an item at its gate back to be redesigned")
+    refine = command("refine", _refine, "send an item back to be redesigned, at any phase")
     refine.add_argument("item", metavar="ID")
     refine.add_argument("reason", nargs="+", metavar="WHAT", help="what should change")
+
+    withdraw = command("withdraw", _withdraw, "take an approval back: the item returns to its gate")
+    withdraw.add_argument("item", metavar="ID")
 
     command("batch", _batch, "advance each open Epic once")
 
     through = command("run", _run, "do the phases through Callee, up to the next gate")
     _add_request(through)
     _add_reply(through)
+    _add_take_over(through)
     through.add_argument(
         "--permissions", choices=PERMISSION_MODES, help="answer all of the Roles' requests so"
     )
@@ -85,7 +90,15 @@ def _add_request(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_reply(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--reply", default="", metavar="TEXT", help="the missing input")
+    parser.add_argument(
+        "--reply", default="", metavar="TEXT", help="the missing input, or guidance after a failure"
+    )
+
+
+def _add_take_over(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--take-over", action="store_true", help="take its Task from the session that holds it"
+    )
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
@@ -125,11 +138,13 @@ def _request(args: argparse.Namespace) -> str:
 
 
 def _start(args: argparse.Namespace, paths: Paths) -> Report:
-    return _engine(paths).start(_request(args), args.intent, args.item, args.title)
+    return _engine(paths).start(
+        _request(args), args.intent, args.item, args.title, take_over=args.take_over
+    )
 
 
 def _next(args: argparse.Namespace, paths: Paths) -> Report:
-    return _engine(paths).next(args.item, args.reply)
+    return _engine(paths).next(args.item, args.reply, take_over=args.take_over)
 
 
 def _submit(args: argparse.Namespace, paths: Paths) -> Report:
@@ -155,24 +170,28 @@ def _approve(args: argparse.Namespace, paths: Paths) -> Report:
     gate = engine.open_gate(args.item)
     if not person.ask_at_gate(engine, gate):
         raise RefusalError(f"{gate.item} was not approved, and stays at its gate.", "None.")
-    return _answered(gate)
-
-
-def _refine(args: argparse.Namespace, paths: Paths) -> Report:
-    # It must not count as showing the request to the session whose shell this may be.
-    gate = Engine(paths, Beads(os.getcwd())).open_gate(args.item)
-    answer_gate(paths, gate.key, gate.digest, False, " ".join(args.reason))
-    return _answered(gate)
-
-
-def _answered(gate: Gate) -> Report:
     return Report(
         state="answered",
         item=gate.item,
         phase=gate.phase,
         message="The answer is recorded.",
-        next_action=f"Continue {gate.item}: tell its agent to go on, or run it through Callee.",
+        next_action=continuing(gate.item),
     )
+
+
+def _refine(args: argparse.Namespace, paths: Paths) -> Report:
+    if not (reason := " ".join(args.reason).strip()):
+        raise RefusalError("A refinement needs a reason.", "Say what should change.")
+    return _send_back(paths, args.item, reason)
+
+
+def _withdraw(args: argparse.Namespace, paths: Paths) -> Report:
+    return _send_back(paths, args.item, "")
+
+
+def _send_back(paths: Paths, item: str, reason: str) -> Report:
+    # Without a driver, since the item must not move to the session whose shell this may be.
+    return Engine(paths, Beads(os.getcwd())).send_back(item, reason, relayed=inside_agent())
 
 
 def _run(args: argparse.Namespace, paths: Paths) -> Report:
@@ -182,7 +201,9 @@ def _run(args: argparse.Namespace, paths: Paths) -> Report:
     callee.check_prerequisites()
     unwind_when_ended(as_ctrl_c=True)  # so that Callee is stopped too
     runner = Runner(engine, callee, args.check, lambda line: person.show(line, sys.stderr))
-    report = engine.start(_request(args), args.intent, args.item, args.title, args.reply)
+    report = engine.start(
+        _request(args), args.intent, args.item, args.title, args.reply, take_over=args.take_over
+    )
     if args.json or not person.is_present():
         return runner.drive(report)
     return runner.drive_with_person(report, person.ask_at_gate, person.ask_for_input)

@@ -4,6 +4,7 @@ import sys
 from typing import TextIO
 
 from agent_board.board.core.invisible import visible
+from agent_board.board.core.verdicts import read_verdict
 from agent_board.board.store.items import answer_gate
 from agent_board.hooks.agents.shared.registry import inside_agent
 from agent_board.lifecycle.engine import Engine, Gate
@@ -27,12 +28,10 @@ def ask(question: str) -> str:
 def ask_at_gate(engine: Engine, gate: Gate) -> bool:
     """Show the request and record the answer, if there is a clear one."""
     show(f"In {engine.beads.folder}\n\n{gate.request}", sys.stderr)
-    verb, _, rest = ask('Type "approve", or "refine" and what to change: ').partition(" ")
-    reason = rest.strip().removeprefix(gate.item).strip()
-    approve = verb.lower() == "approve" and not reason
-    if not (approve or (verb.lower() == "refine" and reason)):
+    verb, reason = read_verdict(ask('Type "approve", or "refine" and what to change: '), gate.item)
+    if verb not in ("approve", "refine"):
         return False
-    answer_gate(engine.paths, gate.key, gate.digest, approve, reason)
+    answer_gate(engine.paths, gate.key, gate.digest, verb == "approve", reason)
     return True
 
 

@@ -1,13 +1,11 @@
-"""What an approval covers, and the request that puts all of it before the person."""
+"""What an approval covers."""
 
 import json
 from hashlib import sha256
 
-from agent_board.lifecycle.rules.boundary import without_request_headings
 from agent_board.lifecycle.rules.changes import Create
 from agent_board.lifecycle.rules.issues import Issue, Tracker
 from agent_board.lifecycle.rules.phases import EPIC
-from agent_board.templates import read_template
 
 
 def fingerprint(*parts: object) -> str:
@@ -32,32 +30,28 @@ def extended_digest(tracker: Tracker, item: Issue, approved: str, repairs: Creat
     return plan_digest(tracker, item) if intact else ""
 
 
-def approval_request(tracker: Tracker, item: Issue) -> str:
-    children = "\n".join(_entry(item, child) for child in tracker.children(item))
-    return read_template(f"lifecycle/requests/{item.issue_type}.md").format(
-        id=item.id,
-        acceptance=without_request_headings(item.acceptance_criteria),
-        design=without_request_headings(item.design),
-        children=without_request_headings(children),
-        title=without_request_headings(" ".join(item.title.split())),
-    )
+def renewed_digest(tracker: Tracker, item: Issue, approved: str) -> str:
+    """For an approval from before digests covered which children are set aside."""
+    is_intact = approved == _text_digest(item, tracker.children(item))
+    return plan_digest(tracker, item) if is_intact else approved
 
 
-def _digest(item: Issue, children: list[Issue]) -> str:
-    covered = sorted(
-        (each.id, each.title, _scope(item, each), each.depends_on) for each in children
-    )
-    return fingerprint(item.id, item.description, item.acceptance_criteria, item.design, covered)
-
-
-def _scope(item: Issue, child: Issue) -> str:
+def scope_of(item: Issue, child: Issue) -> str:
     # A Story's requirements are written after its Epic's approval, and meet a gate of their own.
     return child.brief if item.graph is EPIC else child.description
 
 
-def _entry(item: Issue, child: Issue) -> str:
-    remarks = ["closed"] if child.closed else []
-    if child.depends_on:
-        remarks.append(f"after {', '.join(child.depends_on)}")
-    head = f"- `{child.id}` {child.title}" + (f" ({'; '.join(remarks)})" if remarks else "")
-    return "\n  ".join([head, *_scope(item, child).splitlines()])
+def _digest(item: Issue, children: list[Issue]) -> str:
+    """A child that is closed without a review leaves the plan, so the person must see that."""
+    text, aside = (
+        _text_digest(item, children),
+        sorted(each.id for each in children if each.set_aside),
+    )
+    return fingerprint(text, aside) if aside else text
+
+
+def _text_digest(item: Issue, children: list[Issue]) -> str:
+    covered = sorted(
+        (each.id, each.title, scope_of(item, each), each.depends_on) for each in children
+    )
+    return fingerprint(item.id, item.description, item.acceptance_criteria, item.design, covered)

@@ -10,15 +10,22 @@ _SECTION = re.compile(
     + r"|[*_`]{0,6}(?:(?:design|task|architecture) summary|story roadmap|approval request)",
     re.IGNORECASE,
 )
+# In a fenced block, "#" starts a comment.
+_HEADING_OR_CODE = re.compile(
+    r"^ *```(?s:.*?)^ *```|^(?P<indent> {0,3})#{1,6}[ \t]+(?P<title>[^\r\n]*\S)", re.MULTILINE
+)
 
 
 def without_acceptance_heading(text: str) -> str:
     return _demote(_ACCEPTANCE, text)
 
 
-def without_request_headings(text: str) -> str:
+def without_headings(text: str) -> str:
     """For text quoted in an approval request, which must not add sections to it."""
-    return _demote(_SECTION, text)
+    return _HEADING_OR_CODE.sub(
+        lambda found: f"{found['indent']}**{found['title']}**" if found["title"] else found[0],
+        _demote(_SECTION, text),
+    )
 
 
 def _demote(title: re.Pattern[str], text: str) -> str:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from agent_board.lifecycle.rules.issues import Issue, Note, Tracker
+from agent_board.lifecycle.rules.issues import DUE, Issue, Note, Tracker
 from agent_board.lifecycle.rules.phases import APPROVED, MEMBER
 
 Column = Literal["description", "acceptance_criteria", "design", "status", "assignee"]
@@ -73,6 +73,7 @@ class Close(BaseModel):
     id: str
     reason: str
     actor: str = ""
+    force: bool = False  # even if it waits for something
 
     def landed(self, tracker: Tracker) -> bool:
         return self.id in tracker.issues and tracker[self.id].closed
@@ -89,6 +90,8 @@ class Change(BaseModel):
     writes: list[Write]
     approval: str | None = None  # the digest to record, "" to forget it, None to leave it
     repairs: Create | None = None  # Tasks that the standing approval is extended to
+    answered: bool = False  # the person has answered the plan as it now stands
+    returns: list[str] = []  # the names of the person's returns that it carries out
 
     @property
     def relabellings(self) -> list[Edit]:
@@ -110,6 +113,8 @@ def phase_edit(
     wanted = [MEMBER, item.graph.label(phase)]
     if item.graph.needs_approval(phase):
         wanted.append(APPROVED)
+    if phase == item.graph.check:
+        notes = {**(notes or {}), "review": DUE}
     return Edit(
         id=item.id,
         fields=fields or {},

@@ -6,7 +6,7 @@ from agent_board.lifecycle.rules.issues import Issue, Note, Tracker
 from agent_board.lifecycle.rules.phases import APPROVED, REVIEW
 from agent_board.lifecycle.rules.positions import Position
 
-_NOTES: tuple[Note, ...] = ("feedback", "answers", "report", "rounds")
+_NOTES: tuple[Note, ...] = ("feedback", "failure", "guidance", "answers", "report", "rounds")
 
 
 def envelope(tracker: Tracker, position: Position, request: str) -> str:
@@ -27,8 +27,9 @@ def envelope(tracker: Tracker, position: Position, request: str) -> str:
     if position.task:
         lines.append(f"ROLE={'reviewer' if position.step == REVIEW else 'implementer'}")
         context["task"] = _whole(tracker[position.task])
-    # What the item was made from, then the words that it was last resumed with.
-    asked = dict.fromkeys(filter(None, (item.brief or item.title, request)))
+    # What the item was made from. Words that came later are no part of what the person approves.
+    later = request if item.graph.is_planning(item.phase) else ""
+    asked = dict.fromkeys(filter(None, (item.brief or item.title, later)))
     lines += ["ORIGINAL_REQUEST:", "\n\n".join(asked)]
     lines += ["BEADS_CONTEXT:", json.dumps(context, indent=1, ensure_ascii=False)]
     return "\n".join(lines) + "\n"
@@ -38,7 +39,7 @@ def _outline(issue: Issue) -> dict[str, object]:
     return {
         "id": issue.id,
         "title": issue.title,
-        "status": issue.status,
+        "status": "dropped" if issue.dropped else issue.status,
         "description": issue.brief,
         "depends_on": issue.depends_on,
     }

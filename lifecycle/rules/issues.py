@@ -8,7 +8,15 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, JsonValue
 
-from agent_board.lifecycle.rules.phases import GRAPHS, MEMBER, PHASE_LABELS, Graph
+from agent_board.lifecycle.rules.phases import (
+    APPROVED,
+    GRAPHS,
+    MEMBER,
+    OWNERS,
+    PHASE_LABELS,
+    REVIEWER,
+    Graph,
+)
 
 # What the engine keeps in an item's metadata, each under `prism_NAME`.
 Note = Literal[
@@ -16,11 +24,16 @@ Note = Literal[
     "question",  # missing input that the item waits for
     "answers",  # earlier questions, with the person's answers
     "feedback",  # why the work came back
+    "failure",  # why the last attempt at a step failed
+    "guidance",  # what the person said after a failure
+    "review",  # DUE from the moment that work is handed in until the engine closes it
     "report",  # what a Task's implementer says was done
     "rounds",  # failed attempts at a Task
     "plan",  # names the submission that created the item
     "position",  # its place in that submission
 ]
+DUE = "due"
+DROPPED = "Dropped from the plan"  # the reason for closing
 _BLOCKING = ("blocks", "conditional-blocks", "waits-for")
 _REQUIREMENTS = "## Prism requirements\n\n"
 
@@ -47,6 +60,7 @@ class Issue(BaseModel):
     acceptance_criteria: str = ""
     design: str = ""
     assignee: str = ""
+    close_reason: str = ""
     labels: frozenset[str] = frozenset()
     dependencies: tuple[Edge, ...] = ()
     metadata: JsonValue = None
@@ -54,6 +68,28 @@ class Issue(BaseModel):
     @property
     def closed(self) -> bool:
         return self.status == "closed"
+
+    @property
+    def finished(self) -> bool:
+        """It was closed by passing: a Task its review, a Story Verify, an Epic Validation."""
+        graph = GRAPHS.get(self.issue_type)
+        is_last = self.phase == graph.check if graph else self.assignee == REVIEWER
+        return self.closed and is_last and self.note("review") != DUE
+
+    @property
+    def closed_early(self) -> bool:
+        """It was closed with `bd` in the middle of approved work, as Beads tells agents to."""
+        in_hand = APPROVED in self.labels if self.issue_type in GRAPHS else self.assignee in OWNERS
+        return self.closed and in_hand and not self.finished
+
+    @property
+    def set_aside(self) -> bool:
+        """It was dropped by a plan, or closed with `bd` while no approved work on it went on."""
+        return self.closed and not self.finished and not self.closed_early
+
+    @property
+    def dropped(self) -> bool:
+        return self.closed and self.close_reason == DROPPED
 
     @property
     def graph(self) -> Graph:
@@ -86,6 +122,10 @@ class Issue(BaseModel):
     def brief(self) -> str:
         """The description as it was asked for or planned, without the requirements."""
         return self.description.partition(_REQUIREMENTS)[0].strip()
+
+    @property
+    def requirements(self) -> str:
+        return self.description.partition(_REQUIREMENTS)[2].strip()
 
     def described_with(self, requirements: str) -> str:
         """Requirements go below the brief, which an Epic's approval may cover."""
@@ -128,6 +168,15 @@ class Tracker:
 
     def open_children(self, issue: Issue) -> list[Issue]:
         return [child for child in self.children(issue) if not child.closed]
+
+    def task_in_hand(self, item: Issue) -> Issue | None:
+        """The Task that an implementer or a reviewer has."""
+        started = (
+            child
+            for child in self.children(item)
+            if child.assignee in OWNERS and (child.status == "in_progress" or child.closed_early)
+        )
+        return next(started, None)
 
     def blockers(self, issue: Issue) -> list[str]:
         """The open items that it, or an item above it, waits for."""

@@ -31,7 +31,7 @@ class Ledger(BaseModel):
         """End the current Epic's visit."""
         epic_id = self.epics[len(self.rows)]
         epic = tracker.issues.get(epic_id)
-        stories = tracker.children(epic) if epic else []
+        stories = [each for each in tracker.children(epic) if not each.dropped] if epic else []
         self.rows.append(
             LedgerRow(
                 epic=epic_id,

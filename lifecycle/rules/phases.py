@@ -8,6 +8,7 @@ MEMBER = "prism"
 APPROVED = "human:approved"
 IMPLEMENTER = "prism/apply/implementer"
 REVIEWER = "prism/apply/reviewer"
+OWNERS = (IMPLEMENTER, REVIEWER)
 # The second half of Apply. It has a prompt and a result of its own, but no label.
 REVIEW = "review"
 
@@ -31,6 +32,9 @@ class Graph:
 
     def label(self, phase: str) -> str:
         return f"phase:{self.kind}:{phase}"
+
+    def is_planning(self, phase: str) -> bool:
+        return phase in ("", self.define, self.design, self.plan)
 
     def needs_approval(self, phase: str) -> bool:
         return phase in (self.build, self.check)

@@ -1,27 +1,38 @@
 """Turning a planned graph of Tasks or Stories into the writes that Beads still lacks."""
 
+from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
-from agent_board.lifecycle.rules.changes import Create, Link, NewIssue
-from agent_board.lifecycle.rules.issues import Issue, Tracker
+from agent_board.lifecycle.rules.changes import Close, Create, Link, NewIssue
+from agent_board.lifecycle.rules.issues import DROPPED, Issue, Tracker
 from agent_board.lifecycle.rules.phases import GRAPHS, MEMBER
 from agent_board.lifecycle.rules.positions import RefusalError
 from agent_board.lifecycle.rules.results import Planned
 
 
 def reconcile(
-    tracker: Tracker, item: Issue, plan: list[Planned], plan_name: str
-) -> list[Create | Link]:
-    """Existing children and dependencies all stay; only what is missing is added."""
-    existing = {child.id: child for child in tracker.children(item)}
+    tracker: Tracker, item: Issue, plan: list[Planned], plan_name: str, drop: Sequence[str] = ()
+) -> list[Create | Link | Close]:
+    """Existing children and dependencies stay, but for `drop`; only what is missing is added."""
+    children = {child.id: child for child in tracker.children(item)}
+    closes = _drops(tracker, item, drop, children)
+    existing = {
+        name: child for name, child in children.items() if name not in drop and not child.dropped
+    }
+    for entry in plan:
+        if gone := {entry.id or "", *entry.depends_on} & (children.keys() - existing.keys()):
+            raise _invalid(
+                item, f"{entry.key} needs {min(gone)}, which is dropped; plan that anew."
+            )
     _check_entries(item, plan, existing)
     # A node is an existing child's ID, or a new one's key.
     nodes = {child: child for child in existing} | {each.key: each.id or each.key for each in plan}
     edges = _missing_edges(item, plan, nodes, existing)
-    _check_acyclic(item, edges, existing)
+    _check_acyclic(item, edges, children)
 
     linked = [edge for edge in edges if edge[0] in existing and edge[1] in existing]
-    writes: list[Create | Link] = [Link(later=later, earlier=earlier) for later, earlier in linked]
+    writes: list[Create | Link | Close] = [*closes]
+    writes += [Link(later=later, earlier=earlier) for later, earlier in linked]
     if new := [_new_issue(item, entry) for entry in plan if not entry.id]:
         rest = [edge for edge in edges if not (edge[0] in existing and edge[1] in existing)]
         writes.append(Create(plan=plan_name, parent=item.id, issues=new, edges=rest))
@@ -31,6 +42,35 @@ def reconcile(
 def starting_labels(kind: str) -> list[str]:
     graph = GRAPHS.get(kind)
     return [MEMBER, graph.label(graph.define)] if graph else [MEMBER]
+
+
+def _drops(
+    tracker: Tracker, item: Issue, drop: Sequence[str], children: dict[str, Issue]
+) -> list[Close]:
+    closes = []
+    for name in dict.fromkeys(drop):
+        if not (child := children.get(name)):
+            raise _invalid(item, f"{name} is not one of its children.")
+        if child.set_aside:
+            continue
+        if _has_begun(tracker, child):
+            raise _conflict(item, f"The plan drops {name}, which has begun.")
+        closes.append(Close(id=name, reason=DROPPED, force=True))
+    return closes
+
+
+def _has_begun(tracker: Tracker, child: Issue) -> bool:
+    """Whether it may have left work in the code, or is somebody's."""
+    if child.issue_type in GRAPHS:
+        tasks = tracker.children(child)
+        is_approved = child.graph.needs_approval(child.phase)
+        return (
+            child.closed
+            or is_approved
+            or any(_has_begun(tracker, task) for task in tasks if not task.set_aside)
+        )
+    handed_in = child.note("report") or child.note("feedback")
+    return child.status not in ("open", "deferred") or bool(handed_in or child.assignee)
 
 
 def _new_issue(item: Issue, entry: Planned) -> NewIssue:
@@ -69,7 +109,9 @@ def _check_reuse(item: Issue, entry: Planned, child: Issue | None) -> None:
         return
     if child.closed:
         raise _conflict(item, f"The plan rewrites {child.id}, which is finished.")
-    raise _invalid(item, f"{child.id} is kept as it is; give its id without new text.")
+    raise _invalid(
+        item, f"{child.id} is kept as it is; give its id alone, or drop it and add another."
+    )
 
 
 def _missing_edges(
@@ -108,5 +150,5 @@ def _invalid(item: Issue, reason: str) -> RefusalError:
 
 def _conflict(item: Issue, reason: str) -> RefusalError:
     return RefusalError(
-        reason, "Leave finished work as it is and plan new work, or ask the person.", item
+        reason, "Leave that work as it is and plan new work, or ask the person.", item
     )

@@ -19,6 +19,7 @@ class Position:
     phase: str = ""
     step: str = ""  # names the prompt and the result, for work or a gate
     task: str = ""  # the claimed Task, in Apply
+    held: bool = False  # that Task is another session's, and the stop is only this caller's
 
 
 def at(

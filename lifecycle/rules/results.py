@@ -52,8 +52,12 @@ class Requirements(_Strict):
 
 
 class Design(_Strict):
+    """`requirements` and `acceptance` replace the stored ones, whole."""
+
     outcome: Literal["ready"]
     design: Text
+    requirements: OptionalText = None
+    acceptance: OptionalText = None
 
 
 class Planned(_Strict):
@@ -70,11 +74,13 @@ class Planned(_Strict):
 class TaskPlan(_Strict):
     outcome: Literal["ready"]
     tasks: list[Planned] = Field(min_length=1, max_length=200)
+    drop: list[Line] = Field([], max_length=200)
 
 
 class StoryPlan(_Strict):
     outcome: Literal["ready"]
     stories: list[Planned] = Field(max_length=200)
+    drop: list[Line] = Field([], max_length=200)
 
 
 class TooVague(_Strict):

@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from agent_board.lifecycle.rules.changes import Change, Edit, with_turn
+from agent_board.lifecycle.rules.changes import Change, Edit
+from agent_board.lifecycle.rules.closing import mark_review_due
+from agent_board.lifecycle.rules.course import MAX_ROUNDS, failure_of
 from agent_board.lifecycle.rules.issues import Issue, Tracker, queue_order
-from agent_board.lifecycle.rules.phases import IMPLEMENTER, REVIEW, REVIEWER
+from agent_board.lifecycle.rules.phases import IMPLEMENTER, OWNERS, REVIEW, REVIEWER
 from agent_board.lifecycle.rules.positions import Position, RefusalError, at
 from agent_board.lifecycle.rules.validation import validate
-
-MAX_ROUNDS = 5
-_OWNERS = (IMPLEMENTER, REVIEWER)
 
 
 @dataclass(frozen=True)
@@ -29,9 +28,9 @@ def next_task(
             "Put all but one back with `bd update TASK --status open`.",
             story,
         )
-    if started and started[0].assignee in _OWNERS and not tracker.blockers(started[0]):
-        return _claimed(story, started[0])
-    free = (task for task in tasks if task.assignee in ("", *_OWNERS) and task.id in ready())
+    if started and started[0].assignee in OWNERS and not tracker.blockers(started[0]):
+        return _claimed(tracker, story, started[0])
+    free = (task for task in tasks if task.assignee in ("", *OWNERS) and task.id in ready())
     task = None if started else next(free, None)
     if not task:
         return _blocked(tracker, story, started or tasks)
@@ -60,21 +59,18 @@ def next_story(
     return _blocked(tracker, epic, stories)
 
 
-def grant_more_rounds(task: Issue, story: Issue, guidance: str) -> Change:
-    feedback = f"{task.note('feedback')}\n\nThe person says: {guidance}"
-    edit = Edit(id=task.id, notes=with_turn(task, {"rounds": "0", "feedback": feedback}))
-    return Change(item=story.id, summary=f"{task.name}: guidance recorded.", writes=[edit])
-
-
-def _claimed(story: Issue, task: Issue) -> Position:
+def _claimed(tracker: Tracker, story: Issue, task: Issue) -> Change | Position:
     if task.count("rounds") >= MAX_ROUNDS:
         return at(
             story,
             "failed",
-            f"{task.name} failed its checks or review {MAX_ROUNDS} times: {task.note('feedback')}",
-            "The person says how to go on; continue with that as the reply.",
+            failure_of(tracker, story),
+            "The person says how to go on; continue with that as the reply. "
+            f"To change the plan, they send `refine {story.id} WHAT`.",
             task=task.id,
         )
+    if task.assignee == REVIEWER and (marking := mark_review_due(story, task)):
+        return marking
     step, verb = (REVIEW, "Review") if task.assignee == REVIEWER else ("apply", "Implement")
     message = f"{verb} {task.name}: {task.title}"
     return at(story, "work", message, "Do it, and submit the result.", step=step, task=task.id)
@@ -89,6 +85,6 @@ def _blocked(tracker: Tracker, item: Issue, children: list[Issue]) -> Position:
 def _obstacle(tracker: Tracker, child: Issue) -> str:
     if blockers := tracker.blockers(child):
         return f"waits for {', '.join(blockers)}"
-    if child.issue_type == "task" and child.assignee not in ("", *_OWNERS):
+    if child.issue_type == "task" and child.assignee not in ("", *OWNERS):
         return f"is assigned to {child.assignee}"
     return "is not ready in Beads" if child.status == "open" else f"is {child.status}"

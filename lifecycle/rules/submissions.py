@@ -3,18 +3,20 @@
 from pydantic import BaseModel, ValidationError
 
 from agent_board.lifecycle.rules import results
-from agent_board.lifecycle.rules.advance import refine
 from agent_board.lifecycle.rules.approval import fingerprint, plan_digest
 from agent_board.lifecycle.rules.changes import (
     Change,
     Close,
+    Column,
     Create,
     Edit,
     move,
     phase_edit,
     with_turn,
 )
-from agent_board.lifecycle.rules.issues import Issue, Note, Tracker
+from agent_board.lifecycle.rules.closing import close_reviewed
+from agent_board.lifecycle.rules.course import refine, ways_on
+from agent_board.lifecycle.rules.issues import DUE, Issue, Note, Tracker
 from agent_board.lifecycle.rules.phases import IMPLEMENTER, REVIEWER, STORY
 from agent_board.lifecycle.rules.plans import reconcile
 from agent_board.lifecycle.rules.positions import Position, RefusalError, at
@@ -42,19 +44,35 @@ def stamp(tracker: Tracker, position: Position) -> str:
     return fingerprint(position.step, position.task, turns, plan_digest(tracker, item))[:12]
 
 
-def accept(tracker: Tracker, position: Position, submitted: object) -> Change | Position:
-    """The change that a result asks for; or, for a reported failure, where that leaves the item."""
+def accept(
+    tracker: Tracker, position: Position, submitted: object
+) -> tuple[Change | None, Position | None]:
+    """The change that a result asks for and, after a reported failure, where the item stops."""
     item = tracker[position.item]
     result = _parse(item, position.step, submitted)
     if isinstance(result, results.Failed):
-        message = f"{position.step.capitalize()} failed: {result.reason}"
-        return at(item, "failed", message, f"Mend the cause, then continue {item.id}.")
+        return _failure(item, position, result.reason)
     if isinstance(result, results.NeedsInput):
         asked = Edit(id=item.id, notes=with_turn(item, {"question": "\n".join(result.questions)}))
-        return Change(item=item.id, summary=f"{item.name}: input is missing.", writes=[asked])
+        return Change(item=item.id, summary=f"{item.name}: input is missing.", writes=[asked]), None
     if position.task:
-        return _task_change(item, tracker[position.task], result)
-    return _item_change(tracker, item, result, stamp(tracker, position))
+        change = _task_change(item, tracker[position.task], result)
+    else:
+        change = _item_change(tracker, item, result, stamp(tracker, position))
+    if position.state == "work" and (item.note("failure") or item.note("guidance")):
+        change.writes.insert(0, Edit(id=item.id, notes={"failure": "", "guidance": ""}))
+    return change, None
+
+
+def _failure(item: Issue, position: Position, reason: str) -> tuple[Change | None, Position]:
+    """The ticket stays good, for the next attempt."""
+    what = position.step.capitalize() + (f" of Task {position.task}" if position.task else "")
+    message = f"{what} failed: {reason}"
+    if position.state == "gate":
+        return None, at(item, "failed", message, f"Mend the cause, then continue {item.id}.")
+    edit = Edit(id=item.id, notes={"failure": message})
+    change = Change(item=item.id, summary=f"{item.name}: failure recorded.", writes=[edit])
+    return change, at(item, "failed", message, ways_on(item), task=position.task)
 
 
 def _parse(item: Issue, step: str, submitted: object) -> BaseModel:
@@ -73,49 +91,57 @@ def _parse(item: Issue, step: str, submitted: object) -> BaseModel:
 def _item_change(tracker: Tracker, item: Issue, result: BaseModel, plan_name: str) -> Change:
     graph, done = item.graph, f"{item.phase.capitalize()} done"
     match result:
-        case results.Requirements(requirements=requirements, acceptance=acceptance):
-            description = item.described_with(requirements)
-            return move(
-                item,
-                graph.design,
-                done,
-                fields={"description": description, "acceptance_criteria": acceptance},
-            )
+        case results.Requirements():
+            return move(item, graph.design, done, fields=_definition(item, result))
         case results.Design(design=design):
-            return move(item, graph.plan, done, fields={"design": design})
-        case results.TaskPlan(tasks=plan) | results.StoryPlan(stories=plan):
-            if not plan and (tracker.open_children(item) or not tracker.children(item)):
+            fields = _definition(item, result)
+            return move(item, graph.plan, done, fields={**fields, "design": design})
+        case results.TaskPlan(tasks=plan, drop=drop) | results.StoryPlan(stories=plan, drop=drop):
+            kept = [
+                each for each in tracker.children(item) if not (each.dropped or each.id in drop)
+            ]
+            if not plan and not (kept and all(each.closed for each in kept)):
                 raise RefusalError("The roadmap is empty, but work remains.", _RESUBMIT, item)
-            return move(item, graph.gate, done, *reconcile(tracker, item, plan, plan_name))
+            return move(item, graph.gate, done, *reconcile(tracker, item, plan, plan_name, drop))
         case results.TooVague(reason=reason):
             return move(item, graph.design, "too vague to plan", notes={"feedback": reason})
         case results.Refine(reason=reason):
-            return refine(item, reason)
+            return refine(tracker, item, reason)
         case results.StoryBounce():
             return _bounce_story(tracker, item, result, plan_name)
         case results.EpicBounce():
             return _bounce_epic(tracker, item, result)
     assert isinstance(result, results.Passed)
-    close = Close(id=item.id, reason=result.evidence)
-    return Change(item=item.id, summary=f"{item.name}: {done}; closed.", writes=[close])
+    writes = close_reviewed(item, result.evidence)
+    return Change(item=item.id, summary=f"{item.name}: {done}; closed.", writes=[*writes])
+
+
+def _definition(item: Issue, result: results.Requirements | results.Design) -> dict[Column, str]:
+    fields: dict[Column, str] = {}
+    if result.requirements:
+        fields["description"] = item.described_with(result.requirements)
+    if result.acceptance:
+        fields["acceptance_criteria"] = result.acceptance
+    return fields
 
 
 def _task_change(story: Issue, task: Issue, result: BaseModel) -> Change:
-    write: Edit | Close
+    writes: list[Edit | Close]
     if isinstance(result, results.Passed):
-        what, write = "closed", Close(id=task.id, reason=result.evidence, actor=REVIEWER)
+        what, writes = "closed", close_reviewed(task, result.evidence, REVIEWER)
     elif isinstance(result, results.ChangesWanted):
-        what, write = "the review asks for changes", _another_round(task, result.findings)
+        what, writes = "the review asks for changes", [_another_round(task, result.findings)]
     else:
         assert isinstance(result, results.Implemented)
         if failed := [check for check in result.checks if not check.passed]:
             findings = "\n".join(f"`{each.command}` failed. {each.output or ''}" for each in failed)
-            what, write = "its checks failed", _another_round(task, findings.strip())
+            what, writes = "its checks failed", [_another_round(task, findings.strip())]
         else:
             commands = ", ".join(f"`{check.command}`" for check in result.checks)
             report = f"{result.summary}\nChecks passed: {commands}"
-            what, write = "ready for review", _hand_to(REVIEWER, task, {"report": report})
-    return Change(item=story.id, summary=f"{task.name}: {what}.", writes=[write])
+            what = "ready for review"
+            writes = [_hand_to(REVIEWER, task, {"report": report, "review": DUE})]
+    return Change(item=story.id, summary=f"{task.name}: {what}.", writes=[*writes])
 
 
 def _another_round(task: Issue, findings: str) -> Edit:

@@ -39,7 +39,7 @@ _MOST_ACCOUNTS = 20
 _COLOURS = ("", "dim", "red", "green", "yellow", "cyan")
 _SOURCES = [source for group in get_args(Source) for source in get_args(group)]
 _PLAIN_RESULTS: dict[str, Any] = {
-    **dict.fromkeys(("answered_by", "undo"), str),
+    **dict.fromkeys(("answered_by", "undo", "refine", "withdraw"), str),
     **dict.fromkeys(("tick", "untick", "edit", "remove", "archive"), Changed),
     "controls": Controls,
     "diff": Changes,

@@ -12,11 +12,12 @@ from agent_board.board.replies.deliveries import Reply
 from agent_board.board.views.by_session import everything, unread_from
 from agent_board.board.views.terminal.acting import TAKEN
 from agent_board.board.views.terminal.cards import choices
-from agent_board.board.views.terminal.dialogs import Pick
+from agent_board.board.views.terminal.dialogs import Confirm, Pick
 from agent_board.board.views.terminal.entries import ListEntry
 from agent_board.board.views.terminal.keys import DIGITS, ON_BOARD
 from agent_board.board.views.terminal.session.actions import SessionScreen
 from agent_board.board.views.terminal.summary import STATE_STYLES
+from agent_board.board.views.terminal.task_forms import RefineItem
 from agent_board.board.views.terminal.tasks import TaskKeys
 
 if TYPE_CHECKING:
@@ -139,6 +140,33 @@ class BoardScreen(TaskKeys):
     async def action_stop(self) -> None:
         if entry := self.allowing("open"):
             await self.ask_to_stop(entry.listed["session"], entry.title, entry.listed["place"])
+
+    def action_refine(self) -> None:
+        def report(message: str | None) -> None:
+            self.say(message or "", "green")
+
+        if entry := self.selected_if(lambda entry: not entry.is_group and "item" in entry.listed):
+            self.app.push_screen(RefineItem(self.board, entry.listed["item"], self.drafts), report)
+
+    def action_withdraw(self) -> None:
+        def is_approved(entry: ListEntry) -> bool:
+            return (
+                not entry.is_group and "item" in entry.listed and entry.listed["item"]["approved"]
+            )
+
+        async def withdraw() -> None:
+            self.say(await self.board.withdraw(item["key"]), "green")
+
+        def confirmed(yes: bool | None) -> None:
+            if yes:
+                self.attempt(withdraw)
+
+        if entry := self.selected_if(is_approved):
+            item = entry.listed["item"]
+            about = [item["name"], entry.title]
+            self.app.push_screen(
+                Confirm(self.words, "askWithdraw", about, "hint.withdraw"), confirmed
+            )
 
     def action_resume(self) -> None:
         if entry := self.allowing("resume"):

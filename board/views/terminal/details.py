@@ -146,6 +146,8 @@ def _actions(entry: ListEntry | None, *, zoomed: bool) -> list[str]:
         "write.reason": is_open and card and card["reply"]["mustRead"],
         "next_card": entry.cards,
         "open.session" if to_session else "open": not (card and card["multiple"]),
+        "refine": "item" in listed and not (card and card["source"] == "gate"),
+        "withdraw": "item" in listed and listed["item"]["approved"],
         "dismiss_card": "dismiss" in allowed,
         "undo": "undo" in allowed,
         "instruct": "send" in allowed and not card,

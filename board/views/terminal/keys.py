@@ -35,6 +35,8 @@ KEYS = {
         Key("options", "o", "o"),
         Key("write", "r", "r"),
         Key("yes", "y", "y"),
+        Key("refine", "F", "F"),
+        Key("withdraw", "W", "W"),
         Key("dismiss_card", "x", "x"),
         Key("undo", "u", "u"),
     ),
@@ -75,7 +77,7 @@ KEYS = {
 BY_ACTION = {key.action: key for keys in KEYS.values() for key in keys}
 _OF_A_SESSION = (*KEYS["keys.session"], *KEYS["keys.writing"])
 _OF_THE_LIST = {
-    *("open", "pick", "options", "dismiss_card", "undo"),
+    *("open", "pick", "options", "refine", "withdraw", "dismiss_card", "undo"),
     *("untick", "edit", "remove_task", "restore"),
     *("add", "tick", "archive", "search", "history"),
 }

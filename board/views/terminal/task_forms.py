@@ -1,4 +1,4 @@
-"""The forms for a hand-kept task. Each stays open, with what was typed, if that is refused."""
+"""The forms for a task. Each stays open, with what was typed, if that is refused."""
 
 import re
 from typing import ClassVar, TypeVar
@@ -12,7 +12,7 @@ from textual.widgets import Label
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.shapes import TaskFields
 from agent_board.board.live.actions import LiveBoard
-from agent_board.board.view_types import Changed
+from agent_board.board.view_types import Changed, ListedItem
 from agent_board.board.views.terminal.dialogs import Dialog
 from agent_board.board.views.terminal.widgets import Composer, WholeInput
 
@@ -41,11 +41,14 @@ class _Form(Dialog[T]):
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
-            yield Label(Text(self.words[self.heading]), classes="title")
+            yield Label(Text(self.title_text()), classes="title")
             for name, field in self.fields.items():
                 yield Horizontal(Label(Text(self.words[f"field.{name}"])), field, classes="field")
             yield self._refusal
             yield self.footer(*self.keys, ("Tab", "hint.field"))
+
+    def title_text(self) -> str:
+        return self.words[self.heading]
 
     async def save(self, typed: dict[str, str]) -> T:
         raise NotImplementedError
@@ -99,6 +102,28 @@ class EditTask(_Form[Changed]):
             if text != self._shown[name]:
                 new[name] = text.splitlines() if name in ("notes", "steps") else text.strip()
         return await self.board.edit(self._key, self._was, new)  # type: ignore[arg-type]
+
+
+class RefineItem(_Form[str]):
+    """Returns the message to show. `drafts` keeps the words when the form is left."""
+
+    selects = False
+    keys = (("Enter", "hint.refine"),)
+
+    def __init__(self, board: LiveBoard, item: ListedItem, drafts: dict[str, str]) -> None:
+        super().__init__(board, {"change": drafts.get(item["key"], "")})
+        self._item, self._drafts = item, drafts
+
+    def title_text(self) -> str:
+        return self.words.say("refineItem", id=self._item["name"])
+
+    def on_input_changed(self) -> None:
+        self._drafts[self._item["key"]] = self.fields["change"].text
+
+    async def save(self, typed: dict[str, str]) -> str:
+        said = await self.board.refine(self._item["key"], typed["change"])
+        self._drafts.pop(self._item["key"], None)
+        return said
 
 
 def _printable(text: str) -> str:

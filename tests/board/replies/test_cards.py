@@ -12,7 +12,7 @@ from agent_board.board.language import LANGUAGES, Words
 from agent_board.board.replies.deliveries import MAX_TEXT, Reply
 from agent_board.board.store.items import read_answer
 from tests.support.board import items
-from tests.support.board.person import live_cards, live_replies
+from tests.support.board.person import live_board, live_cards, live_replies
 from tests.support.sandbox import PROGRAM, wait_until
 
 
@@ -165,6 +165,23 @@ def test_a_refinement_or_missing_input_is_recorded_as_no_approval(home, person, 
     person.answer(card, *options, "--text", "Use euros")
     answer = read_answer(home.paths, items.KEY)
     assert answer == {"digest": "first", "approve": False, "reason": "Use euros"}
+
+
+def test_words_about_a_failed_attempt_are_kept_for_the_next_one(home, person):
+    items.post(home, "failed", note="No clock", takesGuidance=True)
+    said = person.answer(person.card("No clock"), "--text", "Pin it")
+    assert "continue shop-1 yourself" in said
+    assert read_answer(home.paths, items.KEY) == {
+        "digest": "first",
+        "approve": False,
+        "reason": "Pin it",
+    }
+
+
+def test_an_item_that_was_closed_unfinished_is_not_done(home):
+    items.post(home, "closed", unfinished=True)
+    assert not home.board()["doneRecently"]
+    assert [row.title for row in live_board(home).shelves["stopped"]] == ["Add a basket"]
 
 
 def test_the_whole_request_is_unclipped_and_unmasked_with_nothing_unseen(home, person):

@@ -93,7 +93,7 @@ def test_every_record_opens_with_all_that_it_held(data):
         assert held.pop("version") == 1
         assert {name: opened[name] for name in held} == held
         if kind == "workspace":
-            assert Memory.model_validate(opened).model_dump(mode="json") == held
+            assert Memory.model_validate(opened).model_dump(mode="json", exclude_unset=True) == held
 
 
 def test_replies_that_were_on_their_way_still_are(home, data):

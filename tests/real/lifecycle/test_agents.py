@@ -4,13 +4,25 @@ import json
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.support.board.person import Person
 from tests.support.harness.agents.claude import Claude
 from tests.support.harness.agents.codex import Codex
 from tests.support.harness.agents.gemini import Gemini
 from tests.support.harness.steps import Hold, McpCall, Say, Shell
-from tests.support.lifecycle.workspace import APPROVED, BIN, GOOD_RESULTS, story, task
+from tests.support.lifecycle.workspace import (
+    APPROVED,
+    BIN,
+    DESIGN,
+    GOOD_RESULTS,
+    planned,
+    story,
+    task,
+    task_plan,
+)
+from tests.support.page.looking import button, card, row
+from tests.support.page.serving import chromium, watched_profile
 from tests.support.sandbox import PROGRAM, wait_until
 
 SIGIL = {"codex": "$", "claude": "/", "gemini": "/"}
@@ -54,10 +66,10 @@ def test_a_story_goes_from_a_request_to_closed_and_waits_for_the_person(agent, b
     assert agent.model.received("An engine keeps the state and chooses each step.")
     assert agent.model.received("### Task summary")
     assert beads.labels(story_id) == {"prism", "phase:story:human"}
-    [card] = wait_until(
+    [asking] = wait_until(
         lambda: (board := home.board())["counts"]["working"] == 0 and board["needs"]
     )
-    assert story_id in json.dumps(card)
+    assert story_id in json.dumps(asking)
 
     implementing = Hold(then=Shell("echo 'a,b' > export.csv"))
     agent.model.play(
@@ -74,9 +86,9 @@ def test_a_story_goes_from_a_request_to_closed_and_waits_for_the_person(agent, b
         person.allow(person.card(story_id))
     implementing.wait()
     board = home.board()
-    [row] = board["working"]
+    [working] = board["working"]
     assert not board["needs"]
-    assert "Do writer" in json.dumps(row)
+    assert "Do writer" in json.dumps(working)
 
     implementing.release()
     if agent.name == "claude":
@@ -85,6 +97,55 @@ def test_a_story_goes_from_a_request_to_closed_and_waits_for_the_person(agent, b
     assert (home.project / "export.csv").read_text() == "a,b\n"
     assert [each["status"] for each in beads.issues().values()] == ["closed"] * 2
     assert "add CSV export" in json.dumps(wait_until(lambda: home.board()["doneRecently"]))
+
+
+def test_claude_goes_from_a_failed_apply_back_to_design_and_on_to_closed(
+    drive, beads, home, server
+):
+    beads.seed(story("t-s", "human"), task("t-a", "t-s"))
+    agent = drive(Claude)
+    agent.connect()
+    go_on = McpCall("lifecycle_next", {"item": "t-s"})
+    agent.model.play(go_on, Say("The request is above."))
+    terminal = agent.tui()
+    terminal.send("/agent-board-lifecycle continue t-s")
+    wait_for(terminal, "The request is above.")
+
+    failure = {"outcome": "failed", "reason": "The API cannot stream."}
+    agent.model.play(go_on, Submit(agent.model, failure), Say("The design cannot work."))
+    terminal.send("Approve t-s.")
+    wait_for(terminal, "The design cannot work.")
+
+    with chromium(home.path / "browser") as browser, watched_profile(browser) as profile:
+        page = profile.new_page()
+        page.goto(server.link)
+        agent.model.play(
+            go_on,
+            Submit(agent.model, DESIGN | {"acceptance": "- It pages."}),
+            Submit(agent.model, task_plan(planned("pager")) | {"drop": ["t-a"]}),
+            Say("The new request is above."),
+        )
+        button(card(page, "The API cannot stream."), "Refine the plan").click()
+        page.get_by_label("What should change?").fill("Fetch it in pages.")
+        button(page.locator("#refine-dialog"), "Send back").click()
+        wait_for(terminal, "The new request is above.")
+        assert agent.model.received("The person asked for a refinement: Fetch it in pages.")
+        assert beads.labels("t-s") == {"prism", "phase:story:human"}
+
+        agent.model.play(go_on, *submissions(agent, "apply", "review", "verify"), Say("All done."))
+        gate = card(page, "Removed: t-s is accepted.")
+        expect(gate).to_contain_text("Title of t-a (dropped")
+        button(gate, "Approve").click()
+        expect(page.locator("#toast")).to_contain_text("The whole request is on the card now.")
+        button(gate, "Approve").click()
+        wait_for(terminal, "All done.")
+        expect(row(page, "Title of t-s", "done")).to_be_visible()
+    reasons = {each["title"]: each["close_reason"] for each in beads.issues().values()}
+    assert reasons == {
+        "Title of t-s": "Ran it.",
+        "Title of t-a": "Dropped from the plan",
+        "Do pager": "Ran it.",
+    }
 
 
 def test_a_model_that_tries_to_approve_gets_nowhere(agent, beads, home):

@@ -319,7 +319,7 @@ def test_the_persons_own_check_overrules_the_implementers_claim(run, callee, bea
     beads.seed(story("t-s", "human"), task("t-a", "t-s"))
     beads.approved("t-s")
     once = "test -e tried || { touch tried; echo two red tests; false; }"
-    assert run("t-s", "--check", once)["state"] == "closed"
+    assert run("t-s", "--take-over", "--check", once)["state"] == "closed"
     assert [role for role, _ in callee.roles[:2]] == ["prism/apply/implementer"] * 2
     assert "two red tests" in context_of(callee.roles[1][1])["task"]["feedback"]
     assert APPROVED in beads.labels("t-s")

@@ -3,7 +3,7 @@
 import pytest
 
 from agent_board.lifecycle.beads import BeadsError
-from agent_board.lifecycle.rules.selection import MAX_ROUNDS
+from agent_board.lifecycle.rules.course import MAX_ROUNDS
 from tests.support.lifecycle.workspace import (
     APPROVED,
     CHECKS_FAILED,
@@ -212,7 +212,7 @@ def test_37_a_batch_visits_its_snapshot_exactly_once_in_order(beads):
     assert done.state == "finished"
     assert [row.epic for row in done.ledger] == expected
     assert beads.submit(report, REQUIREMENTS).ledger == done.ledger
-    assert not beads.writes()
+    assert [call[:2] for call in beads.writes()] == [("update", expected[7])]  # its failure
 
 
 def test_38_a_batch_goes_on_past_each_kind_of_stop_and_spreads_no_approval(beads):

@@ -78,7 +78,7 @@ def test_23_without_acceptance_there_is_no_request_and_no_approval(beads):
             beads.engine.open_gate(name)
         with pytest.raises(BoardError, match="nothing was sent"):
             beads.answer(name)
-        assert type_prompt(beads, f"approve {name}") == ""
+        assert "did not record" in type_prompt(beads, f"approve {name}")
         assert beads.engine.next(name).state == "failed"
     assert not beads.writes()
 
@@ -111,7 +111,7 @@ def test_25_anything_but_an_exact_approval_withholds_it(beads, name):
         *("approve", "yes", "looks good", "no", "APPROVE", "approve t-", f"refine {name}"),
         *(f"approve {name} if the tests pass", f"approve {name}?", f"do not approve {name}"),
     ):
-        assert type_prompt(beads, reply) == ""
+        assert "recorded the" not in type_prompt(beads, reply)
     assert beads.engine.next(name, reply=f"approve {name}").state == "gate"
     assert beads.submit(report, FAILED).state == "failed"
     for result in ({"outcome": "approve"}, "APPROVE", {"outcome": "pass", "evidence": "approved"}):
@@ -195,7 +195,8 @@ def test_an_approval_is_used_once_even_if_the_same_plan_comes_back(beads):
     gaps = {"outcome": "bounce", "gaps": [{"kind": "requirements", "finding": "Unclear."}]}
 
     again = beads.submit(beads.approved("t-s"), gaps, *planning)
-    assert (again.state, again.approval_request) == ("gate", first.approval_request)
+    same = again.approval_request.replace("Nothing has changed since your last answer.\n\n", "")
+    assert (again.state, same) == ("gate", first.approval_request)
 
 
 def test_a_model_can_relay_a_refinement_but_add_nothing_to_a_result(beads, gate):

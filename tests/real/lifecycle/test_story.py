@@ -3,7 +3,7 @@
 import pytest
 
 from agent_board.board.store.items import read_answer
-from agent_board.lifecycle.rules.selection import MAX_ROUNDS
+from agent_board.lifecycle.rules.course import MAX_ROUNDS
 from tests.support.lifecycle.workspace import (
     APPROVED,
     CHECKS_FAILED,
@@ -171,7 +171,7 @@ def test_29_a_task_that_fails_checks_or_review_stays_and_the_loop_is_bounded(bea
     assert issues["t-s"]["labels"] == {"prism", "phase:story:apply", APPROVED}
 
     report = beads.engine.next("t-s", reply="Pin the clock.")
-    assert "Pin the clock." in context_of(report.envelope)["task"]["feedback"]
+    assert context_of(report.envelope)["task"]["guidance"] == "Pin the clock."
 
 
 def test_an_implementer_cannot_skip_the_review_by_closing_its_task(beads):

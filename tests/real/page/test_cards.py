@@ -308,6 +308,20 @@ def test_words_for_a_lifecycle_item_never_approve_it(home, page, state):
     assert answer == {"digest": "first", "approve": False, "reason": "yes, euros"}
 
 
+def test_an_approval_can_be_withdrawn_and_given_again_before_the_engine_sees_it(home, page):
+    items.post(home, "gate")
+    first = card(page, "Design: one table")
+    button(first, "Approve").click()
+    approved = row(page, "Add a basket")
+    approved.locator("[aria-expanded]").click()
+    button(approved, "Withdraw approval").click()
+    expect(page.locator("#toast")).to_contain_text("shop-7 goes back to its gate")
+    assert (read_answer(home.paths, items.KEY), items.returns(home)) == (None, [""])
+
+    button(page.locator(".card:not(.gone)"), "Approve").click()
+    assert wait_until(lambda: read_answer(home.paths, items.KEY))["approve"]
+
+
 def test_a_reload_keeps_a_draft_even_when_its_card_has_gone(home, ask, page):
     script = ask("Which region?")
     box = card(page, "Which region?").get_by_role("textbox")

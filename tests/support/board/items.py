@@ -2,10 +2,15 @@
 
 import time
 
-from agent_board.board.store.items import post_item
+from agent_board.board.store.items import post_item, read_returns
 from agent_board.board.store.sidecars import read_sessions
 
 KEY = "0123456789abcdef"
+
+
+def returns(home):
+    """The reasons with which it has been sent back; "" is a withdrawal."""
+    return [each["reason"] for each in read_returns(home.paths, KEY)]
 
 
 def post(home, state, *, driven=False, **fields):

@@ -8,6 +8,7 @@ from agent_board.board.store.items import answer_gate, read_items
 from agent_board.lifecycle.beads import Beads
 from agent_board.lifecycle.engine import Engine
 from agent_board.lifecycle.posting import Driver
+from agent_board.lifecycle.rules.issues import Issue, Tracker
 from tests.support.sandbox import TOOLS
 
 BIN = TOOLS / "bin"
@@ -103,6 +104,15 @@ def task(issue_id, parent, **fields):
     return issue(issue_id, "task", "prism", parent=parent, **fields)
 
 
+def tracker_of(*issues):
+    """For the rules alone, with no `bd`."""
+    return Tracker(map(Issue.model_validate, issues))
+
+
+def notes(**texts):
+    return {f"prism_{name}": text for name, text in texts.items()}
+
+
 def prepare(home):
     home.env["PATH"] = f"{BIN}:{home.env['PATH']}"
     home.env["BD_DISABLE_METRICS"] = "1"
@@ -138,8 +148,8 @@ class Workspace:
         self.before_call = lambda arguments: None
         self.engine = self.new_engine()
 
-    def new_engine(self, driver=Driver("codex", "s1")):  # noqa: B008 (frozen)
-        folder = str(self.home.project)
+    def new_engine(self, driver=Driver("codex", "s1"), folder=None):  # noqa: B008 (frozen)
+        folder = str(folder or self.home.project)
         beads = WatchedBeads(folder, self.calls, lambda arguments: self.before_call(arguments))
         return Engine(self.home.paths, beads, driver)
 

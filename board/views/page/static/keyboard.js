@@ -22,6 +22,8 @@ const HELP = {
   r: "keyReply",
   s: "keySend",
   o: "keyContext",
+  F: "refineItem",
+  W: "withdraw",
   x: "dismiss",
   u: "keyUndo",
   t: "keyTick",

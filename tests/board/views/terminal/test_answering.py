@@ -192,6 +192,21 @@ async def test_words_for_a_lifecycle_item_never_approve_it(home, state):
     assert answer == {"digest": "first", "approve": False, "reason": "yes"}
 
 
+async def test_an_approval_is_withdrawn_and_an_item_is_sent_back(home):
+    items.post(home, "paused", approved=True)
+    async with watch(home) as person:
+        await person.sees("Add a basket")
+        await person.press("W")
+        await person.sees("Withdraw your approval?", "shop-7")
+        await person.press("enter")
+        await person.sees("shop-7 goes back to its gate", "approval withdrawn")
+        await person.press("F", "enter")
+        await person.sees("Say what should change.")
+        await person.press(*"tabs", "escape", "F", "enter")
+        await person.sees("sent back; continue shop-1")
+    assert items.returns(home) == ["", "tabs"]
+
+
 async def test_a_paste_of_several_lines_is_sent_whole(home):
     promised = home.run("ask", "Which log?").stdout.split()[-1]
     async with watch(home) as watcher:

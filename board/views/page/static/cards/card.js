@@ -88,7 +88,7 @@ export class Card {
       h("span.task", {}, listed.task),
     ]);
     redraw(this.#words, lasting, () => words(listed));
-    redraw(this.#links, [listed.actions, listed.dismissed], () => this.#linksFor(listed));
+    redraw(this.#links, [listed.actions, listed.dismissed, listed.item], () => this.#linksFor(listed));
     this.#answers.isLate = false;
     this.#answers.update(listed);
     if (reply.mustRead) this.#loadRequest();

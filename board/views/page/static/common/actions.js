@@ -72,7 +72,15 @@ export function actionLinks(listed) {
     remove: ["remove", "X", () => change("remove", { key })],
   };
   const allowed = Object.keys(links).filter((name) => listed.actions.includes(name));
-  return allowed.map((name) => link(...links[name]));
+  return [...itemLinks(listed), ...allowed.map((name) => link(...links[name]))];
+}
+
+/** A gate's card has a Refine of its own. */
+function itemLinks({ item, source }) {
+  if (!item || source === "gate") return [];
+  const refine = link("refineItem", "F", () => dispatchEvent(new CustomEvent("refine-item", { detail: item })));
+  const withdraw = () => attempt(call("withdraw", { key: item.key }).then(toast));
+  return item.approved ? [refine, link("withdraw", "W", withdraw)] : [refine];
 }
 
 export const resumeLink = (session) => actionLinks({ session, actions: ["resume"] });

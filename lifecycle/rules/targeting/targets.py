@@ -6,32 +6,24 @@ A model may offer an intent. It only ever settles what the wording and the IDs l
 import re
 from dataclasses import dataclass
 
-from agent_board.lifecycle.rules.intents import Intent
 from agent_board.lifecycle.rules.issues import Issue, Tracker
-from agent_board.lifecycle.rules.phases import EPIC, GRAPHS, STORY, Graph
+from agent_board.lifecycle.rules.phases import EPIC, GRAPHS, MEMBER, STORY, Graph
 from agent_board.lifecycle.rules.positions import RefusalError
+from agent_board.lifecycle.rules.targeting.intents import Intent
+from agent_board.lifecycle.rules.targeting.wording import (
+    BATCH,
+    GO_ON,
+    is_command_on,
+    kind_resumed,
+    only_declines,
+    opens_by_resuming,
+    squeezed,
+    substance,
+)
 from agent_board.lifecycle.rules.validation import check_phase_labels
 
-_GO_ON = r"(?:run|advance|continue|resume|process|deliver|finish|proceed|go on|carry on|work on)"
-# As a command: "add a page that lists all open Epics" is an ordinary change.
-_BATCH = re.compile(
-    rf"(?:^|[.;:,\n] ?|\b(?:and|then|please|also|you) ){_GO_ON}"
-    r"(?: with| through| (?:the )?(?:prism|lifecycle) (?:for|on))? "
-    r"(?:all|every|each)(?: of)?(?: the| my| our)?(?: open)?(?: prism)? epics?"
-    r"(?= ?[.;:,!?\n]|$| (?:and|then|please|now|too)\b)"
-    r"|^all(?: open)?(?: prism)? epics\W?$"
-    r"|^[请請]?(?:运行|運行|执行|執行|继续|繼續|推进|推進)(?:所有|全部).{0,8}(?:epic|史诗|史詩)",
-    re.IGNORECASE,
-)
 _EPICS = re.compile("epic|史诗|史詩", re.IGNORECASE)
-_RESUME = re.compile(
-    rf"(?:please )?(?:(?:{_GO_ON}|next|keep going|go ahead|yes|ok|status)(?: with)?"
-    r"(?: it| work| (?:the |my |our )?(?:lifecycle|prism|story|epic))?(?: please)?|继续|繼續)?\W?",
-    re.IGNORECASE,
-)
-_RESUMING = re.compile(r"(?:please )?(?:continue|resume|carry on|pick up)\b", re.IGNORECASE)
-_SKILL_NAME = re.compile(r"\A\s*[$/](?:agent-board-lifecycle|prism-callee[:-]lifecycle)(?:\s+|\Z)")
-_RESUME_ONE = re.compile(rf"(?:{_GO_ON} )?(?:(?:story|epic|task) )?([\w.-]*\w)\W?", re.IGNORECASE)
+_RESUME_ONE = re.compile(rf"(?:{GO_ON} )?(?:(?:story|epic|task) )?([\w.-]*\w)\W?", re.IGNORECASE)
 _INITIATIVE = re.compile(
     r"^(?:(?:start|create|plan|open) )?(?:an? )?(?:new )?(?:epic|initiative)\b"
     r"|\bas an? (?:epic|initiative)\b|\bmulti-story\b|\b(?:several|multiple) stories\b",
@@ -55,37 +47,48 @@ class NewItem:
 def resolve(
     tracker: Tracker, prefix: str, request: str, intent: Intent | None = None, item_id: str = ""
 ) -> AllEpics | Issue | NewItem:
-    text = _squeeze(request)
-    if _BATCH.search(text):
+    text = squeezed(request)
+    if BATCH.search(text):
         return AllEpics()
     if item_id:
         return item_named(tracker, item_id)
-    if named := _items_named(tracker, prefix, text, intent):
-        return _only(named, "The request names several items")
+    ids = _ids_in(tracker, prefix, text, intent)
+    if ids and not _only_cites(tracker, text, [*ids], intent):
+        items = (item_named(tracker, word, called) for word, called in ids.items())
+        return _only(
+            [*{item.id: item for item in items}.values()], "The request names several items"
+        )
     if intent == "batch":
         if _EPICS.search(text):
             return AllEpics()
         raise RefusalError(
             "The request does not ask for all open Epics.", "Say so, or name one item."
         )
-    if intent == "resume" or is_bare_resume(text) or (not intent and _RESUMING.match(text)):
-        return _only(tracker.open_members(*GRAPHS), "Several items are open")
+    if only_declines(text):
+        raise RefusalError(
+            "The request describes no change, and does not say to go on.",
+            "To hold an approved item, the person sends `withdraw ID`.",
+        )
+    is_resume = (
+        not substance(text) or kind_resumed(text) or (not intent and opens_by_resuming(text))
+    )
+    if intent == "resume" or is_resume:
+        return _only(_resumable(tracker, text), "Several items are open")
     graph = EPIC if intent == "epic" or (not intent and _INITIATIVE.search(text)) else STORY
     same = [
         item
         for item in tracker.open_members(*GRAPHS)
-        if _squeeze(item.brief).casefold() == text.casefold()
+        if squeezed(item.brief).casefold() == text.casefold()
     ]
     return _only(same, "Several open items match the request") if same else NewItem(graph)
 
 
-def without_skill_name(request: str) -> str:
-    """A model that passes a prompt on whole includes the name that it was invoked by."""
-    return _SKILL_NAME.sub("", request)
-
-
-def is_bare_resume(request: str) -> bool:
-    return bool(_RESUME.fullmatch(_squeeze(request)))
+def says_more(tracker: Tracker, request: str, target: AllEpics | Issue) -> bool:
+    """Whether the request does more than pick its target."""
+    if isinstance(target, AllEpics):
+        return bool(substance(BATCH.sub(" ", squeezed(request))))
+    rest = _WORD.sub(lambda word: "" if word[0] in tracker.issues else word[0], request)
+    return not substance(rest) <= _names(target)
 
 
 def item_named(tracker: Tracker, item_id: str, called: str = "") -> Issue:
@@ -109,21 +112,49 @@ def item_named(tracker: Tracker, item_id: str, called: str = "") -> Issue:
     )
 
 
-def _items_named(tracker: Tracker, prefix: str, text: str, intent: Intent | None) -> list[Issue]:
+def _ids_in(tracker: Tracker, prefix: str, text: str, intent: Intent | None) -> dict[str, str]:
+    """Each word that is meant as an ID, with the type that the word before gives it."""
     words = _WORD.findall(text)
     sole = "" if intent in ("story", "epic") else _sole_word(tracker, text)
-    found = {}
+    found: dict[str, str] = {}
     for before, word in zip(["", *words], words, strict=False):
         called = before.lower() if before.lower() in _TYPES else ""
         if word in tracker.issues or word == sole or _is_mistyped(tracker, prefix, word, called):
-            item = item_named(tracker, word, called)
-            found[item.id] = item
-    return list(found.values())
+            found[word] = called or found.get(word, "")
+    return found
+
+
+def _only_cites(tracker: Tracker, text: str, ids: list[str], intent: Intent | None) -> bool:
+    """Whether the IDs are mere examples in a request for something new: "same style as ID"."""
+    if intent not in ("story", "epic") or is_command_on(text, ids[0]):
+        return False
+    if not substance(_WORD.sub(lambda word: "" if word[0] in ids else word[0], text)):
+        return False
+    # An item that can be worked on outranks an initiative.
+    cited = (tracker.issues.get(each) for each in ids)
+    return intent == "story" or all(
+        each and (each.closed or MEMBER not in each.labels) for each in cited
+    )
+
+
+def _resumable(tracker: Tracker, text: str) -> list[Issue]:
+    """Those that the words describe; or else all, with an Epic standing for its Stories."""
+    items = tracker.open_members(*GRAPHS)
+    if words := substance(text):
+        kind = kind_resumed(text)
+        fitting = (item for item in items if words <= _names(item))
+        items = [item for item in fitting if kind in ("", item.issue_type)] or items
+    ids = {item.id for item in items if item.graph is EPIC}
+    return [item for item in items if ids.isdisjoint(item.parents)]
+
+
+def _names(item: Issue) -> set[str]:
+    return substance(f"{item.title}\n{item.brief}")
 
 
 def _sole_word(tracker: Tracker, text: str) -> str:
     """The X of "continue X", or a lone word that is part of an ID: meant as one, right or not."""
-    found = None if is_bare_resume(text) else _RESUME_ONE.fullmatch(text)
+    found = _RESUME_ONE.fullmatch(text) if substance(text) else None
     if found and (found.start(1) or any(found[1] in known for known in tracker.issues)):
         return found[1]
     return ""
@@ -144,8 +175,3 @@ def _only(items: list[Issue], several: str) -> Issue:
     if len(items) > 1:
         raise RefusalError(f"{several}: {', '.join(item.id for item in items)}.", _NAME_ONE)
     return items[0]
-
-
-def _squeeze(text: str) -> str:
-    lines = (" ".join(line.split()) for line in text.splitlines())
-    return "\n".join(filter(None, lines))

@@ -1,0 +1,1 @@
+"""Which Story or Epic a request is about."""
