@@ -87,9 +87,9 @@ def test_a_damaged_index_is_rebuilt(home, damage):
 def test_damage_that_sqlite_reads_past_is_found(home):
     session = Past(home).asked("Feed the quokka").says()
     assert requests(home) == 1
-    name, data = session.path.name.encode(), index_of(home).read_bytes()
-    # In the table of transcripts only, so that its index no longer finds the row.
-    index_of(home).write_bytes(data.replace(name, name.upper(), 1))
+    # In the table of transcripts only, where a stamp follows, so that its index lacks the row.
+    row = f"{session.path.name}{session.path.stat().st_ino} ".encode()
+    index_of(home).write_bytes(index_of(home).read_bytes().replace(row, row.upper()))
     assert (ids(home, "quokka"), requests(home)) == (["old-one"], 1)
 
 
