@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections import ChainMap
-
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.spelling import folded, same_form
 from agent_board.board.core.times import local_date, start_of_day, utc_text
@@ -130,7 +128,7 @@ def finished_tasks(
     for row, lines in _lines_of(known, logged).items():
         owned.update(lines)
         if (row.finished_at or row.shelf == "done") and not board.is_ignored(row):
-            dates = ChainMap(*(task.steps() for task in lines))
+            dates = {key: step for task in reversed(lines) for key, step in task.steps().items()}
             last = max((date for _, date in dates.values()), default="")
             date = local_date(row.finished_at) if row.finished_at else last
             if since <= date <= today:

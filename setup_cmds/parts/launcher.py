@@ -7,6 +7,7 @@ import re
 import shlex
 import sys
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from agent_board import templates
@@ -29,8 +30,13 @@ def hook_command(paths: Paths, *arguments: str) -> str:
 
 def hook_arguments(command: object) -> tuple[str, ...]:
     """The arguments of a `hook_command`, whichever board wrote it; none for any other command."""
+    return _arguments_in(command) if isinstance(command, str) else ()
+
+
+@cache  # A plan asks about each handler many times, and shlex is slow.
+def _arguments_in(command: str) -> tuple[str, ...]:
     try:
-        words = shlex.split(command) if isinstance(command, str) else []
+        words = shlex.split(command)
     except ValueError:
         return ()
     match words:
