@@ -74,14 +74,14 @@ class Engine:
         request = without_skill_name(request)
         self.beads.check_prerequisites()
         with self._open_workspace() as (workspace, poster):
-            if item in workspace.memory.batches:
-                return self._continue(workspace, poster, item, reply=reply, take_over=take_over)
             tracker, words = workspace.tracker, request.strip()
-            target = resolve(tracker, self.beads.location.prefix, request, intent, item)
+            batch = item if item in workspace.memory.batches else ""
+            prefix = self.beads.location.prefix
+            target = AllEpics() if batch else resolve(tracker, prefix, request, intent, item)
             if isinstance(target, NewItem):
                 run = _create(workspace, target.graph, words, title).id
             elif isinstance(target, AllEpics):
-                run = _open_batch(workspace)
+                run = batch or _open_batch(workspace)
                 if says_more(tracker, words, target):
                     workspace.not_used(words, "a batch only advances each Epic as it is")
             else:

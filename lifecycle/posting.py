@@ -6,7 +6,13 @@ from typing import Literal
 
 from agent_board.board.core.shapes import Item
 from agent_board.board.model.board import DONE_SHELF
-from agent_board.board.store.items import forget_answers, post_item, read_items, remove_item
+from agent_board.board.store.items import (
+    forget_returns,
+    post_item,
+    read_items,
+    remove_answer,
+    remove_item,
+)
 from agent_board.board.system.paths import Paths
 from agent_board.lifecycle.reports import Report, outline, steps_of
 from agent_board.lifecycle.rules.approval import plan_digest, question_digest
@@ -70,6 +76,8 @@ class Poster:
                 or (was_closed and (old or not item.closed))
             ):
                 remove_item(workspace.paths, posted["key"])
+                if not item:
+                    forget_returns(workspace.paths, posted["key"])
             elif item.closed and not was_closed:
                 self._close(posted, item, now)
             else:
@@ -84,8 +92,9 @@ class Poster:
         posted.update({"note": "", "request": "", "digest": "", "brief": "", "updated": now})
         posted.update({"approved": False, "takesGuidance": False, "unfinished": not item.finished})
         post_item(self._workspace.paths, {**posted, "state": "closed", "steps": steps})
+        remove_answer(self._workspace.paths, posted["key"])
         if not item.closed_early:  # Otherwise it is reopened, and a withdrawal must still hold.
-            forget_answers(self._workspace.paths, posted["key"])
+            forget_returns(self._workspace.paths, posted["key"])
 
     def _post(self, position: Position, run: str, shown: bool, *, paused: bool = False) -> None:
         workspace, tracker = self._workspace, self._workspace.tracker

@@ -35,7 +35,7 @@ class LockedWorkspace:
         self.memory = load_memory(paths, self.database)
         self.progress: list[str] = []
         self._read()
-        self._adopt_approvals()
+        self._has_adopted = self._adopt_approvals()
 
     def settle(self, item_id: str, *, take_answers: bool = True) -> Position:
         """Make every change that needs neither a model nor the person."""
@@ -116,6 +116,8 @@ class LockedWorkspace:
 
     def recover(self) -> None:
         """Complete transitions that an earlier call began, where Beads still matches them."""
+        if self._has_adopted:
+            self.save()
         for change in list(self.memory.pending.values()):
             try:
                 if self._matches(change):
@@ -186,7 +188,7 @@ class LockedWorkspace:
     def _complete(self, change: Change, *, resumed: bool) -> None:
         if not resumed:
             self.write(*change.writes)
-        elif not change.relabellings[-1].relabelled(self.tracker):
+        elif not change.relabellings[-1].moved(self.tracker):
             self.write(*(write for write in change.writes if not write.landed(self.tracker)))
         if change.writes:
             remove_answer(self.paths, self.key(change.item))  # it counts once, and only where given
@@ -212,21 +214,18 @@ class LockedWorkspace:
             and not issues[change.item].closed
         )
 
-    def _adopt_approvals(self) -> None:
-        """Those of earlier releases came with no record of the plan."""
-        memory = self.memory
-        for item_id in (
-            memory.approvals.keys() - memory.answered.keys()
-        ) & self.tracker.issues.keys():
-            item = self.tracker[item_id]
-            if item.issue_type not in GRAPHS:
-                continue
-            digest = renewed_digest(self.tracker, item, memory.approvals[item_id])
-            if digest == plan_digest(self.tracker, item):
-                memory.approvals[item_id] = digest
-                memory.answered[item_id] = plan_of(self.tracker, item)
-                memory.requests.pop(item_id, None)
-                self.save()
+    def _adopt_approvals(self) -> bool:
+        """Those of earlier releases came with no record of the plan. True if there were any."""
+        memory, known = self.memory, len(self.memory.answered)
+        for item_id in memory.approvals.keys() - memory.answered.keys():
+            item = self.tracker.issues.get(item_id)
+            if item and item.issue_type in GRAPHS:
+                digest = renewed_digest(self.tracker, item, memory.approvals[item_id])
+                if digest == plan_digest(self.tracker, item):
+                    memory.approvals[item_id] = digest
+                    memory.answered[item_id] = plan_of(self.tracker, item)
+                    memory.requests.pop(item_id, None)
+        return len(memory.answered) > known
 
     def _set_approval(self, item_id: str, digest: str | None) -> None:
         if digest:

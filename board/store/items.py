@@ -58,11 +58,10 @@ def post_item(paths: Paths, item: Item) -> None:
 
 def remove_item(paths: Paths, key: str) -> None:
     files.remove(lifecycle_file(paths, "items", key))
-    forget_answers(paths, key)
-
-
-def forget_answers(paths: Paths, key: str) -> None:
     remove_answer(paths, key)
+
+
+def forget_returns(paths: Paths, key: str) -> None:
     remove_returns(paths, [each["name"] for each in read_returns(paths, key)])
 
 
@@ -105,7 +104,7 @@ def send_back(paths: Paths, key: str, reason: str) -> None:
 
     Unlike an answer, it is bound to no digest: it must hold whatever the item has done since.
     """
-    record = {"reason": reason.strip()}
+    record = {"reason": reason.strip().encode(errors="replace").decode()}
     records.write_record(
         "return", lifecycle_file(paths, "returns", f"{key}-{time.time_ns()}"), record
     )

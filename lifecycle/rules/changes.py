@@ -24,6 +24,11 @@ class Edit(BaseModel):
         labels = tracker[self.id].labels
         return labels.issuperset(self.add) and labels.isdisjoint(self.remove)
 
+    def moved(self, tracker: Tracker) -> bool:
+        """For a move to a phase. The item may be in it already, and then only its turn tells."""
+        is_counted = tracker[self.id].count("turn") >= int(self.notes.get("turn", "0"))
+        return self.relabelled(tracker) and is_counted
+
     def landed(self, tracker: Tracker) -> bool:
         issue = tracker.issues.get(self.id)
         return (

@@ -33,10 +33,10 @@ def approval_request(tracker: Tracker, item: Issue, answered: Plan | None) -> st
     """`answered` is the plan that the person last approved or sent back."""
     now = plan_of(tracker, item)
     before = answered or now
-    texts = {
-        name: "\n\n".join(filter(None, (text, _differences(before.texts.get(name, ""), text))))
-        for name, text in now.texts.items()
-    }
+    texts = {}
+    for name, text in now.texts.items():
+        marks = _differences(before.texts.get(name, ""), text, is_promise=name != item.graph.design)
+        texts[name] = "\n\n".join(filter(None, (text, marks)))
     acceptance = texts.pop("acceptance")
     design = "\n\n".join(
         f"**{name.capitalize()}**\n\n{without_headings(text)}"
@@ -54,15 +54,16 @@ def approval_request(tracker: Tracker, item: Issue, answered: Plan | None) -> st
     )
 
 
-def _differences(before: str, now: str) -> str:
+def _differences(before: str, now: str, *, is_promise: bool) -> str:
     if before == now:
         return ""
     old, new = (
         dict.fromkeys(filter(None, map(str.strip, text.splitlines()))) for text in (before, now)
     )
     lines = [f"> - Removed: {line.removeprefix('- ')}" for line in old if line not in new]
-    if old.keys().isdisjoint(new):
-        lines += ["> - All of the text above is new."] * bool(new)
+    if new and old.keys().isdisjoint(new):
+        # What is no longer promised must be seen; a design that is gone is only long.
+        lines = [*(lines if is_promise else ()), "> - All of the text above is new."]
     else:
         lines += [f"> - Added: {line.removeprefix('- ')}" for line in new if line not in old]
     unlisted = ["> - The order or the layout of its lines."]

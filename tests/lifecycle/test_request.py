@@ -50,6 +50,7 @@ def test_the_next_gate_marks_what_changed():
     assert acceptance.startswith("### Acceptance criteria\n\n- It exports.\n- It has tabs.\n\n>")
     assert acceptance.endswith("> - Removed: It has commas.\n> - Added: It has tabs.\n")
     assert design.count("Changed since") == design.count("All of the text above is new") == 1
+    assert "Use csv." not in design
     assert [line for line in tasks.splitlines() if line.startswith("-")] == [
         "- `t.1` Title of t.1 (done)",
         "- **Changed:** `t.2` Title of t.2 (dropped, and will not be done)",

@@ -89,6 +89,13 @@ def test_later_words_stay_out_of_approved_work_and_a_withdrawal_stops_it(beads):
     beads.answer("t-s")
     assert beads.engine.next("t-s").step == "apply"
 
+    # Closing and reopening it does not shake a withdrawal off.
+    send_back(beads.home.paths, beads.posted()["t-s"]["key"], "")
+    for command in ("close", "reopen"):
+        beads.bd(command, "t-s")
+        beads.engine.next(new.item)
+    assert beads.engine.next("t-s").state == "gate"
+
 
 def test_bd_close_skips_no_review_and_finishes_nothing(beads, home):
     beads.seed(
@@ -97,6 +104,7 @@ def test_bd_close_skips_no_review_and_finishes_nothing(beads, home):
     )
     beads.engine.next("t-unapproved")
     review = beads.submit(beads.approved("t-s"), IMPLEMENTED)
+    assert all(text in review.instructions for text in ("interactions.jsonl", "uncommitted"))
     beads.bd("close", "t-a", "t-s", "t-unapproved", "--reason=Completed")
     assert "without passing Verify" in beads.engine.next("t-unapproved").message
     assert not home.board()["doneRecently"]

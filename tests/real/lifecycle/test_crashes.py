@@ -104,6 +104,13 @@ def test_a_write_that_beads_refuses_is_reported_and_completed_later(beads):
     beads.before_call = lambda arguments: None
     assert beads.engine.next("t-s").step == "breakdown"
 
+    # The second refinement changes no label, and must not pass for written.
+    beads.engine.send_back("t-s", "Use tabs.")
+    beads.before_call = refuse
+    assert beads.engine.send_back("t-s", "And quotes.").state == "failed"
+    beads.before_call = lambda arguments: None
+    assert beads.engine.next("t-s").envelope.count("And quotes.") == 1
+
 
 def test_two_engines_in_one_workspace_corrupt_nothing(beads, home):
     def race(*commands):

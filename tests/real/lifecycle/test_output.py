@@ -80,7 +80,8 @@ def test_a_story_can_be_planned_with_the_commands_alone(beads, home):
     assert "requirements: Field required" in refused["message"]
 
     saved = "\ufeff" + json.dumps(REQUIREMENTS, indent=1).replace("\n", "\r\n")
-    report = lifecycle("submit", report["ticket"], stdin=saved)
+    saved += "\nTo check it:\n```sh\nmake test\n```"
+    report = lifecycle("submit", refused["ticket"], stdin=saved)
     assert f"submit {report['ticket']}" in home.run("lifecycle", "next").stdout
     [status] = lifecycle("status")["items"]
     assert (status["title"], status["phase"]) == ("Export", "design")

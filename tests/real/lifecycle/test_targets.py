@@ -84,6 +84,20 @@ def test_10_continue_resumes_only_a_sole_open_item(beads):
     assert not beads.writes()
 
 
+def test_going_on_makes_no_story_and_a_cited_id_does_not_prevent_one(beads):
+    beads.seed(
+        epic("t-e", "architecture"),
+        story("t-csv", "design", parent="t-e", title="Add CSV export"),
+        story("t-old", "verify", status="closed"),
+        issue("t-bug", "bug"),
+    )
+    for request, item in [("looks good", "t-e"), ("go on with the csv story", "t-csv")]:
+        assert beads.engine.start(request, "story").item == item
+    assert beads.engine.next().item == "t-e"
+    assert not beads.writes()
+    assert beads.engine.start("fix t-bug in the style of t-old", "story").step == "specify"
+
+
 def test_a_folder_that_beads_maps_to_a_label_hides_no_item(beads, home):
     beads.seed(story("t-s", "design"))
     with (home.project / ".beads/config.yaml").open("a") as config:

@@ -10,6 +10,7 @@ import pytest
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.replies.deliveries import Reply
+from tests.support.board import items
 from tests.support.board.attended import Attended, decision
 from tests.support.board.far import write_script
 from tests.support.board.live import Recorded, board_on, titles, until, write_settings
@@ -52,6 +53,16 @@ async def test_a_request_is_read_whole_and_allowed_only_with_its_token(far, proc
         assert "terminal" in await board.answered_by(card["id"])
         assert (await board.reply(card["id"], Reply((1,)))).state == "stale"
     assert far.logins == 1
+
+
+async def test_a_story_is_sent_back_on_its_own_machine(home, far):
+    for each in (home, far.home):
+        items.post(each, "paused", approved=True)
+    async with following(far) as board:
+        (key,) = (row["item"]["key"] for row in board.state["shelves"]["waiting"] if row["host"])
+        assert "goes back to its gate" in await board.withdraw(key)
+        await board.refine(key, "Use tabs.")
+    assert (items.returns(home), items.returns(far.home)) == ([], ["", "Use tabs."])
 
 
 async def test_the_far_machines_setting_against_replies_holds(far):
