@@ -75,7 +75,7 @@ class Rereader:
         self._observe = observe
         self._project = project
         self._home = os.path.expanduser("~")
-        self._progress = _Cache[object, Progress](lambda _: _read_and_note(paths))
+        self._progress: tuple[object, Progress] | None = None  # with its file's version
         self._records = _Cache[tuple[str, object], Any](lambda key: read_sidecar(key[0]))
         self._cleaned = _Cache[str, str](lambda text: clean(text, self._home))
         self._stamps: list[Stamp] = []
@@ -87,12 +87,12 @@ class Rereader:
 
     def read(self) -> DocumentWriter:
         paths, now = self._paths, time.time()
-        for cache in (self._progress, self._records, self._cleaned):
+        for cache in (self._records, self._cleaned):
             cache.begin_reading()
         self._stamps = []  # A reading that fails leaves the board outdated.
         stamps = board_stamps(paths)
         try:
-            progress, self.error = self._progress(_version(paths.progress)), None
+            progress, self.error = self._read_progress(), None
         except (BoardError, OSError) as error:
             progress, self.error = Progress(""), error  # Sessions have their sidecars.
         snapshot = read_snapshot(paths, now, progress, self._record)
@@ -126,6 +126,14 @@ class Rereader:
         watched.sessions, watched.items = self._watched, self._items
         group = look_around(watched, self._observe)
         return (group.evidence, group.runs) != (self._evidence, self._runs)
+
+    def _read_progress(self) -> Progress:
+        version = _version(self._paths.progress)
+        if not self._progress or self._progress[0] != version:
+            progress = read_progress(self._paths)
+            Sightings(self._paths).glimpse(progress)
+            self._progress = version, progress
+        return self._progress[1]
 
     def _record(self, path: str) -> Any:
         return self._records((path, _version(path)))
@@ -165,11 +173,6 @@ def _sources(writer: DocumentWriter, row: Row) -> object:
         writer.place(row),
         writer.age(row),
     )
-
-
-def _read_and_note(paths: Paths) -> Progress:
-    Sightings(paths).glimpse(progress := read_progress(paths))
-    return progress
 
 
 def _version(path: str) -> object:

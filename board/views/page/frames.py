@@ -86,7 +86,8 @@ def next_unread(state: LiveState, view: View) -> str:
 
 
 def _others_unread(state: LiveState, view: View) -> list[str]:
-    return unread_after(view.narrow(everything(state)), view.session)
+    listed = [e for e in everything(state) if e["unread"] or e["session"] == view.session != ""]
+    return unread_after(view.narrow(listed), view.session)
 
 
 def days_of(tasks: list[FinishedTask], view: View, days: int, now: float) -> list[dict[str, Any]]:

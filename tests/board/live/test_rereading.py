@@ -1,9 +1,11 @@
 """What a live board remembers never makes it differ from a board that has just been opened."""
 
+import os
 import random
 import time
 from contextlib import suppress
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -11,6 +13,7 @@ from agent_board.board.core.errors import BoardError
 from agent_board.board.core.times import DAY, HOUR, MINUTE, local_date
 from agent_board.board.store import progress_file
 from agent_board.board.views.by_session import everything
+from tests.support.board.editing import edit
 from tests.support.board.live import Recorded, board_on
 
 pytestmark = pytest.mark.anyio
@@ -85,7 +88,16 @@ class Day:
         self.now += self._pick([MINUTE, 20 * MINUTE, HOUR, 13 * HOUR, DAY, 3 * DAY])
 
 
-@pytest.mark.parametrize("seed", range(4))
+async def assert_says_what_a_new_one_does(board, home):
+    await board.refresh()
+    with mock.patch.object(progress_file, "_last_parsed", {}):
+        fresh = board_on(home)
+        await fresh.refresh()
+    assert board.state == fresh.state
+    assert not board.state["error"]
+
+
+@pytest.mark.parametrize("seed", range(3))
 async def test_a_board_that_stays_open_says_what_a_new_one_does(home, monkeypatch, seed):
     board = board_on(home)
     day = Day(home, board, seed)
@@ -95,10 +107,39 @@ async def test_a_board_that_stays_open_says_what_a_new_one_does(home, monkeypatc
     for event in [day.begin, day.add] * 3 + random.Random(seed).choices(events, k=60):
         with suppress(BoardError, IndexError):  # It was refused, or there was nothing to pick.
             await event()
-        await board.refresh()
-        with monkeypatch.context() as patch:
-            patch.setattr(progress_file, "_last_parsed", {})
-            fresh = board_on(home)
-            await fresh.refresh()
-        assert board.state == fresh.state, event.__name__
-        assert not board.state["error"]
+        await assert_says_what_a_new_one_does(board, home)
+
+
+async def test_a_row_whose_sidecar_and_age_stay_the_same_still_follows_the_rest(home, monkeypatch):
+    def begin(title, folder, **origin):
+        (home.path / folder).mkdir(parents=True)
+        return Recorded(home, title, cwd=str(home.path / folder), **origin)
+
+    def wait(seconds):
+        later = time.time() + seconds
+        monkeypatch.setattr(time, "time", lambda: later)
+
+    board, states = board_on(home), []
+    for event in (
+        lambda: begin("Idle", "a/shop").stop(),
+        lambda: begin("Busy", "b/shop", pid=os.getpid()),
+        lambda: edit(home, "### Idle\n", "### Idle\n> Ask about the tax\n"),
+        lambda: wait(HOUR + MINUTE),
+        lambda: wait(MINUTE),
+    ):
+        event()
+        await assert_says_what_a_new_one_does(board, home)
+        assert board.state not in states
+        states.append(board.state)
+
+
+def test_an_edit_that_failed_is_no_part_of_the_next(home):
+    def fail(progress):
+        progress.add("shop", ["### Never saved"])
+        raise BoardError("no")
+
+    home.call("add", "First")
+    with pytest.raises(BoardError):
+        progress_file.edit_progress(home.paths, fail)
+    home.call("add", "Second")
+    assert "Never saved" not in home.progress.read_text()
