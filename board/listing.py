@@ -64,6 +64,11 @@ def calm_line(listing: Mapping[str, Any], words: Words) -> Cell:
     return words["nothingNeedsYou"], "green"
 
 
+def may_break_calm(row: Row) -> bool:
+    """`calm_line` says the same of a listing that has only such rows."""
+    return row.is_open or bool(row.dismissed)
+
+
 def cards_in(listing: Listing) -> list[ListedCard]:
     """With the questions that are on rows."""
     rows = (row for rows in listing["shelves"].values() for row in rows)

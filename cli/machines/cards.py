@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from agent_board.board.core.digest import digest
 from agent_board.board.core.errors import BoardError, reason_of
-from agent_board.board.listing import cards_in, is_blocked, listed_card, listing_of
+from agent_board.board.listing import cards_in, listed_card, listing_of, may_break_calm
 from agent_board.board.markdown.progress import Progress
 from agent_board.board.reader import Reading
 from agent_board.board.replies.live_sessions import has_ended
@@ -44,7 +44,7 @@ class OwnCards:
 
     def listing(self) -> Listing:
         """Of the rows, only those that `calm_line` speaks of."""
-        return listing_of(self._writer, is_wanted=is_blocked)
+        return listing_of(self._writer, is_wanted=may_break_calm)
 
     def named(self, name: str) -> list[LiveCard]:
         found = (card for card_id, card in self._open.items() if short_id(card_id) == name)

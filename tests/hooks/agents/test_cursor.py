@@ -159,3 +159,4 @@ def test_a_silent_turn_may_be_waiting_and_the_board_says_so(home, monkeypatch):
     monkeypatch.setattr(time, "time", lambda: clock() + 120)
     shown = home.call().stdout
     assert ("Nothing needs you" in shown, shown.count("may be waiting for you")) == (False, 2)
+    assert "may be waiting for you" in home.call("answer").stdout
