@@ -16,6 +16,7 @@ from tests.support.mcp_client import started_server
 from tests.support.sandbox import Home
 
 MAX_MEGABYTES = 35
+_LIMITS = {20: {"change": 6, "list": 6, "tidy": 7}, 2000: {"change": 10, "list": 17, "tidy": 17}}
 _numbers = itertools.count()
 
 
@@ -23,7 +24,7 @@ def run() -> Iterator[Result]:
     for size in (20, 2000):
         with fresh_home() as home:
             Filler(home).sessions(size)
-            yield from _writers(home, f"{size:,} sessions")
+            yield from _writers(home, f"{size:,} sessions", _LIMITS[size])
             home.run("setup", "codex", "--trust")
             if size == 20:
                 for args in (["setup", "codex", "--trust"], ["doctor"]):
@@ -41,7 +42,7 @@ def _ratio(home: Home, *args: str) -> float:
     return ratio(home, lambda: seconds(home, board_command(*args)), runs=9)
 
 
-def _writers(home: Home, board: str) -> Iterator[Result]:
+def _writers(home: Home, board: str, limits: dict[str, int]) -> Iterator[Result]:
     def report() -> float:
         command = board_command("--codex-report", "--session", "mine")
         return seconds(home, command, json.dumps(_report()).encode())
@@ -51,11 +52,11 @@ def _writers(home: Home, board: str) -> Iterator[Result]:
         return seconds(home, board_command("tick", title))
 
     yield Result(f"An explicit report, {board}", ratio(home, report, runs=15), limit=20)
-    yield Result(f"`add`, {board}", _ratio(home, "add", "Chore"))
-    yield Result(f"`tick`, {board}", ratio(home, tick, runs=9))
+    yield Result(f"`add`, {board}", _ratio(home, "add", "Chore"), limit=limits["change"])
+    yield Result(f"`tick`, {board}", ratio(home, tick, runs=9), limit=limits["change"])
     yield Result(f"`ask`, {board}", _ratio(home, "ask", "Deploy now?"))
-    yield Result(f"`answer` (the list), {board}", _ratio(home, "answer"))
-    yield Result(f"`--tidy`, {board}", _ratio(home, "--tidy"))
+    yield Result(f"`answer` (the list), {board}", _ratio(home, "answer"), limit=limits["list"])
+    yield Result(f"`--tidy`, {board}", _ratio(home, "--tidy"), limit=limits["tidy"])
 
 
 def _start(home: Home) -> float:

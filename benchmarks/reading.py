@@ -62,7 +62,7 @@ def run() -> Iterator[Result]:
     with fresh_home() as home:
         Filler(home).written_tasks(200, repositories=100)
         yield Result("`--json`, 200 tasks in 100 worktrees", _ratio(home, "--json"))
-    for lines, days, limit in ((50_000, 89, 80), (200_000, 365, None)):
+    for lines, days, limit in ((50_000, 89, 45), (200_000, 365, None)):
         with fresh_home() as home:
             Filler(home).journal(lines, days)
             name = f"`--json --days 90`, {lines:,} journal lines over {days} days"

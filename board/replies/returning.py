@@ -1,9 +1,12 @@
 """Sending a Story or an Epic back, which needs no card, and telling its session to go on."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import session_name
-from agent_board.board.core.shapes import Item, Session
 from agent_board.board.language import Words
 from agent_board.board.replies.deliveries import Outcome, Reply, checked_text
 from agent_board.board.replies.live_sessions import LiveSessions
@@ -11,6 +14,9 @@ from agent_board.board.replies.routes import UnconfirmedError, UndeliverableErro
 from agent_board.board.store.items import find_item, send_back
 from agent_board.board.store.settings import replies_are_on
 from agent_board.board.system.paths import Paths
+
+if TYPE_CHECKING:
+    from agent_board.board.core.shapes import Item, Session
 
 
 class Returning:
