@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from agent_board.board.core.cleaning import clean, clean_options
+from agent_board.board.core.cleaning import clean, clean_options, shared_length
 from agent_board.board.core.spelling import folded
 from agent_board.board.core.times import date_before, local_date, utc_text
 from agent_board.board.history import done_today, finished_tasks
@@ -233,7 +233,7 @@ class DocumentWriter:
 def _what_differs(folder: str, folders: set[str]) -> str:
     """The folder's first name below the one that holds them all."""
     names = folder.split("/")
-    shared = len(os.path.commonprefix([each.split("/") for each in folders]))  # noqa: RUF071 (lists)
+    shared = shared_length([each.split("/") for each in folders])
     return names[shared] if shared < len(names) else ""
 
 

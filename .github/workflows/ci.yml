@@ -32,6 +32,18 @@ jobs:
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
+  # Each release of Python removes something. This leaves out the tests that drive a real program.
+  newest-python:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.x"
+      - run: python -m venv "$RUNNER_TEMP/venv" && "$RUNNER_TEMP/venv/bin/pip" install ".[test]"
+      - run: env -u CI "$RUNNER_TEMP/venv/bin/pytest" -n auto --ignore tests/real --basetemp /tmp/t
+
   # This job has not run yet. It leaves out the tests that drive a real program.
   macos:
     runs-on: macos-15

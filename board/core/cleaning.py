@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import os
-
 from agent_board.board.core.redaction import LOOKAHEAD, hide_secrets
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
 _ELLIPSIS = "…"
 # A clip gives up this many characters at most to end on a whole word.
@@ -105,7 +103,15 @@ def _redacted_start(text: str, home: str, limit: int) -> str:
     line = _one_line(text[: 4 * (limit + LOOKAHEAD)])
     shorter = hide_secrets(line[:-LOOKAHEAD], home)
     longer = hide_secrets(line, home)
-    return os.path.commonprefix([shorter[: limit + 1], longer[: limit + 1]])  # noqa: RUF071 (text)
+    return shorter[: shared_length([shorter[: limit + 1], longer])]
+
+
+def shared_length(sequences: Sequence[Sequence[str]]) -> int:
+    """Of the start that they all have. Python 3.15 deprecates `os.path.commonprefix`."""
+    differing = (
+        at for at, items in enumerate(zip(*sequences, strict=False)) if len(set(items)) > 1
+    )
+    return next(differing, min(map(len, sequences), default=0))
 
 
 def _units(text: str) -> int:

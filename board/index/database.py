@@ -134,7 +134,7 @@ def _identity(path: str) -> int | None:
 
 
 def _run(path: str, work: Callable[[sqlite3.Connection], T]) -> T:
-    db = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None)
+    db = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
     try:
         (version,) = db.execute("PRAGMA user_version").fetchone()
         db.execute("PRAGMA secure_delete = ON")  # Deleted text is overwritten.

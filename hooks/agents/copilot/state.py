@@ -35,7 +35,7 @@ def todos(folder: str) -> list[Step]:
 
     uri = f"file:{quote(folder)}/session.db?mode=ro"
     try:
-        with closing(sqlite3.connect(uri, 1, uri=True)) as db:
+        with closing(sqlite3.connect(uri, timeout=1, uri=True)) as db:
             rows = db.execute("SELECT title, status FROM todos ORDER BY rowid").fetchall()
     except sqlite3.Error:
         return []

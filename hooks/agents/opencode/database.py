@@ -117,7 +117,9 @@ def _read(path: str, select: Callable[[Connection], Iterable[Row]]) -> Iterator[
 
     with (
         suppress(sqlite3.Error),
-        closing(sqlite3.connect(f"file:{quote(path)}?mode=ro", _BUSY_SECONDS, uri=True)) as db,
+        closing(
+            sqlite3.connect(f"file:{quote(path)}?mode=ro", timeout=_BUSY_SECONDS, uri=True)
+        ) as db,
     ):
         yield from select(db)
 
