@@ -63,6 +63,7 @@ class _Reduction:
         answers = any(r["kind"] not in DIALOGS for r in session["requests"])
         if not (self.event.get("relayed") and session["turn"] == "running"):
             self._close(self._dialogs().__contains__)  # Nobody can type while one is open.
+            session["denied"] = []  # A message that joins the turn may be a denial's reason.
         # A reply from the board answers one card; the person at the terminal has seen them all.
         outdated = _AFTER_TURN if self.event.get("relayed") else (*_AFTER_TURN, "async")
         self._close(lambda request: request["kind"] in outdated)
@@ -71,8 +72,6 @@ class _Reduction:
             session.pop("stopAsked", None)
         session["turn"], session["turnAt"], session["woken"] = "running", self.now, False
         session["offer"] = ""
-        if not self.event.get("relayed"):  # The reason for a denial may arrive as a prompt.
-            session["denied"] = []
         session["prompt"] = self._clean(own_words(text)) or session["prompt"]
         session.setdefault("beganAt", session["promptAt"] or self.now)
         session["promptAt"] = self.now

@@ -188,6 +188,15 @@ def test_a_denied_action_shows_until_the_next_prompt(home):
     assert "denied" not in home.call().stdout
 
 
+def test_a_denial_outlasts_its_reason_from_the_board_but_not_the_next_instruction(home):
+    session = Session(home).prompt()
+    session.fire("PermissionDenied", tool_name="Bash", tool_input={"command": "rm -r build"})
+    session.prompt("[agent-board 0123abcd] Keep the build")
+    assert "denied: " in home.call().stdout
+    session.stop().prompt("[agent-board 4567abcd] Now write the manual")
+    assert "denied" not in home.call().stdout
+
+
 def test_task_tools_change_one_step_at_a_time(home):
     session = Session(home).prompt()
     for number, subject in enumerate(["Read", "Write", "Polish"], 1):
