@@ -88,9 +88,10 @@ class SessionNews:
 
 
 def _finished(writer: DocumentWriter, row: Row, session: Session) -> Iterator[News]:
-    words, ended = alert_words(writer.words.lang), session["turnAt"]
-    if session["turn"] != "ended" or session["subagents"] or writer.board.now - ended > FRESH:
+    ended = session["turnAt"]
+    if writer.board.now - ended > FRESH or session["turn"] != "ended" or session["subagents"]:
         return
+    words = alert_words(writer.words.lang)
     # Background work that wakes the agent for a last word is part of the turn that began it.
     began = max(session["promptAt"], session.get("wokenAt", 0) if session["background"] else 0)
     is_seen = (row.review_id and not row.unread) or ("quit" in session and not session["headless"])

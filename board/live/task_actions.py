@@ -10,10 +10,11 @@ from agent_board.board.editing.changes import described, described_undoing
 from agent_board.board.editing.choosing import by_key
 from agent_board.board.editing.undoing import undo
 from agent_board.board.live.acting import ActingBoard, GoneError, on_its_machine, shown
+from agent_board.board.markdown.entries import Entry
 from agent_board.board.view_types import Changed
 
 if TYPE_CHECKING:
-    from agent_board.board.editing.choosing import Chooser
+    from agent_board.board.editing.choosing import Choice, Chooser, Usable
 
 
 class TaskActions(ActingBoard):
@@ -81,9 +82,12 @@ class TaskActions(ActingBoard):
         if not step:
             return by_key(key)
         index, listed = step
-        with self._reading:
-            writer = self._read_now()
-            steps = self._row(key, writer).steps
-            if not 0 <= index < len(steps) or writer.text(steps[index]["text"]) != listed:
+
+        def choose(entries: list[Entry], usable: "Usable") -> "Choice | None":
+            found = by_key(key)(entries, lambda entry: entry.steps)
+            steps = found[1] if found else []
+            if not 0 <= index < len(steps) or shown(steps[index]["text"]) != listed:
                 raise GoneError(self.words["rowGone"])
-        return by_key(key, steps[index])
+            return by_key(key, steps[index])(entries, usable)
+
+        return choose
