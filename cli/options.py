@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, NoReturn
 
-SESSION_HELP = "its id, or a unique part of its id, title or branch"
+SESSION_HELP = "a unique part of its id, title or branch, or its project if it is the only one"
 _NO_FLAG = "\0"  # Marks a word after `--`. No real argument can hold it.
 
 

@@ -50,6 +50,7 @@ COMMANDS = {
 _DIRECTING = ("send", "stop", "jump", "resume")  # Their modules have a folder of their own.
 _TASKS = ("add", "tick", "untick", "edit", "remove", "restore", "undo")  # So have these.
 _ON_ANY_MACHINE = ("answer", "sessions", "show", "diff", *_DIRECTING)
+_FOR_ONE_PROJECT = {"answer", "ask", "sessions", "search", "usage", "demo", *_TASKS} - {"undo"}
 IN_ENGLISH = ("setup", "doctor", "lifecycle")  # All that they print is.
 _USAGE = """agent-board [--json | --status] [--days [N]] [--project NAME]
        agent-board --watch | --serve [--port N] [--no-open]
@@ -82,6 +83,7 @@ def _run(parser: Parser, args: argparse.Namespace) -> int:
             args.json = True
         if args.remote and (args.command not in _ON_ANY_MACHINE or len(set(args.remote)) > 1):
             parser.error(f"--remote names one host, and goes with {', '.join(_ON_ANY_MACHINE)}")
+        _refuse_unused_flags(parser, args)
         return _run_subcommand(args)
     if not args.read_only:
         _refuse_conflicts(parser, args)
@@ -94,6 +96,20 @@ def _run(parser: Parser, args: argparse.Namespace) -> int:
     if args.read_only or args.mode in ("text", "status"):
         return show("json" if args.read_only else args.mode, query)
     return _run_mode(args)
+
+
+def _refuse_unused_flags(parser: Parser, args: argparse.Namespace) -> None:
+    """The board's own flags can stand before any command, but few commands heed them."""
+    flags = [
+        ("--days", args.days, ("usage",)),
+        ("--project", args.only_project, _FOR_ONE_PROJECT),
+        ("--port", args.port is not None, ("demo",)),
+        ("--no-open", args.no_open, ("demo",)),
+        *((f"--{mode}", True, ("demo",)) for mode in args.modes or ()),
+    ]
+    for flag, is_given, commands in flags:
+        if is_given and args.command not in commands:
+            parser.error(f"{flag} does not go with {args.command}")
 
 
 def _refuse_conflicts(parser: Parser, args: argparse.Namespace) -> None:

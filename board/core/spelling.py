@@ -1,6 +1,7 @@
 """Comparing texts that a keyboard, a file system or a Markdown formatter spells differently."""
 
 _FIRST_IDEOGRAPH = "\u2e80"
+_FULL_WIDTH = "[０-９Ａ-Ｚａ-ｚ．＿－／]+"  # What a name typed with an input method is made of.
 _QUOTES = dict.fromkeys(map(ord, '"“”「」『』'), " ")
 
 
@@ -29,12 +30,20 @@ def same_form(text: str) -> str:
 
 
 def searchable(text: str) -> str:
-    """What a search compares: any case, with composed accents. It is quick on a long text."""
+    """What a search compares: any case or width, with composed accents. It is quick."""
     if text.isascii():
         return text.lower()
     from unicodedata import normalize
 
-    return normalize("NFC", text.casefold())
+    return narrowed(normalize("NFC", text.casefold()))
+
+
+def narrowed(text: str) -> str:
+    """With full-width letters and digits as ASCII. Every character keeps its place."""
+    import re
+    from unicodedata import normalize
+
+    return re.sub(_FULL_WIDTH, lambda wide: normalize("NFKC", wide[0]), text)
 
 
 def search_words(query: str) -> list[str]:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 _NAME = "index.sqlite"
-_VERSION = 2
+_VERSION = 3
 _BUSY_SECONDS = 60
 _ATTEMPTS = 3
 _DAMAGE = (

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from itertools import accumulate, pairwise
 from unicodedata import normalize
 
 from agent_board.board.core.errors import BoardError
-from agent_board.board.core.spelling import search_words, searchable
+from agent_board.board.core.spelling import narrowed, search_words, searchable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,13 +43,14 @@ class Query:
         line = " ".join(max(lines, key=lambda each: self.held_by(each).bit_count()).split())
         longest_first = sorted(self.words, key=len, reverse=True)
         pattern = re.compile(f"({'|'.join(map(re.escape, longest_first))})", re.IGNORECASE)
-        first = found.start() if (found := pattern.search(line)) else 0
+        first = found.start() if (found := pattern.search(narrowed(line))) else 0
         start = max(0, min(first - _BEFORE, len(line) - _LENGTH))
         if start:
             start = line.find(" ", start, first) + 1 or start
         end = start + _LENGTH
         shown = "…" * bool(start) + line[start:end] + "…" * (end < len(line))
-        pieces = enumerate(pattern.split(shown))
+        cuts = accumulate(map(len, pattern.split(narrowed(shown))), initial=0)
+        pieces = enumerate(shown[begin:stop] for begin, stop in pairwise(cuts))
         return [(piece, "match" if number % 2 else "") for number, piece in pieces if piece]
 
 

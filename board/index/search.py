@@ -46,6 +46,8 @@ def search(
     tasks = TaskSearch(paths, writer, query)
     on_board = writer.board.sessions()
     found = _merged(db, on_board, query, tasks.matches()) if query.words else []
+    projects = {writer.project_name(match.project) for match in found}
+    agents = {writer.text(match.agent) for match in found} - {""}
     known = set(listed) - {""}
     found = [match for match in found if writer.shows(match.project) and agent in ("", match.agent)]
     found = [match for match in found if known.isdisjoint((match.key, match.session))]
@@ -57,6 +59,8 @@ def search(
             _hit(db, writer, query, match, on_board.get(match.session)) for match in found[:limit]
         ],
         "total": len(found),
+        "projects": sorted(projects),
+        "agents": sorted(agents),
         "summary": words.say(key, n=len(found), shown=limit) if query.words else "",
         "notices": list(map(writer.text, tasks.notices)),
         "indexing": None,

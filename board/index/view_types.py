@@ -46,6 +46,8 @@ class SearchResults(TypedDict):
     query: str  # as it was given, so that a late answer can be told from the current one
     hits: list[Hit]  # newest first
     total: int  # with those beyond the limit
+    projects: list[str]  # of all that match, whatever the filters, so that a view can offer them
+    agents: list[str]  # likewise
     summary: str
     notices: list[str]
     indexing: Indexing | None

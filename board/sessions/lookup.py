@@ -27,7 +27,7 @@ class NoSuchSessionError(BoardError):
 
 
 def find_session(board: Board, word: str, words: Words, *, closed: bool = False) -> Row:
-    """By an id, a title or a branch: a whole one first, else a part of one.
+    """By an id, a title or a branch: a whole one first, else a part of one, or a project.
 
     Among several, the only open session wins, or with `closed` the only closed one.
     """
@@ -38,7 +38,7 @@ def find_among(rows: dict[str, Row], word: str, words: Words, *, closed: bool = 
     wanted = folded(word.strip())
     named = [(row, _names(name, row)) for name, row in rows.items()] if wanted else []
     found = [row for row, names in named if wanted in names]
-    found = found or [row for row, names in named if any(wanted in name for name in names[1:])]
+    found = found or _loosely_named(named, wanted)
     found = [row for row in found if row.is_open != closed] or found
     if not found:
         raise NoSuchSessionError(words.say("noSuchSession", word=word))
@@ -79,6 +79,15 @@ def session_of(row: Row) -> Session:
 def state_of(row: Row) -> State:
     """Which list it is in."""
     return "needs" if row.cards else row.shelf
+
+
+def _loosely_named(named: list[tuple[Row, list[str]]], wanted: str) -> list[Row]:
+    """A title that mentions a project must not draw a message away from that project."""
+    by_part = [row for row, names in named if any(wanted in name for name in names[1:])]
+    elsewhere = [row for row in by_part if folded(row.project) != wanted]
+    if by_part and not elsewhere:
+        return by_part
+    return [row for row, _ in named if folded(row.project) == wanted] + elsewhere
 
 
 def _names(name: str, row: Row) -> list[str]:

@@ -90,6 +90,9 @@ def _act(cards: Cards, args: argparse.Namespace, has_reply: bool) -> None:
         print(_send(cards, card, reply, args.seen))
     else:
         _show_whole(cards.whole_request(card["id"]), words)
+        if card["reply"]["open"]:
+            how = words.say("howToAnswer", card=args.card)
+            print("", *_option_lines(card, numbered=True), how, sep="\n")
 
 
 def _list(cards: Cards) -> None:
@@ -111,7 +114,8 @@ def _list(cards: Cards) -> None:
         facts = (card["project"], card["agent"], card["age"], card["part"])
         origin = " · ".join(filter(None, facts))
         print(f"{short_id(card['id'])}  {origin}", *filter(None, lines), sep="\n    ")
-    if ending := f"\n{words['howToAnswer']}" if listing["needs"] else calm_line(listing, words)[0]:
+    how = words.say("howToAnswer", card=words["anyCard"])
+    if ending := f"\n{how}" if listing["needs"] else calm_line(listing, words)[0]:
         print(ending)
     others = {"openQuestions": cards.questions(), "dismissedCards": cards.dismissed()}
     for heading, listed in others.items():

@@ -28,6 +28,9 @@ def test_words_may_come_after_flags(home, words):
         (["lifecycle", "status", "--jsn"], "usage: agent-board lifecycle status"),
         (["--watch", "--serve"], "do not go together"),
         (["--port", "1"], "go with --serve"),
+        (["--days", "3", "search", "x"], "--days does not go with search"),
+        (["--project", "x", "send", "y", "Go"], "--project does not go with send"),
+        (["--watch", "sessions"], "--watch does not go with sessions"),
         (["--tidy", "--project", "x"], "takes no filter"),
     ],
 )

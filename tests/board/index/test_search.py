@@ -65,6 +65,8 @@ def test_each_word_may_be_anywhere_in_the_session_and_the_newest_comes_first(hom
     [
         ("請修正登入頁面的錯誤", "登入"),
         ("請修正登入頁面的錯誤", "錯"),
+        ("請修正ＡＰＩ．ｖ２的錯誤", "api.v2"),
+        ("請修正API的錯誤", "ａｐｉ"),
         ("改用 React 重寫", "用React"),
         ("the cafe\u0301 menu", "CAF\u00c9"),
         ("the caf\u00e9 menu", "cafe\u0301"),

@@ -7,6 +7,7 @@ import pytest
 
 from agent_board.board.core.errors import BoardError
 from tests.support.board.live import Recorded, board_on, write_settings
+from tests.support.past import Past
 from tests.support.talking import Talking
 
 WARNING = "3 tests still fail, do not deploy"
@@ -146,6 +147,19 @@ def test_a_session_is_named_by_a_part_of_its_id_title_or_branch_and_never_guesse
     assert "9c44" in refused.stderr
     for word in ("", "claude", "nothing"):
         assert "No session has" in home.call("show", word, check=False).stderr
+
+
+def test_a_project_names_its_only_session_unless_another_mentions_it(home):
+    Recorded(home, "Tag it", session="s1", cwd=str(checkout(home, "shop", "main")))
+    assert home.call("show", "Shop").stdout.startswith("Tag it\n")
+    Recorded(home, "Link to the shop", session="s2")
+    assert "fits 2 sessions" in home.call("send", "shop", "Go", check=False).stderr
+
+
+def test_a_session_that_is_named_by_its_first_title_is_shown_as_the_board_has_it(home):
+    Past(home, "s1").asked("Count the quokkas")
+    Recorded(home, "Feed the otters", session="s1")
+    assert home.call("show", "quokkas").stdout.startswith("Feed the otters\n")
 
 
 def test_two_folders_on_one_branch_are_told_apart_in_a_narrow_terminal(home):

@@ -44,7 +44,6 @@ def test_hits_follow_the_filters_repeat_no_row_and_can_be_restored(home, page):
         Past(home, f"old-{number}").asked("Count the quokkas")
     Past(home, "Feed-the-quokka").asked("Feed the quokka")
     Recorded(home, "Feed the quokka").stop()
-    home.call("add", "Rake", "--project", "zoo")
     home.call("add", "Wash the quokka", "--project", "zoo", "--note", "Warm water")
     home.call("remove", "Wash the quokka")
     page.get_by_label("Search").fill("quokka")

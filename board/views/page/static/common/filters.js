@@ -9,6 +9,9 @@ const MORE = 50;
 const NO_FILTERS = { query: "", project: "", agent: "", unread: false };
 const stored = JSON.parse(sessionStorage.getItem("filters"));
 
+let onBoard = { projects: [], agents: [] };
+let found = { projects: [], agents: [] };
+
 export const view = { ...NO_FILTERS, ...stored, more: {}, kept: [], session: "" };
 
 export const isNarrowed = () => Boolean(view.query || view.project || view.agent || view.unread);
@@ -50,10 +53,22 @@ export function setUpFilters() {
 }
 
 export function drawFilters({ projects, agents, unread, onlyProject }) {
-  drawChoices("project", onlyProject ?? say("allProjects"), onlyProject ? [] : projects);
-  drawChoices("agent", say("allAgents"), agents);
+  onBoard = { projects, agents, onlyProject };
+  drawSelects();
   setText(byId("unread"), say("toReview", { n: unread }));
   show(byId("unread"), unread || view.unread);
+}
+
+/** A search also finds sessions of projects and agents that are no longer on the board. */
+export function offerFound({ projects = [], agents = [] }) {
+  found = { projects, agents };
+  drawSelects();
+}
+
+function drawSelects() {
+  const { projects, agents, onlyProject } = onBoard;
+  drawChoices("project", onlyProject ?? say("allProjects"), onlyProject ? [] : [...projects, ...found.projects]);
+  drawChoices("agent", say("allAgents"), [...agents, ...found.agents]);
 }
 
 function narrow(change) {

@@ -5,7 +5,7 @@ import { opening } from "../common/address.js";
 import { call } from "../common/connection.js";
 import { arrange, byId, h, keepingFocus, redraw, setText, show } from "../common/dom.js";
 import { Fetching } from "../common/fetching.js";
-import { isSearching, view } from "../common/filters.js";
+import { isSearching, offerFound, view } from "../common/filters.js";
 import { Frame, steps } from "../common/labels.js";
 import { say } from "../common/words.js";
 import { markOpenRows } from "../tasks/shelves.js";
@@ -34,6 +34,7 @@ export const hitsDrawn = () => isSearching() && answered.promise;
 
 function take(latest) {
   answer = latest;
+  if (answer.result || !isSearching()) offerFound(answer.result ?? {});
   keepingFocus(() => draw(answer));
   if (answer.result || answer.error) answered.resolve();
   else answered = Promise.withResolvers();
