@@ -9,22 +9,61 @@ from agent_board.board.language import LANGUAGES, language_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any, NoReturn
+    from collections.abc import Callable, Collection
+    from typing import Any, NoReturn, Protocol
+
+    class Options(Protocol):
+        """A parser, or one group of its options."""
+
+        def add_argument(self, *names: str, **options: Any) -> object: ...
+
 
 SESSION_HELP = "a unique part of its id, title or branch, or its project if it is the only one"
 _NO_FLAG = "\0"  # Marks a word after `--`. No real argument can hold it.
 
 
 class Parser(argparse.ArgumentParser):
+    commands: Collection[str] = ()  # only at the top level
+    _takes_words = False
+
+    def add_argument(self, *names: Any, **options: Any) -> argparse.Action:
+        if not names[0].startswith("-"):
+            self._takes_words = True
+            if "choices" not in options:
+                options.setdefault("metavar", names[0].upper())
+            if options.get("nargs") == "*":
+                options.setdefault("default", [])  # Or an error would call it required.
+        return super().add_argument(*names, **options)
+
+    def format_help(self) -> str:
+        from agent_board.cli.guidance import help_texts
+
+        summary, self.formatter_class = self.description, argparse.RawDescriptionHelpFormatter
+        self.description, self.epilog = help_texts(self.prog, summary or "")
+        text = super().format_help()
+        self.description, self.epilog = summary, None
+        return text
+
     def error(self, message: str) -> NoReturn:
         """Exit 1: to an agent, argparse's usual 2 means "deny"."""
+        from agent_board.cli.guidance import in_plain_words
+
+        message = in_plain_words(message, self.commands, super().format_help())
         self.print_usage(sys.stderr)
-        self.exit(1, f"{self.prog}: {message}\n")
+        self.exit(1, f"{self.prog}: {message}\nFor examples, run: {self.prog} --help\n")
 
     def refuse_unknown(self, words: list[str]) -> None:
+        if words and words[0].startswith("-"):
+            from agent_board.cli.guidance import unknown_flag
+
+            self.error(unknown_flag(words[0], super().format_help()))
         if words:
-            self.error(f"unknown argument {words[0]!r}{suggestion(words[0], self.format_help())}")
+            advice = (
+                "put text that has spaces in quotes"
+                if self._takes_words
+                else "only options go here"
+            )
+            self.error(f"unexpected word {words[0]!r}; {advice}")
 
 
 class CommandParser(Parser):
@@ -57,25 +96,21 @@ def _as_typed(value: Any) -> Any:
     return value.removeprefix(_NO_FLAG) if isinstance(value, str) else value
 
 
-def suggestion(word: str, known: str) -> str:
-    """The flag or command in `known` that was probably meant."""
-    from difflib import get_close_matches
-
-    names = (name.strip("[],") for name in known.split())
-    alike = {name for name in names if name.startswith("-") == word.startswith("-")}
-    close = get_close_matches(word, alike - {word}, n=1, cutoff=0.7)
-    return f"; did you mean {close[0]}?" if close else ""
-
-
 def add_shared(parser: argparse.ArgumentParser) -> None:
     """They may come before or after a command's name, so a subparser sets no default."""
     parser.allow_abbrev = False
-    shared = parser.add_argument_group("everywhere")
+    shared = parser.add_argument_group("options of every command")
     shared.add_argument(
-        "--lang", type=_language, default=argparse.SUPPRESS, help=", ".join(LANGUAGES)
+        "--lang",
+        type=_language,
+        default=argparse.SUPPRESS,
+        help=f"the board's language: {', '.join(LANGUAGES)}",
     )
     shared.add_argument(
-        "--progress-file", metavar="PATH", default=argparse.SUPPRESS, help="use another board"
+        "--progress-file",
+        metavar="PATH",
+        default=argparse.SUPPRESS,
+        help="use the board that this file holds",
     )
 
 
@@ -96,7 +131,7 @@ def add_project(parser: argparse.ArgumentParser) -> None:
         dest="only_project",
         default=argparse.SUPPRESS,
         metavar="NAME",
-        help="only that project's",
+        help="leave the other projects out",
     )
 
 
@@ -109,7 +144,7 @@ def whole_number(most: int) -> Callable[[str], int]:
     return parse
 
 
-def add_page_options(parser: argparse.ArgumentParser) -> None:
+def add_page_options(parser: Options) -> None:
     parser.add_argument("--port", type=_port, metavar="N", help="the page's port")
     parser.add_argument("--no-open", action="store_true", help="serve the page without opening it")
 

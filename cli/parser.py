@@ -14,7 +14,6 @@ from agent_board.cli.options import (
     Parser,
     add_page_options,
     add_shared,
-    suggestion,
     whole_number,
 )
 from agent_board.cli.wording import print_document, translated, words_for
@@ -23,11 +22,11 @@ from agent_board.cli.wording import print_document, translated, words_for
 COMMANDS = {
     "setup": "connect coding agents to the board, or disconnect them",
     "doctor": "check that each agent's hooks work",
-    "add": "add a hand-kept task",
-    "tick": "tick a hand-kept task or step",
-    "untick": "open a hand-kept task or step again",
-    "edit": "change a hand-kept task's title, steps, note, due date or project",
-    "remove": "remove a hand-kept task or step",
+    "add": "add a task of your own",
+    "tick": "mark one of your tasks, or one of its steps, done",
+    "untick": "open one of your tasks, or one of its steps, again",
+    "edit": "change the title, steps, note, due date or project of a task of yours",
+    "remove": "remove one of your tasks, or one of its steps",
     "restore": "list the archived and removed tasks, or bring one back",
     "undo": "take back the latest change to a task",
     "ask": "put a question on the board",
@@ -43,7 +42,7 @@ COMMANDS = {
     "resume": "reopen a closed or archived session",
     "pair": "let a phone use the page, with a QR code",
     "devices": "list the paired devices, or revoke one",
-    "demo": "open a view on a throw-away sample board",
+    "demo": "try the live board, on made-up sessions",
     "lifecycle": "take a Story or an Epic from plan to delivery, on Beads",
     "completion": "print a shell's completion script",
 }
@@ -59,10 +58,9 @@ _USAGE = """agent-board [--json | --status] [--days [N]] [--project NAME]
 
 
 def run_command(argv: list[str]) -> int:
-    argv = [*argv[1:], "--help"] if argv[0] == "help" else argv
+    if argv[0] == "help":
+        argv = [*(word for word in argv if word != "help"), "--help"]
     parser = parser_for(argv, only=argv[0] if argv[0] in COMMANDS else "")
-    if not argv[0].startswith("-") and argv[0] not in COMMANDS:
-        parser.error(f"unknown command {argv[0]!r}{suggestion(argv[0], ' '.join(COMMANDS))}")
     defaults = argparse.Namespace(lang=None, progress_file=None, command=None)
     args, unknown = parser.parse_known_args(argv, defaults)
     parser.refuse_unknown(unknown)
@@ -167,22 +165,22 @@ def parser_for(argv: list[str], only: str = "") -> Parser:
         prog="agent-board",
         usage=_USAGE,
         description="See which of your coding agents needs you, which is working and what "
-        "finished. With no arguments, prints the board.",
+        "finished. The board has a row for each task, and a card for each thing that needs you.",
     )
+    parser.commands = COMMANDS
     _add_flags(parser)
     add_shared(parser)
     commands = parser.add_subparsers(
         dest="command",
-        title="commands",
+        # Help lists them in groups, but a completion script needs them from here.
+        help=argparse.SUPPRESS if {"-h", "--help"}.intersection(argv) else None,
         metavar="COMMAND",
         prog="agent-board",
         parser_class=CommandParser,
     )
     for name, summary in [(only, COMMANDS[only])] if only else COMMANDS.items():
         if name in argv or "--json" not in argv:
-            command = commands.add_parser(
-                name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
-            )
+            command = commands.add_parser(name, help=summary, description=summary)
         if name in argv:
             _module(name).configure(command)
             if name in _ON_ANY_MACHINE:
@@ -199,20 +197,26 @@ def parser_for(argv: list[str], only: str = "") -> Parser:
 
 
 def _add_flags(parser: Parser) -> None:
-    def mode(flag: str, summary: str) -> None:
-        parser.add_argument(flag, dest="modes", action="append_const", const=flag[2:], help=summary)
-
     parser.add_argument(
         "--version", action="version", version=f"agent-board {VERSION}", help="print the version"
     )
-    parser.add_argument(
+
+    def mode(flag: str, summary: str) -> None:
+        group.add_argument(flag, dest="modes", action="append_const", const=flag[2:], help=summary)
+
+    group = parser.add_argument_group("options for looking at the board")
+    mode("--watch", "open the live board in this terminal")
+    mode("--keys", "print the keys of --watch")
+    mode("--serve", "open the live board as a page in a browser")
+    add_page_options(group)
+    mode("--status", "print one line, for tmux or a prompt")
+    group.add_argument(
         "--json",
         dest="read_only",
         action="store_true",
         help="print the board as JSON, and do nothing else",
     )
-    mode("--status", "print one line, for tmux or a prompt")
-    parser.add_argument(
+    group.add_argument(
         "--days",
         type=whole_number(MAX_DAYS),
         nargs="?",
@@ -220,27 +224,25 @@ def _add_flags(parser: Parser) -> None:
         metavar="N",
         help=f"add what finished in the last N days (1 to {MAX_DAYS}; {DEFAULT_DAYS} without N)",
     )
-    parser.add_argument("--project", dest="only_project", metavar="NAME", help="show one project")
-    mode("--watch", "open the live board in this terminal")
-    mode("--keys", "print the keys of --watch")
-    mode("--serve", "open the live board in a browser")
-    add_page_options(parser)
-    parser.add_argument(
+    group.add_argument("--project", dest="only_project", metavar="NAME", help="show one project")
+    group.add_argument(
         "--remote",
         action="append",
         metavar="HOST",
         help="also show that machine's board, through ssh",
     )
     mode("--tidy", "archive work that finished or stopped over 7 days ago")
-    mode("--mcp", "serve the board's MCP tools on standard input and output")
-    mode("--stdio", "serve this board to another machine's --remote, likewise")
-    mode("--codex-event", "record a Codex event, read as JSON from standard input")
-    mode("--codex-report", "record a plan, or a report of a title and steps, likewise")
-    mode("--agent-status", "record another agent's event, or a script's state, likewise")
-    parser.add_argument(
-        "--agent", dest="caller", metavar="NAME", help="whose event or report it is"
+
+    group = parser.add_argument_group("options for programs, which talk to us on standard input")
+    mode("--mcp", "serve the board's MCP tools")
+    mode("--stdio", "serve this board to another machine's --remote")
+    mode("--codex-event", "record a Codex hook's event, given as JSON")
+    mode("--codex-report", "record a plan, or a title and steps, given as JSON")
+    mode("--agent-status", "record another agent's event, or a script's state")
+    group.add_argument("--agent", dest="caller", metavar="NAME", help="whose event or report it is")
+    group.add_argument(
+        "--session", dest="caller_session", metavar="ID", help="the session that a report is about"
     )
-    parser.add_argument("--session", dest="caller_session", metavar="ID", help="a report's session")
 
 
 def _module(command: str) -> ModuleType:

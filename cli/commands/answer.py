@@ -17,6 +17,7 @@ from agent_board.board.system.paths import Paths
 from agent_board.board.views.session_text import painted, patch_lines
 from agent_board.cli.machines.cards import Cards, FarCards, OwnCards, short_id
 from agent_board.cli.machines.reaching import list_each, visit
+from agent_board.cli.options import add_project
 from agent_board.cli.show import wants_colour, words_for
 from agent_board.hooks.agents.shared.registry import inside_agent
 
@@ -29,7 +30,9 @@ T = TypeVar("T")
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("card", nargs="?", help="a card's id; without one, list the cards")
-    parser.add_argument("options", nargs="*", metavar="option", help="its number or its label")
+    parser.add_argument(
+        "options", nargs="*", metavar="OPTION", help="your choice, by its number or its label"
+    )
     parser.add_argument("--text", help="your own words, or the reason for a refusal")
     parser.add_argument(
         "--scope", default="", help="allow more than this once, in a way that `answer CARD` lists"
@@ -39,6 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--dismiss", action="store_true", help="take the card off the board")
     parser.add_argument("--undo", action="store_true", help="bring a dismissed card back")
+    add_project(parser)
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:

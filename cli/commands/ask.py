@@ -14,9 +14,11 @@ from agent_board.hooks.watching import start_from_command
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("question")
-    parser.add_argument("options", nargs="*", metavar="option", help="an answer to offer")
-    parser.add_argument("--note", metavar="TEXT", default="")
+    parser.add_argument("question", help="what to ask")
+    parser.add_argument("options", nargs="*", metavar="OPTION", help="an answer to offer")
+    parser.add_argument(
+        "--note", metavar="TEXT", default="", help="details to show with the question"
+    )
     parser.add_argument("--project", metavar="NAME", help="by default, this folder's repository")
     parser.add_argument("--agent", metavar="NAME", default="", help="who is asking")
     parser.add_argument("--wait", action="store_true", help="print the answer; exit 1 without one")

@@ -7,7 +7,7 @@ from agent_board.cli.parser import COMMANDS, parser_for
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("shell", choices=shtab.SUPPORTED_SHELLS)
+    parser.add_argument("shell", choices=shtab.SUPPORTED_SHELLS, help="your shell")
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:

@@ -29,7 +29,7 @@ Action = Callable[[argparse.Namespace, Paths], Report | list[Report]]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
 
     def command(name: str, action: Action, summary: str) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=summary, description=summary)
@@ -51,18 +51,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     submit.add_argument("ticket", metavar="TICKET", help="as it came with the work")
 
     status = command("status", _status, "see where one item, or every open item, stands")
-    status.add_argument("item", nargs="?", default="", metavar="ID")
+    status.add_argument("item", nargs="?", default="", metavar="ID", help="a Story or an Epic")
     status.add_argument("--acceptance", action="store_true", help="print its acceptance too")
 
     approve = command("approve", _approve, "read an approval request and answer it")
-    approve.add_argument("item", metavar="ID")
+    approve.add_argument("item", metavar="ID", help="a Story or an Epic")
 
     refine = command("refine", _refine, "send an item back to be redesigned, at any phase")
-    refine.add_argument("item", metavar="ID")
+    refine.add_argument("item", metavar="ID", help="a Story or an Epic")
     refine.add_argument("reason", nargs="+", metavar="WHAT", help="what should change")
 
     withdraw = command("withdraw", _withdraw, "take an approval back: the item returns to its gate")
-    withdraw.add_argument("item", metavar="ID")
+    withdraw.add_argument("item", metavar="ID", help="a Story or an Epic")
 
     command("batch", _batch, "advance each open Epic once")
 
@@ -71,7 +71,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     _add_reply(through)
     _add_take_over(through)
     through.add_argument(
-        "--permissions", choices=PERMISSION_MODES, help="answer all of the Roles' requests so"
+        "--permissions",
+        choices=PERMISSION_MODES,
+        help="give this answer whenever an agent asks for permission",
     )
     through.add_argument(
         "--check",
@@ -85,8 +87,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _add_request(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("request", nargs="*", metavar="REQUEST", help="free text; - reads stdin")
     parser.add_argument("--item", default="", metavar="ID", help="the item to work on")
-    parser.add_argument("--intent", choices=get_args(Intent), help="if the words leave it open")
-    parser.add_argument("--title", default="", help="for a new item")
+    parser.add_argument(
+        "--intent",
+        choices=get_args(Intent),
+        help="what the request is for, if its words do not say",
+    )
+    parser.add_argument("--title", default="", help="the title, if the request makes a new item")
 
 
 def _add_reply(parser: argparse.ArgumentParser) -> None:

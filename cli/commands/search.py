@@ -29,7 +29,9 @@ _FOR_VIEWS = ("session", "key", "filedAs", "steps", "notes", "about", "whence", 
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("words", nargs="+", metavar="WORD", help="a hit holds each, in any case")
+    parser.add_argument(
+        "words", nargs="+", metavar="WORD", help="a hit has every word, in upper or lower case"
+    )
     parser.add_argument(
         "--limit",
         type=whole_number(MOST_HITS),

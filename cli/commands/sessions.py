@@ -13,6 +13,7 @@ from agent_board.board.reader import Reading
 from agent_board.board.sessions.lookup import session_of, state_of
 from agent_board.board.views.text import table
 from agent_board.cli.machines.reaching import list_each
+from agent_board.cli.options import add_project
 from agent_board.cli.wording import print_json, words_for
 from agent_board.hooks.agents.shared.catching_up import observe
 from agent_board.hooks.agents.shared.gauges import gauge_of
@@ -34,6 +35,7 @@ _ORDER = ("needs", "working", "waiting", "stopped", "done")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    add_project(parser)
     parser.add_argument("--json", action="store_true", help="print them as JSON")
 
 

@@ -32,7 +32,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="only the last N days, today included",
     )
     span.add_argument("--since", type=_date, metavar="DATE", help="only from that day on")
-    parser.add_argument("--by", choices=GROUPINGS, default="day", help="what a row is")
+    parser.add_argument(
+        "--by", choices=GROUPINGS, default="day", help="what each row adds up; day by default"
+    )
     add_project(parser)
     parser.add_argument("--json", action="store_true", help="print it as JSON")
 

@@ -26,6 +26,15 @@ def test_words_may_come_after_flags(home, words):
         (["stup"], "did you mean setup?"),
         (["setup", "--dryrun"], "did you mean --dry-run?"),
         (["lifecycle", "status", "--jsn"], "usage: agent-board lifecycle status"),
+        (["--lang", "en", "stup"], "unknown command 'stup'; did you mean setup?"),
+        (["watch"], "did you mean --watch?"),
+        (["uninstall"], "did you mean setup --remove?"),
+        (["-v"], "did you mean --version?"),
+        (["lifecycle", "aprove", "x"], "not 'aprove'; did you mean approve?"),
+        (["usage", "--by", "week"], "--by is one of day, project, model, session, not 'week'\n"),
+        (["add"], "required: TITLE\nFor examples, run: agent-board add --help"),
+        (["tick", "buy", "oat", "milk"], "'milk'; put text that has spaces in quotes"),
+        (["doctor", "claude"], "'claude'; only options go here"),
         (["--watch", "--serve"], "do not go together"),
         (["--port", "1"], "go with --serve"),
         (["--days", "3", "search", "x"], "--days does not go with search"),
@@ -35,7 +44,7 @@ def test_words_may_come_after_flags(home, words):
     ],
 )
 def test_a_mistake_exits_1_and_says_what_would_work(home, args, said):
-    done = home.run(*args, check=False)
+    done = home.call(*args, check=False)
     assert done.returncode == 1
     assert said in done.stderr
 

@@ -17,7 +17,9 @@ from agent_board.cli.wiring import sessions_for
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("session", nargs="?", help=f"{SESSION_HELP}; without it, the oldest card's")
+    parser.add_argument(
+        "session", nargs="?", help=f"{SESSION_HELP}; by default, the one that has waited longest"
+    )
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:

@@ -29,13 +29,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="have a busy agent read it after its current step, not after its turn",
     )
-    parser.add_argument("--list", action="store_true", help="say what became of recent ones")
+    parser.add_argument(
+        "--list", action="store_true", help="say what became of your recent instructions"
+    )
     parser.add_argument(
         "--take-back",
         nargs="?",
         const="",
         metavar="ID",
-        help="withdraw one that has not been read, and print it; without ID, the latest",
+        help="withdraw an instruction that has not been read, and print it; without ID, the latest",
     )
 
 

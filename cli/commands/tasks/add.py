@@ -9,11 +9,11 @@ from agent_board.cli.show import words_for
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("title")
-    parser.add_argument("steps", nargs="*", metavar="step", help="one step, or a whole checklist")
+    parser.add_argument("title", help="what the task is; quote it if it has spaces")
+    parser.add_argument("steps", nargs="*", metavar="STEP", help="one step, or a whole checklist")
     parser.add_argument("--project", metavar="NAME", help="by default, this folder's repository")
-    parser.add_argument("--due", metavar="YYYY-MM-DD", default="")
-    parser.add_argument("--note", metavar="TEXT", default="")
+    parser.add_argument("--due", metavar="YYYY-MM-DD", default="", help="its due date")
+    parser.add_argument("--note", metavar="TEXT", default="", help="a note to show with it")
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:

@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 
 
 def add_words(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("words", help="part of a task's title, for all of it, or of one step")
+    parser.add_argument(
+        "words", help="part of a task's title, to mean the whole task, or of one step"
+    )
     parser.add_argument("step", nargs="?", default="", help="part of one step of that task")
     parser.add_argument("--project", metavar="NAME", help="look in this project only")
 

@@ -10,7 +10,7 @@ from agent_board.hooks.agents.shared.catching_up import observe
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Each run takes back one more, whether it was made here or in a live view."
+    """It has no options of its own."""
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
