@@ -37,8 +37,10 @@ class Board:
             from agent_board.board.model.lost_replies import report_lost_replies
 
             stand_ins += report_lost_replies(self.rows, snapshot, group, words, now)
+        folders = {row.session["cwd"] for row in self.rows if row.session}
+        self._ignored = set(filter(snapshot.is_ignored, folders))
         for row in self.rows:
-            if not (row.session and snapshot.is_ignored(row.session["cwd"])):
+            if not (row.session and row.session["cwd"] in self._ignored):
                 self._list(row, snapshot.marked, words)
             else:
                 row.question = None
@@ -60,7 +62,7 @@ class Board:
     def _last_rows(self) -> dict[str, Row]:
         found: dict[str, Row] = {}
         for row in self.rows:
-            if row.session and not self._is_ignored(row.session["cwd"]):
+            if row.session and row.session["cwd"] not in self._ignored:
                 name = name_of(row.session)
                 if name not in found or [row.task] == row.session["tasks"][-1:]:
                     found[name] = row

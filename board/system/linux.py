@@ -9,6 +9,8 @@ import os
 
 from agent_board.board.system.files import read_bytes
 
+_lasting: dict[str, str] = {}  # what cannot change while this process lives
+
 
 def machine() -> str:
     """Machines made from one image can share an id, and containers often have none."""
@@ -16,12 +18,16 @@ def machine() -> str:
 
 
 def boot() -> str:
-    return _read("/proc/sys/kernel/random/boot_id").decode().strip()
+    if not _lasting.get("boot"):
+        _lasting["boot"] = _read("/proc/sys/kernel/random/boot_id").decode().strip()
+    return _lasting["boot"]
 
 
 def namespace(kind: str) -> str:
     """Such as `pid:[4026531836]`."""
-    return _link(f"/proc/self/ns/{kind}")
+    if not _lasting.get(kind):
+        _lasting[kind] = _link(f"/proc/self/ns/{kind}")
+    return _lasting[kind]
 
 
 def started(pid: int) -> str | None:

@@ -26,7 +26,11 @@ def host_name() -> str:
 def this_machine() -> str:
     """A value to store. Only `is_this_machine` can compare it, since its parts may change."""
     # A digest, because the id itself is confidential and a board's files get shared.
-    return "/".join((digest(_system.machine()), _system.boot(), _system.namespace("uts")))
+    return f"{digest(_system.machine())}/{_running()}"
+
+
+def _running() -> str:
+    return f"{_system.boot()}/{_system.namespace('uts')}"
 
 
 def is_this_machine(stored: str) -> bool:
@@ -34,9 +38,9 @@ def is_this_machine(stored: str) -> bool:
     if "/" not in stored:
         return stored == host_name()
     machine, _, running = stored.partition("/")
-    own_machine, _, own_running = this_machine().partition("/")
     # Linux is known by its boot after a rename, and by its id and name after a reboot.
-    return machine == own_machine or (running == own_running and bool(_boot_of(stored)))
+    is_this_boot = running == _running() and bool(_boot_of(stored))
+    return is_this_boot or machine == this_machine().partition("/")[0]
 
 
 def describe(pid: int) -> Process:
