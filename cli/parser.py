@@ -118,6 +118,8 @@ def _refuse_conflicts(parser: Parser, args: argparse.Namespace) -> None:
         parser.error("--port and --no-open go with --serve")
     if mode in ("tidy", "mcp", "stdio") and (args.only_project or args.days or args.remote):
         parser.error(f"--{mode} covers this machine's whole board, and takes no filter")
+    if mode == "status" and args.remote:
+        parser.error("--status covers only this machine; try: ssh HOST agent-board --status")
 
 
 def _run_subcommand(args: argparse.Namespace) -> int:

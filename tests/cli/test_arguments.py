@@ -41,6 +41,7 @@ def test_words_may_come_after_flags(home, words):
         (["--project", "x", "send", "y", "Go"], "--project does not go with send"),
         (["--watch", "sessions"], "--watch does not go with sessions"),
         (["--tidy", "--project", "x"], "takes no filter"),
+        (["--status", "--remote", "box"], "only this machine"),
     ],
 )
 def test_a_mistake_exits_1_and_says_what_would_work(home, args, said):
