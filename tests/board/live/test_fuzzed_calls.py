@@ -7,10 +7,9 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given
 
 from tests.support.board.live import Recorded, board_on
-from tests.support.faults.mutations import SEEDED, damaged, examples
+from tests.support.faults.mutations import damaged, seeded
 from tests.support.page.serving import call, shake_hands
 from tests.support.sandbox import PROGRAM
 
@@ -77,8 +76,7 @@ def calls_on(home):
 def test_every_damaged_call_is_answered(home, serve, line_to):
     calls = calls_on(home)
 
-    @examples(100)
-    @given(SEEDED)
+    @seeded(100)
     def check(random):
         action, arguments = random.choice(calls)
         arguments = damaged(arguments, random)

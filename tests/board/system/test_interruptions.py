@@ -5,7 +5,6 @@ AGENT_BOARD_TEST_KILLS=1000 makes it a long run.
 
 import fcntl
 import itertools
-import os
 import time
 from collections import Counter
 from pathlib import Path
@@ -17,11 +16,11 @@ from agent_board.board.core.times import DAY
 from agent_board.hooks.recording.recorder import record
 from tests.support.drive import board_after, journal, titles
 from tests.support.faults.injection import DISK_FULL, KILL, Saboteur
+from tests.support.faults.killing import KILLS
 from tests.support.installed import Installed
 from tests.support.sandbox import PROGRAM
 from tests.support.setup import CODEX_CONFIG, CODEX_HOOKS, group, save, users_files
 
-KILLS = int(os.environ.get("AGENT_BOARD_TEST_KILLS", "100"))
 # Of every hundred kills, most fall on one board and the rest on one setup.
 ROUNDS = [(KILL, seed) for seed in range(-(-KILLS // 100))] + [(DISK_FULL, 0)]
 BOARD_STRIKES = {KILL: 94, DISK_FULL: 25}
@@ -92,6 +91,18 @@ class Day:
             if self.command("tick", title):
                 self.ticked.append(title)
 
+    def put_right(self):
+        """However far a killed command got, the task ends up on the board, and only there."""
+        title = f"Chore {next(self.numbers)}."
+        self.home.call("add", title)
+        self.added.append(title)
+        if self.command("remove", title):
+            self.command(*self.random.choice([("undo",), ("restore", title)]))
+        self.home.call("--tidy")
+        if title not in self.home.progress.read_text():
+            self.home.call("restore", title)
+        assert "Chore" not in self.home.call("restore").stdout
+
     def tidy(self):
         """Old work also makes the next writer, which may be a hook, tidy by itself."""
         title = f"Old job {next(self.numbers)}."
@@ -124,7 +135,8 @@ class Day:
 def test_nothing_is_torn_doubled_or_lost_once_acknowledged(home, fault, seed):
     day = Day(home, fault, Random(seed))
     while day.saboteur.strikes < BOARD_STRIKES[fault]:
-        day.random.choice([day.report, day.plan, day.ask, day.add_and_tick, day.tidy])()
+        work = day.report, day.plan, day.ask, day.add_and_tick, day.put_right, day.tidy
+        day.random.choice(work)()
         day.check()
     home.call("--tidy")
 

@@ -14,7 +14,7 @@ from agent_board.hooks.agents.shared.transcripts import records_back, records_fr
 from tests.support.board.person import Person
 from tests.support.drive import Session
 from tests.support.faults.kept import KEPT, begin_session, keep, sample_rows
-from tests.support.faults.mutations import SEEDED, damaged, examples, fresh_home
+from tests.support.faults.mutations import damaged, examples, fresh_home, seeded
 from tests.support.installed import outline
 from tests.support.past import Past, ids, usage
 from tests.support.transcripts import TRANSCRIPTS, dated, lines_of, rows_of
@@ -62,8 +62,7 @@ def damaged_rows(rows, random):
 
 
 @pytest.mark.parametrize("agent", KEPT)
-@examples(100)
-@given(random=SEEDED)
+@seeded(100)
 def test_rows_in_unknown_shapes_are_no_fault_in_catching_up(home, monkeypatch, agent, random):
     if not read_sessions(home.paths)[0]:
         begin_session(home, agent)
@@ -78,8 +77,7 @@ def test_rows_in_unknown_shapes_are_no_fault_in_catching_up(home, monkeypatch, a
 
 
 @pytest.mark.parametrize("agent", KEPT)
-@examples(3)
-@given(random=SEEDED)
+@seeded(3)
 def test_rows_in_unknown_shapes_stop_no_command_and_cost_no_other_session(agent, random):
     with fresh_home() as home:
         Past(home, "bystander").asked("Feed the quokka").says()

@@ -21,6 +21,7 @@ from types import SimpleNamespace
 KILLS = int(os.environ.get("AGENT_BOARD_TEST_KILLS", "100"))
 # Each can change what another process finds on disk, or is followed by such a change.
 CHANGES = ("replace", "rename", "unlink", "fsync")
+_SECONDS = 120  # after which a run counts as hung
 MAIN = "agent_board.cli.main:main"
 
 
@@ -34,15 +35,21 @@ class Killer:
             env={"HOME": "/nonexistent", "LANG": "C.UTF-8"},
         )
 
-    def run(self, home, *args, after=0, stdin="", env=None, entry=MAIN, calls=CHANGES):
-        """With `after` 0 it is left to finish. The run takes this process for its parent."""
-        job = {"argv": ["agent-board", *map(str, args)], "entry": entry, "parent": os.getpid()}
-        job |= {"stdin": stdin if isinstance(stdin, str) else json.dumps(stdin), "calls": calls}
-        job |= {"env": home.env | (env or {}), "cwd": str(home.project), "after": after}
+    def run(self, home, *args, after=0, stdin="", env=None, **options):
+        """With `after` 0 it is left to finish. The run takes this process for its parent.
+
+        `calls` names the built-in functions that count, and without any all do. With `in_worker`,
+        it is each process that the run forks that counts them and is killed.
+        """
+        job = {"entry": MAIN, "calls": CHANGES, "in_worker": False, **options}
+        job |= {"argv": ["agent-board", *map(str, args)], "parent": os.getpid(), "after": after}
+        job |= {"stdin": stdin if isinstance(stdin, str) else json.dumps(stdin)}
+        job |= {"env": home.env | (env or {}), "cwd": str(home.project)}
         self.process.stdin.write(f"{json.dumps(job)}\n".encode())
         self.process.stdin.flush()
         done = SimpleNamespace(**json.loads(self.process.stdout.readline()))
         assert "Traceback" not in done.printed, done.printed
+        assert done.status != -signal.SIGALRM, "it hung"
         done.was_killed = done.status == -signal.SIGKILL
         return done
 
@@ -85,6 +92,7 @@ def _serve():
 
 
 def _work(job, folder):
+    signal.alarm(_SECONDS)
     left, known = job["after"], set(sys.modules)
 
     def note_modules():
@@ -93,8 +101,8 @@ def _work(job, folder):
 
     def count(frame, event, function):
         nonlocal left
-        if event == "c_return" and function.__name__ in job["calls"]:
-            left -= not isinstance(function.__self__, str | bytes)  # Those have a `replace` too.
+        if event == "c_return" and (function.__name__ in job["calls"] or not job["calls"]):
+            left -= not isinstance(getattr(function, "__self__", 0), str | bytes)
             if not left:
                 note_modules()
                 os.kill(os.getpid(), signal.SIGKILL)
@@ -107,7 +115,9 @@ def _work(job, folder):
     os.environ.update(job["env"])
     sys.argv, os.getppid = job["argv"], lambda: job["parent"]
     entry = resolve_name(job["entry"])
-    if left:
+    if job["in_worker"]:
+        os.register_at_fork(after_in_child=lambda: sys.setprofile(count))
+    elif left:
         threading.setprofile(count)
         sys.setprofile(count)
     try:

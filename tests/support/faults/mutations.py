@@ -6,7 +6,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.support.sandbox import Home
@@ -45,7 +45,6 @@ TRICKY = st.sampled_from(
     ]
 )
 TEXTS = st.lists(TRICKY | st.text(max_size=8), max_size=4).map("".join)
-SEEDED = st.randoms(use_true_random=True)  # Hypothesis gives the seed.
 JSON_VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | TEXTS,
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(TEXTS, inner, max_size=2),
@@ -57,6 +56,12 @@ def examples(count):
     """That many in the default suite, and more in proportion under the profile `long`."""
     scale = settings().max_examples / settings.get_profile("quick").max_examples
     return settings(max_examples=int(count * scale), suppress_health_check=list(HealthCheck))
+
+
+def seeded(count):
+    """Gives the test that many `random`s. A smaller seed is no simpler, so none is shrunk."""
+    unshrunk = settings(examples(count), phases=[Phase.generate])
+    return lambda test: unshrunk(given(random=st.randoms(use_true_random=True))(test))
 
 
 def _places(value):

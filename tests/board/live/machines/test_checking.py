@@ -20,7 +20,7 @@ from agent_board.board.views.text import TextBoard
 from agent_board.cli.demo.board import demo_board
 from tests.support.board.far import HELLO
 from tests.support.board.live import Recorded, board_on
-from tests.support.faults.mutations import SEEDED, damaged, examples, mutated_bytes, mutated_json
+from tests.support.faults.mutations import damaged, examples, mutated_bytes, mutated_json, seeded
 
 NASTY = "a\x1b[2J\u202e password=hunter2xyz\r"
 CHECKER = Checker("box", "box ")
@@ -122,7 +122,7 @@ def results():
         return json.loads(json.dumps(asyncio.run(ask(board)), default=asdict))
 
 
-@given(random=SEEDED)
+@seeded(100)
 def test_a_damaged_result_is_refused_or_clean(results, random):
     action, sent = random.choice(results)
     with suppress(ValueError):
