@@ -6,6 +6,8 @@ import time
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import ANSWERABLE, is_sent_back
+from agent_board.board.core.times import LAST_TIME
+from agent_board.board.markdown.steps import MARKS
 from agent_board.board.store import records
 from agent_board.board.system import files
 
@@ -17,10 +19,11 @@ if TYPE_CHECKING:
     from agent_board.board.system.paths import Paths
 
 
-_FIELDS = {
-    *("key", "id", "title", "workspace", "database", "run", "state", "steps", "note", "request"),
-    *("digest", "shown", "brief", "agent", "session", "updated"),
-}
+_TEXTS = (
+    *("key", "id", "title", "workspace", "database", "run", "state", "note", "request"),
+    *("digest", "brief", "agent", "session"),
+)
+_FIELDS = {*_TEXTS, "steps", "shown", "updated"}
 _OPTIONAL = {"approved": False, "takesGuidance": False, "unfinished": False}
 
 
@@ -40,11 +43,27 @@ def read_items(paths: Paths) -> tuple[list[Item], list[str]]:
     )
     items = []
     for name, record in found.items():
-        if record.keys() >= _FIELDS:
+        if _is_whole(record):
             items.append(_with_answers(paths, _OPTIONAL | _implied(record) | record))
         else:
             unreadable.append(name)
     return items, unreadable
+
+
+def _is_whole(record: dict[str, Any]) -> bool:
+    """By hand, since hooks and `--json` read these and cannot pay for pydantic."""
+    try:
+        texts = [record[name] for name in _TEXTS]
+        texts += [text for step in record["steps"] for text in (step["text"], step.get("note", ""))]
+        return (
+            record.keys() >= _FIELDS
+            and all(isinstance(text, str) for text in texts)
+            and isinstance(record["steps"], list)
+            and all(step["status"] in MARKS for step in record["steps"])
+            and 0 <= record["updated"] < LAST_TIME
+        )
+    except (LookupError, TypeError):
+        return False
 
 
 def find_item(paths: Paths, key: str) -> Item | None:

@@ -26,6 +26,7 @@ from agent_board.hooks.agents.shared.catching_up import observe
 from agent_board.hooks.recording.recorder import record
 from agent_board.setup_cmds.editing.json_text import JsonText
 from agent_board.setup_cmds.editing.toml_text import TomlText
+from tests.support.board import items
 from tests.support.board.live import write_settings
 from tests.support.drive import titles
 from tests.support.faults.mutations import fresh_home, mutated_bytes, mutated_json
@@ -51,6 +52,7 @@ def sample():
         ask = {"kind": "ask", "request": "permission", "questions": [QUESTION], "pid": 1}
         work(home, "asking", 0, "waiting", ask)
         put_question(home.paths, QUESTION, "cron", "app", NOW)
+        items.post(home, "gate", steps=[{"status": "waiting", "text": "Approve"}], updated=NOW)
         change_marks(home.paths, add=["read"])
         yield home.progress.parent
 
@@ -74,12 +76,20 @@ def check_the_rest(home):
 
 
 RECORDS = ["*-sessions/*asking.json", "*-sessions/*finished.json", "*-inbox/*", "*-marks.json"]
+RECORDS += ["lifecycle/items/*.json"]
 
 
 @given(st.sampled_from(RECORDS), st.data())
 def test_a_record_with_any_value_in_any_field(sample, pattern, data):
     with copy_of(sample, pattern) as (home, path):
         path.write_text(json.dumps(data.draw(mutated_json(json.loads(path.read_text())))))
+        check_the_rest(home)
+
+
+@pytest.mark.parametrize("field", ["title", "steps", "updated"])
+def test_a_lifecycle_item_without_a_value_costs_only_itself(sample, field):
+    with copy_of(sample, RECORDS[-1]) as (home, path):
+        path.write_text(json.dumps(json.loads(path.read_text()) | {field: None}))
         check_the_rest(home)
 
 
