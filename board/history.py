@@ -124,6 +124,9 @@ def finished_tasks(
     logged = _by_task([line for line in journal if since <= line[0] <= today])
     known = list({**_by_identity(archived), **_by_identity(board.rows)}.values())
     owned = {task for key, task in logged.items() if key in hand_kept}
+    # A session that is resumed after its tasks were archived uses their numbers again.
+    for row in set(archived).difference(known):
+        owned.update(logged[key] for key in journal_keys(row) if key in logged)
     tasks: list[FinishedTask] = []
     for row, lines in _lines_of(known, logged).items():
         owned.update(lines)

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from agent_board.board.core.times import DAY, HOUR
@@ -91,6 +91,21 @@ def check_consistency(home, now):
     assert set(Counter(line for line in progress.lines if line[:3] == "## ").values()) <= {1}
 
 
+PROMPT = {"kind": "prompt", "text": "Fix the bug"}
+HALF_DONE = [{"status": status, "text": "Fix the bug"} for status in ("done", "doing")]
+
+
+@example(
+    [
+        *[("a", PROMPT | {"text": ""}, 1)] * 3,
+        ("a", {"kind": "plan", "steps": HALF_DONE}, 1),
+        ("a", PROMPT, 1),
+        ("a", {"kind": "start"}, 1),
+        ("b", {"kind": "tool", "owner": ""}, 9 * DAY),
+        ("b", PROMPT | {"text": ""}, 1),
+        ("a", PROMPT, 1),
+    ]
+)
 @given(st.lists(st.tuples(st.sampled_from("ab"), EVENTS, GAPS), max_size=12))
 def test_any_sequence_of_events_gives_one_row_and_one_block_for_each_task(happenings):
     now = START
