@@ -178,7 +178,9 @@ def test_17_a_failure_stays_with_its_story_and_no_other_branch_is_tried(run, cal
     report = run("t-s")
     assert (report["state"], report["item"], report["phase"]) == ("failed", "t-s", "design")
     assert [role for role, _ in callee.roles] == ["prism/phases/design"]
-    assert beads.issues() == before
+    [stored] = beads.issues().values()
+    assert "provider failed" in stored.pop("metadata")["prism_failure"]
+    assert stored == before["t-s"] | {"updated_at": stored["updated_at"]}
     [card] = beads.home.board()["needs"]
     assert card["kind"] == "stuck"
     assert "provider failed" in json.dumps(card)
