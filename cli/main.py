@@ -51,12 +51,16 @@ def _replace_closed_streams() -> None:
 
 
 def _dispatch(argv: list[str]) -> int:
-    if argv in ([], ["--json"], ["--status"]):
-        # Status bars run these every few seconds, and argparse would add a fifth to their time.
+    if argv in ([], ["--json"], ["--status"], ["answer"]):
+        # Programs run these every few seconds, and argparse would add a fifth to their time.
         from agent_board.cli.show import Query, show
         from agent_board.cli.wording import translated
 
         try:
+            if argv == ["answer"]:
+                from agent_board.cli.commands.answer import run_bare
+
+                return run_bare()
             return show(argv[0][2:] if argv else "text", Query())
         except (BoardError, OSError) as error:
             raise translated(error, None) from None

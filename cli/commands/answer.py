@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import argparse
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, TypeVar
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.invisible import visible
@@ -13,22 +13,28 @@ from agent_board.board.language import Words
 from agent_board.board.listing import calm_line
 from agent_board.board.replies.deliveries import Reply, followed
 from agent_board.board.replies.whole_request import Part, WholeRequest, plain
+from agent_board.board.store.settings import locate
 from agent_board.board.system.paths import Paths
 from agent_board.board.views.session_text import painted, patch_lines
 from agent_board.cli.machines.cards import Cards, FarCards, OwnCards, short_id
 from agent_board.cli.machines.reaching import list_each, visit
-from agent_board.cli.options import add_project
 from agent_board.cli.show import wants_colour, words_for
 from agent_board.hooks.agents.shared.registry import inside_agent
+from agent_board.hooks.watching import start_from_command
 
 if TYPE_CHECKING:
+    import argparse
+
     from agent_board.board.live.state import LiveCard
     from agent_board.board.view_types import Cell, ListedCard
 
 T = TypeVar("T")
+_CATALOGUES = ("live", "replies")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    from agent_board.cli.options import add_project  # `run_bare` does without argparse.
+
     parser.add_argument("card", nargs="?", help="a card's id; without one, list the cards")
     parser.add_argument(
         "options", nargs="*", metavar="OPTION", help="your choice, by its number or its label"
@@ -46,7 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
-    words = words_for(paths, args.lang, "live", "replies")
+    words = words_for(paths, args.lang, *_CATALOGUES)
     has_reply = bool(args.options) or args.text is not None
     if args.seen and not args.options:
         raise BoardError("--seen goes with the option that it confirms")
@@ -55,13 +61,7 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
     if not args.card:
         if has_reply or args.dismiss or args.undo:
             raise BoardError(words["whichCard"])
-        list_each(
-            args,
-            paths,
-            words,
-            lambda: _list(OwnCards(paths, words, args.only_project)),
-            lambda far: _list(FarCards(far, words)),
-        )
+        _list_each(args, paths, words)
         return 0
     if inside_agent():
         raise BoardError(words["insideAgent"])
@@ -73,6 +73,24 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
     else:
         _act(OwnCards(paths, words, args.only_project), args, has_reply)
     return 0
+
+
+def run_bare() -> int:
+    """`answer` with no arguments."""
+    paths, args = locate(), SimpleNamespace(remote=[], only_project=None)
+    _list_each(cast("argparse.Namespace", args), paths, words_for(paths, None, *_CATALOGUES))
+    start_from_command(paths)
+    return 0
+
+
+def _list_each(args: argparse.Namespace, paths: Paths, words: Words) -> None:
+    list_each(
+        args,
+        paths,
+        words,
+        lambda: _list(OwnCards(paths, words, args.only_project)),
+        lambda far: _list(FarCards(far, words)),
+    )
 
 
 def _act(cards: Cards, args: argparse.Namespace, has_reply: bool) -> None:

@@ -49,7 +49,7 @@ def test_the_hooks_of_a_turn(home):
         ("--json", SLOW - {"re"}),  # Some installers' scripts import `re` before our code runs.
         ("--status", SLOW - {"re"}),
         ("undo", SLOWEST),
-        ("answer", {*SLOWEST, "difflib"}),
+        ("answer", {*SLOWEST, "argparse", "difflib"}),
         ("stop session-one", SLOWEST),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
