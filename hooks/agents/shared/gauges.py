@@ -53,7 +53,7 @@ def _gauge_in(part: Metering, row: Payload, transcript: str) -> Gauge:
     """A row in a shape that the reader does not know says nothing."""
     try:
         found = part.gauge_in(row, transcript)
-    except (LookupError, TypeError, AttributeError, ValueError):
+    except (LookupError, TypeError, AttributeError, ValueError, OverflowError):
         return {}
     counts = 0 if found.get("context") is None else found["context"], found.get("window", 0)
     are_counts = all(type(each) is int and 0 <= each < _MOST_TOKENS for each in counts)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from agent_board.board.core.parsing import parse_json
+from agent_board.board.core.times import LAST_TIME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,9 +60,9 @@ def records_in(reader: Transcript, row: Payload) -> list[Record]:
     """A row in a shape that the reader does not know says nothing."""
     try:
         found = list(reader.records_of(row))
-    except (LookupError, TypeError, AttributeError, ValueError):
+    except (LookupError, TypeError, AttributeError, ValueError, OverflowError):
         return []
-    return [each for each in found if each["at"] and _is_well_formed(each)]
+    return [each for each in found if 0 < each["at"] < LAST_TIME and _is_well_formed(each)]
 
 
 def _is_well_formed(record: Record) -> bool:

@@ -44,6 +44,7 @@ def test_odd_rows_and_a_message_that_was_never_completed_hold_nothing_up(tmp_pat
     address = database(
         tmp_path / "opencode.db",
         *[("user", "{"), ("assistant", "[]"), ("new kind", {"time": TIME}), ("assistant", text)],
+        *[("user", {"text": "When?", "time": {"created": at}}) for at in (10**30, 10**400)],
         ("user", {"text": "Go on", "time": TIME}),
         ("assistant", text),
     )
