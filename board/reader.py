@@ -177,8 +177,10 @@ def look_around(snapshot: Snapshot, observe: Observer | None = None) -> Group:
 
 
 def may_be_open(session: Session) -> bool:
-    """A shared server also ends a session to rewind it, which would take its question away."""
+    """An agent may also end a session to rewind it, and then go on with it."""
     if not session["endedAt"] or session["turn"] == "running":
+        return True
+    if session.get("locked") and is_alive(session["process"] or session.get("server")):
         return True
     return "server" in session and ends_on_question(session) and bool(session["requests"])
 

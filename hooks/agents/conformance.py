@@ -107,6 +107,7 @@ HISTORY: list[contract.History] = [
     opencode_history,
 ]
 DELEGATED: list[contract.Delegating] = [claude_delegated, codex_delegated]
+_continued: contract.ContinuedTranscript = codex_transcript
 _stored: contract.StoredTranscript = opencode_transcript
 METERS: list[contract.Metering] = [
     claude_meters,

@@ -153,6 +153,7 @@ class Sighting(TypedDict, total=False):
     asking: Event  # what it waits for, if that is known
     unconfirmed: bool  # it may as well be running what it seems to wait for, or have stopped
     rewound: bool  # the person has taken its last turn back
+    goes_on_in: str  # a new transcript: it ended only for that, and is still open
     quit: bool  # the person has left it on purpose
     doubt: Doubt
     activeAt: float  # the latest sign of life

@@ -145,6 +145,7 @@ function watch(host) {
   noteResumed().catch(ignore)
 
   return {
+    enqueue,
     about,
     send,
     prompt: (session, text) => begin(session, "prompt", { text }),
@@ -380,7 +381,34 @@ async function version2(ctx) {
     await board.modelSpoke(session)
   }
 
-  const finish = (session, name, data) => board.finish(Object.assign(session, { running: true }), name, data)
+  const tools = new Map() // the calls in progress, by id
+  const formOwners = new Map()
+
+  function finish(session, name, data) {
+    for (const [id, call] of tools) if (call.session === session) tools.delete(id)
+    return board.finish(Object.assign(session, { running: true }), name, data)
+  }
+
+  function toolDone(session, id, failed) {
+    tools.delete(id)
+    return board.toolDone(session, id, failed)
+  }
+
+  // An MCP server's form names no session. It is taken for that of the latest call to the server,
+  // or else of the latest script, which may call any server.
+  function askerOf({ id, metadata }) {
+    const calls = [...tools.values()]
+    const prefix = `${String(metadata?.server).replace(/[^\w-]/g, "_")}_`
+    const call = calls.findLast(({ name }) => name.startsWith(prefix)) ?? calls.findLast(({ name }) => name === "execute")
+    if (call) formOwners.set(id, call.session)
+    return call?.session
+  }
+
+  function ownerlessForm(type, data) {
+    const session = data.form ? askerOf(data.form) : formOwners.get(data.id)
+    formOwners.delete(data.id)
+    return session && handlers[type](session, data)
+  }
 
   const handlers = {
     "session.inbox.enqueued": (session, { item }) =>
@@ -396,11 +424,14 @@ async function version2(ctx) {
     "session.moved": board.forget,
     "session.reasoning.started": modelSpoke,
     "session.text.started": modelSpoke,
-    "session.tool.input.started": modelSpoke,
+    "session.tool.input.started": (session, { id, name }) => {
+      tools.set(id, { name, session })
+      return modelSpoke(session)
+    },
     "session.text.ended": (session, { text }) => (session.text = text),
     "session.tool.called": (session, { id, input }) => session.inputs.set(id, input),
-    "session.tool.success": (session, { id }) => board.toolDone(session, id, false),
-    "session.tool.failed": (session, { id }) => board.toolDone(session, id, true),
+    "session.tool.success": (session, { id }) => toolDone(session, id, false),
+    "session.tool.failed": (session, { id }) => toolDone(session, id, true),
     "permission.asked": (session, data) =>
       board.ask(session, "permission", { ...data, input: session.inputs.get(data.source?.id) }),
     "form.created": (session, { form }) => board.ask(session, "form", form),
@@ -411,9 +442,12 @@ async function version2(ctx) {
 
   const stop = new AbortController()
   harmless(async () => {
-    for await (const { type, data } of ctx.event.subscribe({ signal: stop.signal }))
-      if (handlers[type])
-        board.about((data.form ?? data).sessionID, (session) => handlers[type](session, data))
+    for await (const { type, data, location } of ctx.event.subscribe({ signal: stop.signal })) {
+      if (!handlers[type]) continue
+      const { sessionID } = data.form ?? data
+      if (sessionID !== "global") board.about(sessionID, (session) => handlers[type](session, data))
+      else if (location?.directory === ctx.location.directory) board.enqueue(() => ownerlessForm(type, data))
+    }
   })()
   await harmless(() =>
     ctx.mcp.transform((servers) => {

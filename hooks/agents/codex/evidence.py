@@ -7,7 +7,7 @@ import os
 from agent_board.board.core.digest import digest
 from agent_board.board.core.sessions import ends_on_question
 from agent_board.board.system.processes import children_since, is_alive
-from agent_board.hooks.agents.codex.rollout import is_locked, was_rewound
+from agent_board.hooks.agents.codex.rollout import is_locked, rewound_into
 from agent_board.hooks.agents.codex.subagents import ended_subagents
 from agent_board.hooks.agents.shared import payloads
 from agent_board.hooks.agents.shared.turns import current_turn, open_calls
@@ -23,8 +23,12 @@ _OPENING_SECONDS = 2
 
 def observe(session: Session) -> Sighting:
     sighting: Sighting = {}
-    if (session["endedAt"] or "adopted" in session) and ends_on_question(session):
-        sighting["rewound"] = was_rewound(session)
+    is_loaded = bool(session["endedAt"]) and _is_loaded(session)
+    may_be_rewound = (session["endedAt"] or "adopted" in session) and ends_on_question(session)
+    if (is_loaded or may_be_rewound) and (rollout := rewound_into(session)):
+        sighting["rewound"] = True
+        if is_loaded:
+            sighting["goes_on_in"], sighting["alive"] = rollout, True
     if session["endedAt"]:
         return sighting
     sighting["ended_subagents"] = ended_subagents(session)
@@ -47,6 +51,11 @@ def observe(session: Session) -> Sighting:
                     asking,
                 )
     return sighting
+
+
+def _is_loaded(session: Session) -> bool:
+    host = session["process"] or session.get("server")
+    return is_locked(session["transcript"], session["id"]) and bool(is_alive(host))
 
 
 def _has_result(request: Request, records: list[Record]) -> bool:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from agent_board.board.core.shapes import Question, Session
-    from agent_board.hooks.recording.event import Event
+    from agent_board.hooks.recording.event import Event, Payload
 
 _AUTOMATIC_REVIEWERS = ("auto_review", "guardian_subagent")
 
@@ -36,12 +36,41 @@ def rollout_of(session: Session, thread: str) -> str:
     return next((each for each in _since(session) if each.endswith(f"-{thread}.jsonl")), "")
 
 
-def was_rewound(session: Session) -> bool:
-    """Codex then ends the session, and goes on in a new rollout named after it (0.177.4)."""
-    others = (each for each in _since(session) if each != session["transcript"])
-    return any(
-        f"-{session['id']}_" in each and modified_at(each) > session["turnAt"] for each in others
-    )
+def rewound_into(session: Session) -> str:
+    """To rewind, Codex ends the session, and goes on in a new rollout named after it (0.177.4)."""
+    later = (each for each in _since(session) if f"-{session['id']}_" in each)
+    newest = max(later, default="")
+    is_new = newest > session["transcript"] and modified_at(newest) > session["turnAt"]
+    return newest if is_new else ""
+
+
+def earlier_files(session: Session) -> Iterator[tuple[str, int]]:
+    """The rollouts that rewinds left behind. Each new one names the place that it goes on from."""
+    path = session["transcript"]
+    if f"-{session['id']}_" not in path:
+        return
+    base = _history_base(path)
+    for day in _newest_first(f"{codex_home(path)}/sessions", depth=3):
+        own = (f"{day}/{name}" for name in list_folder(day, ".jsonl") if session["id"] in name)
+        for each in sorted(filter(path.__gt__, own), reverse=True):
+            if each.endswith(f"{base.get('thread_id')}.jsonl"):
+                end, base = base.get("end_byte_offset"), _history_base(each)
+                yield each, end if isinstance(end, int) else 0
+            else:
+                yield each, 0
+            if each.endswith(f"-{session['id']}.jsonl"):
+                return
+
+
+def _history_base(path: str) -> Payload:
+    from agent_board.hooks.agents.shared.listing import first_row
+
+    try:
+        payload = first_row(path, b"payload").get("payload")
+    except OSError:
+        return {}
+    base = payload.get("history_base") if isinstance(payload, dict) else None
+    return base if isinstance(base, dict) else {}
 
 
 def _since(session: Session) -> Iterator[str]:

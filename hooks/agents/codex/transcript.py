@@ -5,6 +5,7 @@ from __future__ import annotations
 from agent_board.board.core.diffs import hunks_of, patch_of_file
 from agent_board.board.core.parsing import parse_json
 from agent_board.board.core.times import LAST_TIME, parse_time
+from agent_board.hooks.agents.codex.rollout import earlier_files as earlier_files
 from agent_board.hooks.agents.codex.rollout import plan_ending
 from agent_board.hooks.agents.shared.payloads import error_reason, subject
 

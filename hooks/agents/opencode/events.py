@@ -136,10 +136,13 @@ def _question(data: Payload, questions: list[Payload]) -> Event:
 
 
 def _form(form: Payload) -> Event:
-    if (form.get("metadata") or {}).get("kind") == "question":
+    metadata = form.get("metadata") or {}
+    if metadata.get("kind") == "question":
         return _question(form, form_questions(form))
-    questions = payloads.questions([{"question": form.get("title"), "title": ""}])
-    return _asked({"kind": "ask", "request": "dialog", "questions": questions}, form)
+    text = metadata.get("message") or form.get("title")
+    questions = payloads.questions([{"question": text, "title": ""}])
+    event: Event = {"kind": "ask", "request": "dialog", "questions": questions}
+    return _asked({**event, "tool": metadata.get("server", "")}, form)
 
 
 def _answered(data: Payload) -> Event:

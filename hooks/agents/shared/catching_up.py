@@ -91,6 +91,10 @@ class _CatchingUp:
             self.evidence["doubt"] = sighting["doubt"]
         if sighting.get("rewound"):
             self._apply({"kind": "rewind"}, 0)
+        if "goes_on_in" in sighting:
+            self._apply({"kind": "interrupt", "unstarted": True}, 0)
+            self.session["transcript"], self.session["endedAt"] = sighting["goes_on_in"], None
+            self.session.pop("quit", None)
         if sighting.get("quit"):
             self._apply({"kind": "end", "deliberate": True}, 0)
         self._note_life(sighting.get("activeAt", 0))

@@ -46,6 +46,13 @@ class Transcript(Protocol):
         """Oldest first. It sees one row at a time, so a file can be read in either direction."""
 
 
+class ContinuedTranscript(Transcript, Protocol):
+    """A `transcript.py` whose agent may go on with a session in a new file."""
+
+    def earlier_files(self, session: Session) -> Iterable[tuple[str, int]]:
+        """Newest first, each with the number of its bytes that are still in the conversation."""
+
+
 class StoredTranscript(Transcript, Protocol):
     """A `transcript.py` whose rows are not the lines of a file fetches them itself."""
 

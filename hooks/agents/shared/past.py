@@ -8,7 +8,7 @@ from itertools import chain, islice, takewhile
 
 from agent_board.board.system.files import size_of
 from agent_board.hooks.agents.shared import registry
-from agent_board.hooks.agents.shared.transcripts import MIB, records_back, records_from
+from agent_board.hooks.agents.shared.transcripts import MIB, WHOLE, records_back, records_from
 from agent_board.hooks.agents.shared.turns import ASIDES, BEGINNINGS, ENDINGS
 
 TYPE_CHECKING = False
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from agent_board.board.core.shapes import Edit, EditedFiles, PastTurn, Session, Turn
     from agent_board.hooks.recording.event import Record
 
-_WHOLE = 1 << 60
 _QUICK_SEARCH = 400  # records, for the prompt of a turn whose message is known
 _RECENT = 4 * MIB
 _ROW_IN_WRITING = 64 * 1024  # The last reading may have met only its first half.
@@ -28,17 +27,16 @@ _KEPT_FILES = 200
 
 def turns_of(session: Session, count: int) -> list[PastTurn]:
     """Newest first. With a `count` of 1, a very long turn may come without its prompt."""
-    return list(islice(_turns_back(_back(session, _WHOLE), quick=count == 1), count))
+    return list(islice(_turns_back(_back(session), quick=count == 1), count))
 
 
-def edits_of(session: Session, within: int = _WHOLE, since: float = 0) -> list[Edit]:
+def edits_of(session: Session, within: int = WHOLE, since: float = 0) -> list[Edit]:
     """Oldest first, with its subagents'. `within` is a number of bytes from a transcript's end."""
     if not (reader := registry.transcript_of(session["agent"])):
         return []
-    path = session["transcript"]
-    records = takewhile(
-        lambda r: r["at"] >= since, records_back(reader, path, within, reader.EDIT_SIGNS)
-    )
+    # A rewind leaves the files as they are, so the edits of the turns that it took back count.
+    found = (records_back(reader, path, within, reader.EDIT_SIGNS) for path, _ in _files(session))
+    records = takewhile(lambda r: r["at"] >= since, chain.from_iterable(found))
     if delegated := registry.delegated_of(session["agent"]):
         return _edits(session, chain(records, delegated.subagent_edits(session, within, since)))
     return _edits(session, records)
@@ -59,7 +57,7 @@ def edited_files(session: Session, known: EditedFiles | None = None) -> EditedFi
 
 def began_at(session: Session) -> float | None:
     reader = registry.transcript_of(session["agent"])
-    records = records_from(reader, session["transcript"]) if reader else ()
+    records = records_from(reader, list(_files(session))[-1][0]) if reader else ()
     return next((record["at"] for record, _ in records), None)
 
 
@@ -85,9 +83,17 @@ def _can_name_a_file(path: str) -> bool:
         return False
 
 
-def _back(session: Session, within: int) -> Iterator[Record]:
-    reader = registry.transcript_of(session["agent"])
-    return records_back(reader, session["transcript"], within) if reader else iter(())
+def _files(session: Session) -> Iterator[tuple[str, int]]:
+    """Newest first, each with the place where its part of the conversation ends."""
+    yield session["transcript"], WHOLE
+    if earlier := getattr(registry.transcript_of(session["agent"]), "earlier_files", None):
+        yield from earlier(session)
+
+
+def _back(session: Session) -> Iterator[Record]:
+    if reader := registry.transcript_of(session["agent"]):
+        for path, end in _files(session):
+            yield from records_back(reader, path, WHOLE, end=end)
 
 
 def _turns_back(records: Iterator[Record], *, quick: bool) -> Iterator[PastTurn]:

@@ -15,15 +15,20 @@ if TYPE_CHECKING:
     from agent_board.hooks.recording.event import Payload, Record
 
 MIB = 1024 * 1024
+WHOLE = 1 << 60
 _PIECE = 32 * 1024
 
 
 def records_back(
-    reader: Transcript, path: str, within: int = 16 * MIB, signs: Sequence[bytes] = ()
+    reader: Transcript,
+    path: str,
+    within: int = 16 * MIB,
+    signs: Sequence[bytes] = (),
+    end: int = WHOLE,
 ) -> Iterator[Record]:
     """Newest first. With `signs`, lines that hold none of them may be left out."""
     stored, signs = getattr(reader, "rows_back", None), signs or reader.ROW_SIGNS
-    for row in stored(path) if stored else rows_with(path, *signs, within=within):
+    for row in stored(path) if stored else rows_with(path, *signs, within=within, end=end):
         yield from reversed(records_in(reader, row))
 
 
@@ -70,12 +75,12 @@ def _is_well_formed(record: Record) -> bool:
     return all(isinstance(t, str) for t in texts) and isinstance(record.get("input", {}), dict)
 
 
-def rows_with(path: str, *needles: bytes, within: int = MIB) -> Iterator[Payload]:
+def rows_with(path: str, *needles: bytes, within: int = MIB, end: int = WHOLE) -> Iterator[Payload]:
     """The rows near the end that hold any of `needles`, newest first; none if it is unreadable."""
     try:
         # Never mapped: touching the map of a file that has shrunk kills the process.
         with open(path, "rb", buffering=0, opener=_without_waiting) as file:
-            for piece, start in _pieces(file.fileno(), within):
+            for piece, start in _pieces(file.fileno(), within, end):
                 if any(piece.find(needle, start) >= 0 for needle in needles):
                     yield from rows_among(reversed(piece[start:].split(b"\n")), needles)
     except (OSError, ValueError):
@@ -86,12 +91,12 @@ def _without_waiting(path: str, flags: int) -> int:
     return os.open(path, flags | os.O_NONBLOCK)  # The path might be a FIFO.
 
 
-def _pieces(descriptor: int, within: int) -> Iterator[tuple[bytes, int]]:
+def _pieces(descriptor: int, within: int, end: int) -> Iterator[tuple[bytes, int]]:
     """Stretches of the file from its end, each with the place where its whole lines start.
 
     A line always comes from one read, so a rewrite cannot join the halves of two rows.
     """
-    end, size = os.fstat(descriptor).st_size, _PIECE
+    end, size = min(end, os.fstat(descriptor).st_size), _PIECE
     floor = max(0, end - within)
     while end > floor:
         offset = max(floor, end - size)

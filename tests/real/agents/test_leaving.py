@@ -2,6 +2,9 @@
 
 import time
 
+import pytest
+
+from tests.support.harness.edits import overwriting
 from tests.support.harness.reading import expect_only
 from tests.support.harness.steps import Say
 from tests.support.sandbox import wait_until
@@ -59,14 +62,27 @@ def test_without_hooks_an_exit_from_codex_is_said_to_be_unknown(codex, home):
     wait_until(lambda: "cannot tell" in (expect_only(home, "needs")["note"] or ""))
 
 
-def test_a_rewind_on_codexs_daemon_removes_the_closing_question(codex, home):
-    codex.daemon = True
-    terminal = begin_closing_question(codex)
+@pytest.mark.parametrize("daemon", [True, False])
+def test_a_rewind_in_codex_takes_back_one_turn_and_leaves_the_session_open(codex, home, daemon):
+    codex.daemon = daemon
+    codex.connect()
+    codex.model.play(*overwriting(codex, home.project / "dates.py", "ISO"), Say("It parses."))
+    terminal = codex.tui()
+    terminal.send("Fix the date parser")
     terminal.wait_for("Worked for")
-    terminal.keys("Escape")
-    terminal.press_until_gone("Escape", "esc again")
-    terminal.press_until_gone("Enter", "↵ rewind")
-    wait_until(lambda: not home.board()["needs"])
+    for attempt in ("Print dates too", "Print them in UTC")[daemon:]:
+        codex.model.play(Say("Should dates be ISO 8601 or RFC 2822?"))
+        terminal.send(attempt)
+        expect_only(home, "needs", kind="question")
+        wait_until(lambda: "Worked for" in terminal.screen().partition("RFC 2822")[2])
+        terminal.keys("Escape")
+        terminal.press_until_gone("Escape", "esc again")
+        terminal.press_until_gone("Enter", "↵ rewind")
+        expect_only(home, "waiting")
+        shown = home.run("show", "project", "--turns", 5).stdout
+        assert ("It parses." in shown, "RFC 2822" in shown) == (True, False)
+        assert "+ISO" in home.run("diff", "project").stdout
+        terminal.press_until_gone("C-u", f"› {attempt}")
 
 
 def test_a_rewind_in_gemini_or_copilot_removes_the_closing_question(cli, home):

@@ -1,11 +1,15 @@
 """OpenCode's terminal interface, in both major versions."""
 
+import json
 import re
+import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
 from agent_board.board.store.sidecars import read_sessions
+from tests.support.harness import asking_server
 from tests.support.harness.agents.opencode import OpenCode1, OpenCode2
 from tests.support.harness.processes import is_alive
 from tests.support.harness.reading import expect_board, expect_only
@@ -38,6 +42,28 @@ def test_dialogs_are_cards_until_the_terminal_settles_them(begin, opencode, home
     (session,) = read_sessions(home.paths)[0]
     assert (session["turn"], session["denied"]) == ("interrupted", ["touch second"])
     wait_until(lambda: len(processes.running("hooks.entry")) == 1)  # It waits for an instruction.
+
+
+@version2
+def test_an_mcp_servers_form_is_a_card_of_the_session_that_called_it(begin, opencode, home):
+    path, command = opencode.folder / "opencode.json", [sys.executable, asking_server.__file__]
+    servers = {"direct": {"codemode": False}, "coded": {}}
+    mcp = {name: {"type": "local", "command": command, **each} for name, each in servers.items()}
+    path.write_text(json.dumps({**json.loads(path.read_text()), "mcp": mcp}))
+    calls = (
+        McpCall("ship", server="direct"),
+        Call("execute", {"code": "await tools.coded.ship({})"}),
+    )
+    pauses = [Hold(Shell("ls")) for _ in range(3)]
+    terminal = begin(pauses[0], calls[0], pauses[1], calls[1], pauses[2])
+    wait_until(lambda: terminal.screen().count("Connected") == 3)
+    for before, after in pairwise(pauses):
+        before.release()
+        card = expect_only(home, "needs", kind="question")
+        assert "Which region?" in card["text"]
+        terminal.press_until_gone("Enter", "Which region?")
+        after.wait()
+        expect_only(home, "working")
 
 
 def test_lasting_retries_are_stuck_until_the_model_answers_and_an_interrupt_is_waiting(
