@@ -133,7 +133,7 @@ def _list(cards: Cards) -> None:
         lines.append(status["hint"])
         if not status["open"]:
             lines.append(visible(cards.how_to_resume(card)))
-        facts = (card["project"], card["agent"], card["age"], card["part"])
+        facts = (card["place"], card["agent"], card["age"], card["part"])
         origin = " · ".join(filter(None, facts))
         print(f"{short_id(card['id'])}  {origin}", *filter(None, lines), sep="\n    ")
     how = words.say("howToAnswer", card=words["anyCard"])
@@ -168,7 +168,8 @@ def _choice(card: ListedCard, word: str, words: Words) -> int:
         if word.casefold() in (str(index + 1), option.casefold())
     ]
     if len(found) != 1:
-        raise BoardError(words["ambiguousOption" if found else "noSuchOption"])
+        problem = words["ambiguousOption" if found else "noSuchOption"]
+        raise BoardError("\n".join([problem, *_option_lines(card, numbered=True)]))
     return found[0]
 
 

@@ -98,7 +98,7 @@ def test_of_many_replies_to_one_card_one_is_sent(home):
 @pytest.mark.parametrize(
     ("reply", "said"),
     [
-        (["3"], "no such option"),
+        (["3"], "no such option.\n[1] "),
         (["1", "2"], "one option"),
         (["--text", " "], "Choose an option"),
         (["--text", "x" * (MAX_TEXT + 1)], "at most"),

@@ -170,6 +170,7 @@ def test_two_folders_on_one_branch_are_told_apart_in_a_narrow_terminal(home):
         Recorded(home, "Redesign", session=name, cwd=str(folder)).ask("make")
     shown = home.on_terminal()
     assert all(each in shown for each in ("(main, work)", "(main, review)", "-one)", "-two)"))
+    assert "storefront (feature/checkout-redesign-two) · claude" in home.call("answer").stdout
 
 
 def test_an_edit_stays_known_however_long_the_transcript_grows(home):
