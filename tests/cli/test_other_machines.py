@@ -25,7 +25,8 @@ def test_a_far_request_is_listed_read_and_allowed(home, far, processes):
     assert "Nothing needs you" in near
     assert "To answer: agent-board --remote box answer CARD" in listed
     card = card_in(listed)
-    assert far.call("answer", card).stdout == far.home.call("answer", card).stdout
+    there = far.home.call("answer", card).stdout
+    assert far.call("answer", card).stdout == there.replace(" answer ", " --remote box answer ")
 
     refused = far.call("answer", card, "Allow", check=False)
     assert ("$ make deploy" in refused.stdout, hook.poll()) == (True, None)
