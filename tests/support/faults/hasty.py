@@ -20,7 +20,7 @@ def watch():
         watcher.LINGER = -1
         return due
 
-    alerts.Alerts.send_due, alerts.NEAR = send_once, alerts.Pace(0, 0)
+    alerts.Alerts.send_due, alerts.NEAR = send_once, alerts.NEAR._replace(wait=0, gathering=0)
     watcher._SLOWEST_TICK = 0
     os.dup2(Lease.take(Paths(*sys.argv[1:]).watcher_lock).descriptor, HANDED_OVER)
     launch()
