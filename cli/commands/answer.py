@@ -114,7 +114,9 @@ def _act(cards: Cards, args: argparse.Namespace, has_reply: bool) -> None:
         _show_whole(cards.whole_request(card["id"]), words)
         if card["reply"]["open"]:
             how = words.say("howToAnswer", card=args.card)
-            print("", *_option_lines(card, numbered=True), how, sep="\n")
+            # A question's options are part of the request. A permission's are the board's own.
+            options = _option_lines(card, numbered=True) if card["reply"]["mustRead"] else ()
+            print("", *options, how, sep="\n")
 
 
 def _list(cards: Cards) -> None:

@@ -26,6 +26,7 @@ def test_a_far_request_is_listed_read_and_allowed(home, far, processes):
     assert "To answer: agent-board --remote box answer CARD" in listed
     card = card_in(listed)
     there = far.home.call("answer", card).stdout
+    assert f"[1] Allow\n[2] Deny\nTo answer: agent-board answer {card} " in there
     assert far.call("answer", card).stdout == there.replace(" answer ", " --remote box answer ")
 
     refused = far.call("answer", card, "Allow", check=False)

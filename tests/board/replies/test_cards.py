@@ -115,6 +115,7 @@ def test_a_reply_that_does_not_fit_changes_nothing(home, person, reply, said):
 def test_a_word_that_is_one_options_number_and_anothers_label_is_refused(home, person):
     home.run("ask", "How many workers?", "2", "4")
     assert "two options" in person.refused(person.card("How many"), "2")
+    assert person.answer(person.card("How many")).count("[2] 4") == 1
 
 
 @pytest.mark.parametrize("variable", ["CLAUDECODE", "CODEX_THREAD_ID"])
