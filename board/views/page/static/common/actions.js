@@ -41,6 +41,24 @@ export async function attempt(work, success = "") {
   }
 }
 
+/** A dialog's form is sent once, and stays open with the reason if `send` fails. */
+export function onSubmit(form, send) {
+  const [button, problem] = [form.querySelector(".primary"), form.querySelector(".problem")];
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    problem.textContent = "";
+    button.disabled = true;
+    try {
+      await send();
+      form.closest("dialog").close();
+    } catch (error) {
+      showError(problem, error);
+    } finally {
+      button.disabled = false;
+    }
+  });
+}
+
 /** The second half of a double click may land on whatever has taken the first one's place. */
 export const once = (act) => (event) => event.detail > 1 || act(event);
 

@@ -1,7 +1,7 @@
 // The dialog that adds a hand-kept task, or edits one.
 
-import { attempt, changed, toast } from "../common/actions.js";
-import { call, showError } from "../common/connection.js";
+import { attempt, changed, onSubmit, toast } from "../common/actions.js";
+import { call } from "../common/connection.js";
 import { byId, h, redraw, setText } from "../common/dom.js";
 import { dropDraft, loadDraft, saveDraft } from "../common/drafts.js";
 import { view } from "../common/filters.js";
@@ -29,7 +29,7 @@ export function setUpForm() {
     open({ ...draft, project }, "addTask", "add");
   });
   addEventListener("edit-task", ({ detail }) => attempt(edit(detail)));
-  form.addEventListener("submit", submit);
+  onSubmit(form, submit);
   form.addEventListener("input", () => saveDraft(draftName(), { ...typed(), was: editing?.was }));
   // Esc and a reload keep an edit for later, and Cancel gives it up.
   form.querySelector("[data-closes]").addEventListener("click", () => editing && dropDraft(draftName()));
@@ -63,23 +63,12 @@ function open(fields, heading, action) {
   form.elements.title.focus();
 }
 
-async function submit(event) {
-  event.preventDefault();
+async function submit() {
   const task = typed();
   for (const name of LISTS) task[name] = linesOf(task[name]);
-  const button = form.querySelector(".primary");
-  problem.textContent = "";
-  button.disabled = true;
-  try {
-    if (editing) changed(await call("edit", { ...editing, new: task }));
-    else await add(task);
-    dropDraft(draftName());
-    dialog.close();
-  } catch (error) {
-    showError(problem, error);
-  } finally {
-    button.disabled = false;
-  }
+  if (editing) changed(await call("edit", { ...editing, new: task }));
+  else await add(task);
+  dropDraft(draftName());
 }
 
 async function add({ notes, ...task }) {

@@ -1,7 +1,7 @@
 // The dialog that sends a Story or an Epic back to its design.
 
-import { toast } from "../common/actions.js";
-import { call, showError } from "../common/connection.js";
+import { onSubmit, toast } from "../common/actions.js";
+import { call } from "../common/connection.js";
 import { byId, setText } from "../common/dom.js";
 import { dropDraft, loadDraft, saveDraft } from "../common/drafts.js";
 import { say } from "../common/words.js";
@@ -23,20 +23,10 @@ export function setUpRefining() {
     dialog.showModal();
   });
   form.addEventListener("input", () => saveDraft(draftName(), { reason: reason.value }));
-  form.addEventListener("submit", submit);
+  onSubmit(form, submit);
 }
 
-async function submit(event) {
-  event.preventDefault();
-  const button = form.querySelector(".primary");
-  button.disabled = true;
-  try {
-    toast(await call("refine", { key, reason: reason.value }));
-    dropDraft(draftName());
-    dialog.close();
-  } catch (error) {
-    showError(problem, error);
-  } finally {
-    button.disabled = false;
-  }
+async function submit() {
+  toast(await call("refine", { key, reason: reason.value }));
+  dropDraft(draftName());
 }
