@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from functools import cache
-from importlib import import_module
+from functools import cache, partial
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.sessions import session_name
@@ -20,7 +19,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from sqlite3 import Connection
-    from typing import Any
 
     from agent_board.board.index.shapes import Gain, Origin, Passage, Place, Records, Request
     from agent_board.board.index.surveying import Progress, Unread
@@ -47,10 +45,10 @@ WHERE excluded.output > output OR (excluded.output = output AND excluded.is_copy
 def fill(
     db: Connection, paths: Paths, records: Records, unread: list[Unread], progress: Progress
 ) -> None:
-    batches = list(_batches(unread))
+    batches = [[(each, _place_of(db, each)) for each in batch] for batch in _batches(unread)]
+    read_batch = partial(_read_batch, paths, records)
     total = sum(each.gained for each in unread)
     progress(0, total)
-    placed = ([(each, _place_of(db, each)) for each in batch] for batch in batches)
 
     def save(results: Iterable[list[Read]]) -> None:
         done, saved, waiting = 0, 0, []
@@ -67,14 +65,11 @@ def fill(
             progress(done, total)
 
     if len(batches) == 1:
-        save([_read_batch(paths, records, next(placed))])
+        save(map(read_batch, batches))
         return
     from agent_board.board.system.workers import in_parallel
 
-    # A module cannot be sent to another process, but its name can.
-    module: str = records.__name__  # type: ignore[attr-defined]
-    jobs = ((paths, module, batch) for batch in placed)
-    with in_parallel(_read_in_worker, jobs, _MOST_WORKERS) as results:
+    with in_parallel(read_batch, batches, _MOST_WORKERS) as results:
         if not db.execute("SELECT 1 FROM prices").fetchall():
             load_library()  # while the workers are busy, and with no transaction open
         save(results)
@@ -104,11 +99,6 @@ def _place_of(db: Connection, unread: Unread) -> Place:
         return dict(json.loads(rows[0][0])) if rows else {}
     except (ValueError, TypeError):
         return {}
-
-
-def _read_in_worker(paths: Paths, module: str, batch: list[tuple[Unread, Place]]) -> list[Read]:
-    records: Any = import_module(module)
-    return _read_batch(paths, records, batch)
 
 
 def _read_batch(paths: Paths, records: Records, batch: list[tuple[Unread, Place]]) -> list[Read]:

@@ -1,61 +1,83 @@
-"""Sharing work among processes."""
+"""Sharing work among processes.
+
+Each worker has a pipe of its own. The standard library's pools share one, and wait for ever if a
+worker is killed while it writes a result.
+"""
 
 import gc
 import multiprocessing
 import os
 import signal
-import threading
-from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import contextmanager
-from itertools import islice
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from multiprocessing.connection import Connection
+from queue import Queue
+from threading import Thread
+from typing import TypeVar
 
 from agent_board.board.core.errors import BoardError
 
-T = TypeVar("T")
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
-_AHEAD = 24  # jobs; it bounds the memory that waiting results take
+_AHEAD = 12  # results that a worker may hold, which bounds its memory
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000  # Such work makes many objects, and few cycles.
 
 
 @contextmanager
 def in_parallel(
-    work: Callable[..., T], jobs: Iterator[tuple[Any, ...]], most: int
-) -> Iterator[Iterator[T]]:
+    work: Callable[[Job], Result], jobs: Sequence[Job], most: int
+) -> Iterator[Iterator[Result]]:
     """The results in order. Work begins at once. It forks, so call it with no other thread."""
     count, context = min(os.cpu_count() or 1, most), multiprocessing.get_context("fork")
-    pool = ProcessPoolExecutor(count, context, initializer=_follow_parent)
-
-    def results() -> Iterator[T]:
-        while waiting:
-            waiting.extend(pool.submit(work, *job) for job in islice(jobs, 1))
-            yield waiting.popleft().result()
-
-    thresholds = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        # A half-started pool cannot be shut down. The workers inherit this, and never see Ctrl-C.
+    pipes = []
+    with ExitStack() as stack:
+        stack.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        # The workers inherit this mask, so only the parent sees Ctrl-C.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
-            waiting = deque(pool.submit(work, *job) for job in islice(jobs, _AHEAD))
+            for number in range(count):
+                reading, writing = context.Pipe(duplex=False)
+                pipes.append(stack.enter_context(reading))
+                worker = context.Process(target=_serve, args=(work, jobs[number::count], writing))
+                with writing:
+                    worker.start()
+                stack.callback(worker.join)
+                stack.callback(worker.kill)
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-        yield results()
-    except BrokenExecutor:
-        raise BoardError("a worker process was killed; try again") from None
-    finally:
-        gc.set_threshold(*thresholds)
-        pool.shutdown(cancel_futures=True)
+
+        def receive(number: int) -> Result:
+            try:
+                result: Result | Exception = pipes[number % count].recv()
+            except (EOFError, OSError):
+                raise BoardError("a worker process was killed; try again") from None
+            if isinstance(result, Exception):
+                raise result
+            return result
+
+        yield map(receive, range(len(jobs)))
 
 
-def _follow_parent() -> None:
-    """A worker must not outlive a parent that is killed."""
+def _serve(work: Callable[[Job], Result], jobs: Sequence[Job], pipe: Connection) -> None:
+    """The work goes on in a thread while the parent is too busy to take a result."""
+    results: Queue[Result | Exception] = Queue(_AHEAD)
 
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-        os._exit(1)
+    def work_ahead() -> None:
+        try:
+            for job in jobs:
+                results.put(work(job))
+        except Exception as error:
+            results.put(error)
 
-    threading.Thread(target=wait, daemon=True).start()
+    for target in (work_ahead, _exit_with_parent):
+        Thread(target=target, daemon=True).start()
+    for _ in jobs:
+        pipe.send(results.get())
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+    os._exit(1)

@@ -39,7 +39,8 @@ def test_killed_workers_hang_nothing_and_leave_exact_totals(home, killer, seed):
     random = Random(seed)
     for number in range(3):
         session = Past(home, f"s{number}").runs("cat", "x" * 13_000_000)
-        session.asked("Feed the quokka").says()
+        # So long that a result takes two writes, and a worker can die between them.
+        session.asked("Feed the quokka " * 2000).says()
     for calls, after in ((), random.randint(1, 300)), (("write",), 1):
         done = killer.run(home, "usage", after=after, calls=calls, in_worker=True)
         assert done.status == 0 or "a worker process was killed" in done.printed

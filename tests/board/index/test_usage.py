@@ -128,7 +128,7 @@ def test_the_last_days_and_one_project(home):
 @pytest.mark.parametrize("wrong", [("--since", "2026-02-30"), ("--since", "May"), ("--by", "hour")])
 def test_a_wrong_argument_is_named(home, wrong):
     done = home.call("usage", *wrong, check=False)
-    assert (done.returncode, wrong[0] in done.stderr.splitlines()[-1]) == (1, True)
+    assert (done.returncode, wrong[0] in done.stderr.splitlines()[-2]) == (1, True)
 
 
 def test_the_table_explains_only_the_marks_that_it_has_and_names_a_mistyped_project(home):

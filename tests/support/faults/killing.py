@@ -107,6 +107,10 @@ def _work(job, folder):
                 note_modules()
                 os.kill(os.getpid(), signal.SIGKILL)
 
+    def start_counting():
+        threading.setprofile(count)
+        sys.setprofile(count)
+
     os.dup2(os.open(folder / "stdin", os.O_RDONLY), 0)
     os.dup2(os.open(folder / "out", os.O_WRONLY | os.O_CREAT), 1)
     os.dup2(1, 2)
@@ -116,10 +120,9 @@ def _work(job, folder):
     sys.argv, os.getppid = job["argv"], lambda: job["parent"]
     entry = resolve_name(job["entry"])
     if job["in_worker"]:
-        os.register_at_fork(after_in_child=lambda: sys.setprofile(count))
+        os.register_at_fork(after_in_child=start_counting)
     elif left:
-        threading.setprofile(count)
-        sys.setprofile(count)
+        start_counting()
     try:
         return entry()
     except SystemExit as leaving:
