@@ -15,13 +15,13 @@ from agent_board.board.model.board import Board
 from agent_board.board.model.entry_rows import entry_rows
 from agent_board.board.snapshot import Group, Snapshot, block_folder
 from agent_board.board.store.hook_log import hook_trouble
+from agent_board.board.store.ignoring import ignored_folders
 from agent_board.board.store.inbox import read_inbox
 from agent_board.board.store.items import read_items, run_lock
 from agent_board.board.store.journal import hand_kept_names, month_files, read_journal
 from agent_board.board.store.marks import read_marks
 from agent_board.board.store.progress_file import Sightings, conflict_copies, read_progress
 from agent_board.board.store.receipts import pending_messages
-from agent_board.board.store.settings import ignored_folders
 from agent_board.board.store.sidecars import read_sessions, read_sidecar
 from agent_board.board.system.files import modified_at
 from agent_board.board.system.git import repository_of

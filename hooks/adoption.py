@@ -6,7 +6,7 @@ from functools import partial
 
 from agent_board.board.core.sessions import session_name
 from agent_board.board.core.shapes import Running, Session
-from agent_board.board.store.settings import ignored_folders
+from agent_board.board.store.ignoring import ignored_folders
 from agent_board.board.store.sidecars import Sidecar, read_sessions
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import environment_of, is_alive

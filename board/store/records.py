@@ -24,6 +24,7 @@ VERSIONS = {
     "inbox-question": 1,
     "inbox-answer": 1,
     "marks": 1,
+    "ignored": 1,
     "alerts": 1,
     "unfinished": 1,
     "sightings": 1,

@@ -10,7 +10,6 @@ from agent_board.board.system.paths import SETTINGS_NAME, Paths, absolute, own_f
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
 _KINDS: dict[str, tuple[type, str]] = {
@@ -71,27 +70,6 @@ def _checked(path: str, name: str, value: Any) -> Any:
         if origin := https_origin(str(value)):
             return origin
     raise BoardError(f"{path}: {name} must be {expected}")
-
-
-def ignored_folders(paths: Paths) -> Callable[[str], bool]:
-    """Tells whether a folder is one that `ignore` names, or is inside one."""
-    try:
-        # A hook asks too, and must neither pay for a TOML parser nor fail for another setting.
-        listed = usable_settings(paths.settings)[0] if "ignore" in read_text(paths.settings) else {}
-    except (BoardError, OSError):
-        listed = {}
-    if not (
-        patterns := [os.path.expanduser(each).rstrip("/") for each in listed.get("ignore", ())]
-    ):
-        return lambda folder: False
-    from fnmatch import fnmatchcase
-
-    patterns = [each if each.startswith("/") else f"*/{each}" for each in patterns if each]
-    patterns += list(map(os.path.realpath, filter(os.path.isabs, patterns)))
-    return lambda folder: any(
-        fnmatchcase(f"{folder}/", f"{each}/*") or f"{folder}/".startswith(f"{each}/")
-        for each in patterns
-    )
 
 
 def replies_are_on(path: str) -> bool:

@@ -39,10 +39,7 @@ def is_turned_off(paths: Paths) -> bool:
 
 def setting_lines(paths: Paths) -> set[str]:
     """Without their spaces, quotes and comments."""
-    try:
-        text = files.read_bytes(paths.settings).decode(errors="replace")
-    except OSError:
-        text = ""
+    text = files.read_loosely(paths.settings)
     bare = text.translate(dict.fromkeys(map(ord, " \t\"'\ufeff")))
     return {line.partition("#")[0] for line in bare.splitlines()}
 
@@ -143,4 +140,4 @@ def _reach() -> str:
 
 
 def _holder(paths: Paths) -> list[str]:
-    return files.read_bytes(paths.watcher_lock).decode(errors="replace").split()
+    return files.read_loosely(paths.watcher_lock).split()

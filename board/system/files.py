@@ -51,6 +51,14 @@ def read_text(path: str) -> str:
     return decode(read_bytes(path), path)
 
 
+def read_loosely(path: str) -> str:
+    """As much of the file's text as can be read. It never raises."""
+    try:
+        return read_bytes(path).decode(errors="replace")
+    except OSError:
+        return ""
+
+
 def decode(data: bytes, path: str) -> str:
     try:
         return data.decode()

@@ -35,6 +35,7 @@ class Paths:
         self.settings = f"{config}/{SETTINGS_NAME}"
         self.launcher = f"{data}/launcher"
         self.watcher_lock = f"{data}/watcher.lock"
+        self.ignored = f"{data}/ignored.json"
         self.views = f"{data}/views"
         self.install_record = f"{data}/setup.json"
         self.hook_log = f"{data}/hook-failures.log"

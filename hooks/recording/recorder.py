@@ -80,9 +80,9 @@ def record(
 
 
 def _is_ignored(paths: Paths, folder: str) -> bool:
-    from agent_board.board.store.settings import ignored_folders
+    from agent_board.board.store.ignoring import check_and_remember
 
-    return ignored_folders(paths)(folder)
+    return check_and_remember(paths, folder)
 
 
 def _end_predecessors(paths: Paths, session: Session, catch_up: CatchUp | None) -> None:

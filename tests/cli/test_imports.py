@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from tests.support.board.live import write_settings
 from tests.support.drive import Session
 from tests.support.installed import Installed
 
@@ -23,23 +24,31 @@ def imported(printed):
     return set(re.findall(r"^import time:.*\| +(\S+)$", printed, re.MULTILINE))
 
 
+def imported_by_hook(home, name, **own):
+    with open(home.paths.launcher) as file:
+        traced = file.read().replace(" -S ", " -S -X importtime ").replace("2>/dev/null", "")
+    payload = {"hook_event_name": name, "session_id": "one", "cwd": str(home.project), **own}
+    done = subprocess.run(
+        ["/bin/sh", "-c", traced, "launcher", "--codex-event"],
+        input=json.dumps(payload),
+        env=home.env,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert "agent_board.hooks.recording.reducer" in imported(done.stderr)
+    return imported(done.stderr)
+
+
 def test_the_hooks_of_a_turn(home):
     Installed(home, "codex")
     Session(home, session_id="earlier").prompt()  # The first write of a day also tidies.
-    with open(home.paths.launcher) as file:
-        traced = file.read().replace(" -S ", " -S -X importtime ").replace("2>/dev/null", "")
     for name, own in TURN.items():
-        payload = {"hook_event_name": name, "session_id": "one", "cwd": str(home.project), **own}
-        done = subprocess.run(
-            ["/bin/sh", "-c", traced, "launcher", "--codex-event"],
-            input=json.dumps(payload),
-            env=home.env,
-            capture_output=True,
-            text=True,
-            check=True,
-        )
-        assert "agent_board.hooks.recording.reducer" in imported(done.stderr)
-        assert not SLOW & imported(done.stderr), name
+        assert not SLOW & imported_by_hook(home, name, **own), name
+    write_settings(home, 'ignore = ["scratch-*"]')
+    private = {"session_id": "two", "cwd": "/scratch-1"}
+    assert "tomllib" in imported_by_hook(home, "SessionStart", **private)
+    assert not SLOW & imported_by_hook(home, "PostToolUse", tool_name="Bash", **private)
     assert home.board()["notices"] == []
 
 

@@ -167,6 +167,28 @@ def test_a_typo_in_another_setting_lets_no_ignored_folder_in(home):
     assert read_sessions(home.paths)[0] == []
 
 
+@pytest.mark.parametrize(
+    ("before", "broken"),
+    [
+        ("", 'ignore = ["/app]'),
+        ("", 'ignore = "/app"'),
+        ("", 'ignores = ["/app"]'),
+        ("", 'lang = "en\nignore = [\n  "/x",\n  "/app",\n]'),
+        ('ignore = ["/app"]', "ign"),
+    ],
+)
+def test_settings_that_are_half_saved_let_no_ignored_folder_in(home, before, broken):
+    for text in (before, broken):
+        write_settings(home, text)
+        if text:
+            work(home, "private", 0, "doing")
+    record(home.paths, "claude", {"kind": "prompt", "session": "open", "cwd": "/b", "text": "Go"})
+    assert [each["id"] for each in read_sessions(home.paths)[0]] == ["open"]
+    write_settings(home, "")
+    work(home, "private", 0, "doing")
+    assert "private" in [each["id"] for each in read_sessions(home.paths)[0]]
+
+
 def test_a_journal_line_may_have_no_break_spaces(home):
     line = f"- {local_date(time.time())} 00:00 · app · Login · Ship".replace(" ", "\xa0")
     home.write_progress("")
