@@ -8,6 +8,7 @@ from agent_board.board.core.errors import BoardError
 from agent_board.board.core.invisible import visible
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.system.paths import Paths
+from agent_board.board.system.streams import show_one_terminal
 from agent_board.board.views.terminal.app import BoardApp
 from agent_board.cli.live_board import live_board
 
@@ -27,6 +28,7 @@ def watch(board: LiveBoard, *, bell: bool) -> int:
         raise BoardError(
             "the terminal board needs a terminal; --serve opens the board in a browser"
         )
+    show_one_terminal()
 
     def send(sequence: str) -> None:
         terminal.write(sequence)

@@ -1,9 +1,12 @@
-"""`--watch`, `--keys` and `demo`, as far as they need no terminal."""
+"""`--watch`, `--keys` and `demo`, as far as they need no tmux."""
 
 import json
+import os
 import re
 import subprocess
+import termios
 import urllib.request
+from contextlib import suppress
 
 import pytest
 
@@ -21,6 +24,28 @@ def test_watch_without_a_terminal_says_so(home):
     done = home.run("--watch", check=False)
     assert (done.returncode, done.stdout) == (1, "")
     assert "needs a terminal" in done.stderr
+
+
+@pytest.mark.parametrize(("size", "is_redirected"), [((0, 0), False), ((40, 120), True)])
+def test_watch_settles_in_a_terminal_whose_size_is_hard_to_tell(home, size, is_redirected):
+    ours, theirs = os.openpty()
+    termios.tcsetwinsize(theirs, size)
+    streams = {"stdin": theirs, "stdout": subprocess.DEVNULL if is_redirected else theirs}
+    with subprocess.Popen([PROGRAM, "--watch"], env=home.env, stderr=theirs, **streams) as watch:
+        os.close(theirs)
+        drawn = b""
+        try:
+            while b"quit" not in drawn and len(drawn) < 1_000_000:
+                drawn += os.read(ours, 65536)
+            os.write(ours, b"q")
+            with suppress(OSError):  # Linux's way to say that the other end has closed.
+                while len(drawn) < 1_000_000 and (more := os.read(ours, 65536)):
+                    drawn += more
+            assert len(drawn) < 1_000_000
+            assert watch.wait() == 0
+        finally:
+            watch.kill()
+            os.close(ours)
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)

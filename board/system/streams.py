@@ -1,4 +1,4 @@
-"""What is already on standard input, for a command that must never wait for it."""
+"""This process's standard streams."""
 
 import os
 import select
@@ -8,8 +8,9 @@ _MOST = 1 << 20
 
 
 def ready_input(*, only_if_ended: bool) -> bytes:
-    """Nothing from a terminal, whose input is the shell's. A file keeps its position.
+    """What is already on standard input, for a command that must never wait for it.
 
+    It takes nothing from a terminal, whose input is the shell's. A file keeps its position.
     `only_if_ended` leaves alone a pipe that is still open, since it may feed another program.
     """
     data = b""
@@ -29,3 +30,15 @@ def ready_input(*, only_if_ended: bool) -> bytes:
     except OSError:
         return b""
     return data
+
+
+def show_one_terminal() -> None:
+    """Makes standard output the terminal of standard error, and gives that a size if it has none.
+
+    Textual and Rich each find the size in their own way, and redraw for ever if they disagree.
+    """
+    import termios
+
+    os.dup2(2, 1)
+    if not all(termios.tcgetwinsize(1)):
+        termios.tcsetwinsize(1, (24, 80))
