@@ -155,7 +155,10 @@ def read_snapshot(
     snapshot.unreadable += unreadable_items + unreadable_questions
     snapshot.conflict_copies = conflict_copies(paths)
     snapshot.is_ignored = ignored_folders(paths)
-    snapshot.marked = read_marks(paths)
+    try:
+        snapshot.marked = read_marks(paths)
+    except (BoardError, OSError):  # Dismissed cards come back, so a notice says why.
+        snapshot.unreadable.append(os.path.basename(paths.marks))
     snapshot.replies = pending_messages(paths)
     snapshot.hook_failure = hook_trouble(paths, sessions, now)
     return snapshot

@@ -50,7 +50,7 @@ def run_hook(call: Call, payload: Payload | None = None) -> int:
 
 def leave_trace(call: Call) -> int:
     """All that a disabled run records is its session's name, for the index to leave it out."""
-    from agent_board.board.store.unrecorded import note_unrecorded
+    from agent_board.board.store.ignoring import note_unrecorded
 
     try:
         payload = read_payload()

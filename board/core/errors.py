@@ -11,6 +11,10 @@ class BusyError(BoardError):
     """Another process kept a lock, or kept changing a file, for too long."""
 
 
+def damaged(path: str, field: str) -> BoardError:
+    return BoardError(f"{path} is damaged at {field}")
+
+
 def reason_of(error: Exception) -> str:
     """An error in words, without Python's spelling of it."""
     if isinstance(error, OSError) and error.strerror:

@@ -6,10 +6,9 @@ import os
 
 from agent_board.board.index.database import writing
 from agent_board.board.index.prices import edition
-from agent_board.board.store.ignoring import ignored_folders
+from agent_board.board.store.ignoring import ignored_folders, unrecorded_sessions
 from agent_board.board.store.installs import hooked_installs
 from agent_board.board.store.settings import read_settings
-from agent_board.board.store.unrecorded import unrecorded_sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

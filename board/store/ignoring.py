@@ -1,7 +1,7 @@
-"""The folders that the `ignore` setting keeps off the board.
+"""What stays off the board: `ignore`d folders, and sessions run with `AGENT_BOARD_DISABLE`.
 
-Hooks keep a small record of the setting. It spares them the TOML parser, and it keeps the folders
-ignored while `config.toml` has a mistake.
+Hooks keep a small record of the `ignore` setting. It spares them the TOML parser, and it keeps the
+folders ignored while `config.toml` has a mistake.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ import os
 from agent_board.board.core.digest import digest
 from agent_board.board.core.errors import BoardError
 from agent_board.board.store import records
-from agent_board.board.system.files import read_loosely
+from agent_board.board.system.files import list_folder, open_private, read_loosely
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +20,17 @@ if TYPE_CHECKING:
     from agent_board.board.system.paths import Paths
 
 _MOST_VERDICTS = 100
+
+
+def note_unrecorded(paths: Paths, name: str) -> None:
+    """A disabled session's transcript looks like any other. This keeps it out of the index."""
+    folder = paths.left if paths.is_sandboxed else paths.data
+    os.close(open_private(f"{folder}/unrecorded/{name}", os.O_WRONLY))
+
+
+def unrecorded_sessions(paths: Paths) -> set[str]:
+    folders = (f"{folder}/unrecorded" for folder in (paths.data, paths.left))
+    return {name for folder in folders for name in list_folder(folder, "")}
 
 
 def ignored_folders(paths: Paths) -> Callable[[str], bool]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from agent_board.board.core.errors import BoardError
+import os
+
+from agent_board.board.core.errors import BoardError, damaged
 from agent_board.board.store import records
 from agent_board.board.system.locks import Lock
 
@@ -14,14 +16,20 @@ if TYPE_CHECKING:
 
 
 def read_marks(paths: Paths) -> set[str]:
-    """A damaged file reads as empty: at worst, a dismissed card shows again."""
-    try:
-        return set(map(str, (records.read_record("marks", paths.marks) or {}).get("marked", ())))
-    except (BoardError, TypeError):
-        return set()
+    """Raises BoardError if the file is damaged."""
+    record = records.read_record("marks", paths.marks)
+    marked = [] if record is None else record.get("marked")
+    if not isinstance(marked, list):
+        raise damaged(paths.marks, "marked")
+    return set(map(str, marked))
 
 
 def change_marks(paths: Paths, *, add: Collection[str] = (), drop: Collection[str] = ()) -> None:
     with Lock(f"{paths.marks}.lock", 10):
-        marked = read_marks(paths).union(add).difference(drop)
+        try:
+            marked = read_marks(paths)
+        except BoardError:
+            os.replace(paths.marks, f"{paths.marks}.damaged")
+            marked = set()
+        marked = marked.union(add).difference(drop)
         records.write_record("marks", paths.marks, {"marked": sorted(marked)})

@@ -18,7 +18,7 @@ from agent_board.board.language import Words
 from agent_board.board.listing import listing_of
 from agent_board.board.reader import Reading
 from agent_board.board.store.inbox import put_question
-from agent_board.board.store.marks import change_marks
+from agent_board.board.store.marks import change_marks, read_marks
 from agent_board.board.store.settings import read_settings
 from agent_board.board.store.sidecars import read_sessions
 from agent_board.board.views.text import TextBoard
@@ -187,6 +187,24 @@ def test_settings_that_are_half_saved_let_no_ignored_folder_in(home, before, bro
     write_settings(home, "")
     work(home, "private", 0, "doing")
     assert "private" in [each["id"] for each in read_sessions(home.paths)[0]]
+
+
+@pytest.mark.parametrize(("old", "new"), [('"codex"', '"codx"'), ('"id":"one"', '"id":"on"')])
+def test_a_sidecar_that_names_another_session_is_a_notice(home, old, new):
+    work(home, "one", 0, "waiting")
+    path = Path(home.paths.sessions, "codex.one.json")
+    path.write_text(path.read_text().replace(old, new))
+    assert read_sessions(home.paths) == ([], [path.name])
+
+
+@pytest.mark.parametrize("damaged", ["{", '{"version":1,"markd":[]}', '{"version":1,"marked":"a"}'])
+def test_damaged_marks_are_a_notice_and_are_kept(home, damaged):
+    change_marks(home.paths, add=["first"])
+    Path(home.paths.marks).write_text(damaged)
+    assert "progress-marks.json" in home.board()["notices"][0]
+    change_marks(home.paths, add=["second"])
+    assert read_marks(home.paths) == {"second"}
+    assert Path(f"{home.paths.marks}.damaged").read_text() == damaged
 
 
 def test_a_journal_line_may_have_no_break_spaces(home):
