@@ -8,8 +8,6 @@ from typing import Any
 
 from agent_board.board.system.paths import Paths
 from agent_board.cli.show import words_for
-from agent_board.setup_cmds.alerts import TITLES
-from agent_board.setup_cmds.doctor import examine
 
 _FAILURES_SHOWN = 5
 _WATCHER = {
@@ -27,6 +25,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
+    from agent_board.setup_cmds.doctor import examine
+
     report = examine(
         paths, time.time(), words_for(paths, args.lang, "alerts") if args.alert else None
     )
@@ -54,6 +54,8 @@ def _lines(report: dict[str, Any]) -> list[str]:
 
 
 def _alert_lines(alerts: dict[str, Any]) -> list[str]:
+    from agent_board.setup_cmds.alerts import TITLES
+
     where = " and ".join(TITLES[name] for name in alerts["channels"])
     lines = [f"Alerts: {f'to {where}' if where else 'none can reach you'}"]
     for test in alerts["tests"]:

@@ -1,14 +1,19 @@
 """`agent-board setup`: connect agents to the board, or disconnect them."""
 
+from __future__ import annotations
+
 import argparse
 import json
+import pkgutil
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.system.paths import Paths
-from agent_board.setup_cmds.planner import Planner, planners
-from agent_board.setup_cmds.setup import SetupOptions, set_up
+from agent_board.setup_cmds import agents
+
+if TYPE_CHECKING:
+    from agent_board.setup_cmds.planner import Planner
 
 _STATUS_WORDS = {
     "connected": "set up",
@@ -20,11 +25,13 @@ _DONE = "Done. `agent-board` shows the board; `agent-board doctor` checks this s
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    # By their modules' names, since help and completion should not wait for them to import.
+    names = [each.name for each in pkgutil.iter_modules(agents.__path__) if each.name[0] != "_"]
     parser.add_argument(
         "agents",
         nargs="*",
         metavar="AGENT",
-        help=f"{', '.join(planners())}; by default every agent found",
+        help=f"{', '.join(names)}; by default every agent found",
     )
     parser.add_argument("--dry-run", action="store_true", help="show a diff and change nothing")
     parser.add_argument("--remove", action="store_true", help="undo setup; keep the board's data")
@@ -33,6 +40,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:
+    from agent_board.setup_cmds.setup import SetupOptions, set_up
+
     is_attended = not args.json and sys.stdin.isatty() and sys.stdout.isatty()
     options = SetupOptions(
         args.agents, args.remove, args.dry_run, args.trust, args.lang, args.progress_file

@@ -1,1 +1,3 @@
 """Doing the phases through Callee."""
+
+PERMISSION_MODES = ("allow", "deny")

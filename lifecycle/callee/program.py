@@ -16,7 +16,6 @@ from agent_board.lifecycle.rules.positions import RefusalError
 
 OLDEST = (0, 19, 0)  # the first with a Router
 OLDEST_WITHOUT_TERMINAL = (0, 20, 0)
-PERMISSION_MODES = ("allow", "deny")
 # Linux allows one argument 128 KiB, with its closing NUL. Callee takes a message no other way.
 ENVELOPE_LIMIT = 128 * 1024 - 1
 _REFRESH = "Refresh it with `agent-board setup callee` in this folder, then run this again."

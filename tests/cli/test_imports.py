@@ -58,6 +58,8 @@ def test_the_hooks_of_a_turn(home):
         ("--json", SLOW - {"re"}),  # Some installers' scripts import `re` before our code runs.
         ("--status", SLOW - {"re"}),
         ("undo", SLOWEST),
+        ("devices", SLOWEST),
+        ("completion bash", {"pydantic", "tomlkit"}),
         ("answer", {*SLOWEST, "argparse", "difflib"}),
         ("stop session-one", SLOWEST),
     ],
@@ -67,5 +69,5 @@ def test_a_command(home, command, unwanted):
     Session(home).prompt()
     home.call("add", "Gate")
     done = home.run(*command.split(), env={"PYTHONPROFILEIMPORTTIME": "1"})
-    assert "agent_board.board.store.sidecars" in imported(done.stderr)
+    assert "agent_board.board.store.settings" in imported(done.stderr)
     assert not unwanted & imported(done.stderr)

@@ -9,14 +9,11 @@ import time
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Annotated
-
-from pydantic import Field, TypeAdapter, ValidationError
+from dataclasses import asdict, dataclass, fields
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError
-from agent_board.board.core.times import MINUTE
+from agent_board.board.core.times import LAST_TIME, MINUTE
 from agent_board.board.store.records import read_record, record_bytes
 from agent_board.board.system import files
 from agent_board.board.system.locks import Lock
@@ -29,16 +26,14 @@ _MISREAD = str.maketrans("OIL", "011")
 _NAME_LENGTH = 60
 _LOCK_SECONDS = 10
 
-_Time = Annotated[float, Field(ge=0, lt=1e11)]
-
 
 @dataclass
 class Device:
     id: str
     name: str
     page_url: str  # A browser keeps a key for one origin.
-    paired_at: _Time
-    connected_at: _Time
+    paired_at: float
+    connected_at: float
 
 
 @dataclass
@@ -46,7 +41,7 @@ class _Offer:
     device_id: str
     name: str
     code_digest: str
-    made_at: _Time
+    made_at: float
 
     def is_open(self) -> bool:
         """A clock that is put back must not prolong it."""
@@ -55,11 +50,16 @@ class _Offer:
 
 @dataclass
 class _Content:
-    devices: list[Device] = field(default_factory=list)
-    offers: list[_Offer] = field(default_factory=list)
+    devices: list[Device]
+    offers: list[_Offer]
 
 
-_CONTENT = TypeAdapter(_Content)
+def _check(entry: Device | _Offer) -> None:
+    """By hand, since importing pydantic would be most of the time of `agent-board devices`."""
+    for field in fields(entry):
+        value = getattr(entry, field.name)
+        if not (0 <= value < LAST_TIME if field.type is float else isinstance(value, str)):
+            raise TypeError(field.name)
 
 
 class Devices:
@@ -114,8 +114,14 @@ class Devices:
 
     def _read(self) -> _Content:
         try:
-            content = _CONTENT.validate_python(read_record("devices", self._file) or {})
-        except (BoardError, ValidationError):
+            record = read_record("devices", self._file) or {}
+            content = _Content(
+                [Device(**each) for each in record.get("devices", ())],
+                [_Offer(**each) for each in record.get("offers", ())],
+            )
+            for entry in content.devices + content.offers:
+                _check(entry)
+        except (BoardError, TypeError):
             raise BoardError(
                 f"{self._file} is damaged, or from a newer agent-board, so no device can connect; "
                 "delete it and pair them again"
@@ -127,7 +133,7 @@ class Devices:
     def _editing(self) -> Iterator[_Content]:
         with Lock(f"{self._file}.lock", _LOCK_SECONDS):
             yield (content := self._read())
-            data = record_bytes("devices", _CONTENT.dump_python(content))
+            data = record_bytes("devices", asdict(content))
             files.replace(self._file, data, durable=True)  # A power cut must revive no device.
 
 

@@ -32,7 +32,7 @@ def callee(beads, home, fp, monkeypatch):
     home.call("setup", "callee")
     monkeypatch.chdir(home.project)
     monkeypatch.setattr("signal.signal", lambda *_: None)  # this process is pytest's
-    monkeypatch.setattr("agent_board.cli.commands.lifecycle._has_terminal", lambda: False)
+    monkeypatch.setattr("agent_board.cli.commands.lifecycle_actions._has_terminal", lambda: False)
     return contract
 
 
