@@ -113,9 +113,8 @@ def untick(paths: Paths, choose: Chooser, now: float) -> TaskChange:
 def read_fields(paths: Paths, choose: Chooser, now: float) -> tuple[TaskFields, int | None]:
     """As they are written, so unmasked; and the step's place, if one step was named."""
     entry, steps = any_task(read_progress(paths), choose)
-    return fields_of(entry, local_date(now)), None if steps is entry.steps else entry.steps.index(
-        steps[0]
-    )
+    place = None if steps is entry.steps else entry.steps.index(steps[0])
+    return fields_of(entry, local_date(now)), place
 
 
 def edit(paths: Paths, choose: Chooser, was: TaskFields, new: TaskFields, now: float) -> TaskChange:

@@ -5,16 +5,13 @@ import inspect
 import os
 from collections.abc import Awaitable, Callable
 from functools import wraps
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError
 from agent_board.board.document import DocumentWriter
 from agent_board.board.live.updates import UpdatingBoard
 from agent_board.board.model.rows import Row
-
-if TYPE_CHECKING:
-    pass
 
 T = TypeVar("T")
 A = TypeVar("A", bound=Callable[..., Awaitable[object]])

@@ -9,6 +9,7 @@ from agent_board.board.markdown.hiding import COMMENT, Hiding
 from agent_board.board.markdown.steps import find_box, read_step
 from agent_board.board.markdown.syntax import (
     ESCAPED_COMMENT,
+    FINGERPRINT_LENGTH,
     block_key,
     exact_fingerprints,
     heading,
@@ -29,16 +30,18 @@ if TYPE_CHECKING:
 
 _HASHED_NAME_LENGTH = 32
 _RESTORED = "<!-- restored "
+_OPENING = "<!-- auto session="
 
 
 class _IntactBlock(Entry):
-    """Its sidecar usually speaks for it, so its marker and its steps are parsed on demand."""
+    """Its sidecar usually speaks for it, so its title, marker and steps are parsed on demand."""
 
-    intact = True
+    intact = closed = True
+    is_hand_kept = False
 
-    def __init__(self, project: str, opening: str, own: list[str], start: int) -> None:
+    def __init__(self, project: str, key: str, opening: str, own: list[str], start: int) -> None:
         """`own` are the lines between its markers."""
-        self.project, self.title = project, unescape(heading_text(own[0][4:].rstrip()))
+        self.project, self.key = project, key
         self.start, self.end = start, start + len(own) + 2
         self.notes = []
         self._opening, self._own = opening, own
@@ -47,6 +50,12 @@ class _IntactBlock(Entry):
         # Only the first line can be a note.
         if len(own) > 1 and own[1][0] == ">":
             _add_own_line(self.notes, [], start + 2, own[1])
+        if "dir" in opening or "restored" in opening:
+            _apply_marker(self, self.marker)
+
+    @property
+    def title(self) -> str:  # type: ignore[override]
+        return unescape(heading_text(self._own[0][4:].rstrip()))
 
     @property
     def marker(self) -> dict[str, str]:  # type: ignore[override]
@@ -94,6 +103,9 @@ class Parser:
                 only_session and not (self._block or self._closed) and _is_aside(line, only_session)
             ):
                 continue
+            elif line.startswith(_OPENING):
+                if not self._read_intact(index, line):
+                    self._read_line(index, line)
             elif line != "\n" or self._block:
                 self._read_line(index, line)
         self._leave_block()
@@ -219,45 +231,59 @@ class Parser:
             self._open_block(index, marker)
         return True
 
+    def _read_intact(self, index: int, opening: str) -> bool:
+        """Nearly every block of ours is as we wrote it, which its checksum shows."""
+        name = opening[len(_OPENING) :].partition(" ")[0]
+        task = opening.rpartition(" task=")[2].partition(" ")[0]
+        fingerprints = opening.partition(" own=")[2].partition(" ")[0]
+        checksum = opening.partition(" sum=")[2].partition(" ")[0]
+        own = self._lines_between_markers(index, name, len(fingerprints) // FINGERPRINT_LENGTH)
+        if not (own and task.isdecimal() and _is_our_name(name)):
+            return False
+        text = "".join(own)
+        if digest(text.replace("\r\n", "\n") if "\r" in text else text) != checksum:
+            return False
+        if not opening.rstrip().endswith("-->"):
+            return False
+        self._add_intact(index, block_key(name, task), own)
+        return True
+
+    def _add_intact(self, index: int, key: str, own: list[str]) -> None:
+        if self._block:
+            self._leave_block()
+        block = _IntactBlock(self._project, key, self._lines[index], own, index)
+        self.entries.append(block)
+        self._next = block.end
+        self._close_block(block, block.end)
+
+    def _lines_between_markers(self, index: int, name: str, count: int) -> list[str]:
+        """The title and `count` more, if the session's end marker comes right after them."""
+        end, lines = index + 2 + count, self._lines
+        is_closed = end < len(lines) and lines[end].rstrip() == f"<!-- /auto session={name} -->"
+        return lines[index + 1 : end] if is_closed else []
+
     def _open_block(self, index: int, marker: dict[str, str]) -> None:
         self._leave_block()
         name = marker["session"]
-        # Another program may use `task` too, but not with one of our names for a session.
-        is_ours = "task" in marker and ("." in name or len(name) == _HASHED_NAME_LENGTH)
-        key = block_key(name, marker["task"]) if is_ours else ""
-        if key and (own := self._intact_lines(index, marker, key)):
-            block: Entry = _IntactBlock(self._project, self._lines[index], own, index)
-            self.entries.append(block)
-        else:
-            block = self._open_task("", index)
-            block.marker = marker
-        block.key, block.is_hand_kept = key, False
-        if "dir" in marker:
-            block.names_folder = True
-        if "restored" in marker:
-            block.restored = marker["restored"]
-        if block.intact:
-            self._next = block.end
-            self._close_block(block, block.end)
-        elif key:
+        key = block_key(name, marker["task"]) if "task" in marker and _is_our_name(name) else ""
+        if key and "sum" not in marker and (own := self._intact_without_sum(index, marker, key)):
+            self._add_intact(index, key, own)
+            return
+        block = self._open_task("", index)
+        block.marker, block.key, block.is_hand_kept = marker, key, False
+        _apply_marker(block, marker)
+        if key:
             self._read_edited(block, marker)
         else:
             self._block = block
 
-    def _intact_lines(self, index: int, marker: dict[str, str], key: str) -> list[str] | None:
-        """Nearly every block of ours is as we wrote it, which one checksum shows."""
-        end, lines = index + 2 + own_count(marker), self._lines
-        if (
-            end >= len(lines)
-            or lines[end].rstrip() != f"<!-- /auto session={marker['session']} -->"
-        ):
-            return None
-        own = lines[index + 1 : end]
-        if "sum" in marker:
-            return own if digest("".join(own).replace("\r\n", "\n")) == marker["sum"] else None
+    def _intact_without_sum(self, index: int, marker: dict[str, str], key: str) -> list[str]:
+        """The lines of a block of version 0.1, if they are as we wrote them."""
+        if not (own := self._lines_between_markers(index, marker["session"], own_count(marker))):
+            return []
         self.needed_sidecars = True
         is_ours = key in self._known and exact_fingerprints(own[1:]) == marker.get("own", "")
-        return own if is_ours else None
+        return own if is_ours else []
 
     def _read_edited(self, block: Entry, marker: dict[str, str]) -> None:
         """The person's lines are read by the usual grammar, as if ours were not between them."""
@@ -324,6 +350,18 @@ class Parser:
         if block:
             block.pinned = True
         self._block, self._block_gap = None, 0
+
+
+def _is_our_name(session: str) -> bool:
+    """Another program's marker may have a `task` too, but not with such a name for its session."""
+    return "." in session or len(session) == _HASHED_NAME_LENGTH
+
+
+def _apply_marker(block: Entry, marker: dict[str, str]) -> None:
+    if "dir" in marker:
+        block.names_folder = True
+    if "restored" in marker:
+        block.restored = marker["restored"]
 
 
 def _step_at(index: int, text: str, date: str) -> Step | None:

@@ -138,9 +138,7 @@ def _context(entry: Entry) -> str:
     if entry.marker:
         return ""
     if any(step["status"] == "waiting" for step in entry.steps):
-        from agent_board.board.markdown.due import (
-            without_due,  # Its pattern is worth compiling for a card.
-        )
+        from agent_board.board.markdown.due import without_due  # Slow, so only for a card.
 
         plain = list(map(without_due, plain))
     return " · ".join(filter(None, plain))

@@ -6,9 +6,7 @@ import os
 from zlib import crc32
 
 from agent_board.board.core.errors import BoardError
-from agent_board.board.core.sessions import (
-    session_name,
-)
+from agent_board.board.core.sessions import session_name
 from agent_board.board.core.times import LAST_TIME
 from agent_board.board.store import records
 from agent_board.board.system import files
