@@ -11,7 +11,6 @@ from agent_board.board.language import Words
 from agent_board.board.markdown.journal_lines import journal_line, task_key
 from agent_board.board.markdown.syntax import escape, heading
 from agent_board.board.markdown.task_fields import task_in
-from agent_board.board.store import task_changes
 from agent_board.board.store.journal import note_hand_kept, todays_swaps
 from agent_board.board.store.progress_file import board_lock, edit_progress, must_be_writable
 
@@ -50,18 +49,7 @@ def edit_task(paths: Paths, change: Callable[[Progress, Sequel], Preparation | N
     If this process is killed first, the next writer does that.
     """
     sequel: Sequel = {}
-
-    def apply(progress: Progress) -> Preparation:
-        old_text, prepare = progress.text(), change(progress, sequel)
-
-        def begin() -> None:
-            task_changes.begin(paths, sequel, old_text, progress.text())
-            if prepare:
-                prepare()
-
-        return begin
-
-    edit_progress(paths, apply)
+    edit_progress(paths, lambda progress: change(progress, sequel), sequel=sequel)
     return sequel
 
 

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from agent_board.board.editing.choosing import Chooser
     from agent_board.board.markdown.entries import Entry
     from agent_board.board.markdown.progress import Progress
+    from agent_board.board.model.rows import Row
     from agent_board.board.reader import Observer
     from agent_board.board.store.progress_file import Preparation
     from agent_board.board.system.paths import Paths
@@ -38,15 +39,26 @@ if TYPE_CHECKING:
 _OWNERSHIP = ("task=", "title=", "own=", "marks=", "sum=", "restored=")
 
 
-def archive(paths: Paths, row_key: str, now: float, observe: Observer | None = None) -> TaskChange:
+def archive(
+    paths: Paths,
+    row_key: str,
+    now: float,
+    observe: Observer | None = None,
+    undoing: TaskChange | None = None,
+) -> TaskChange:
     """Archive one finished, stopped or idle task now."""
-    row, key, above, session = archive_row(paths, row_key, now, observe)
-    change = changes.new_change("archive", row.title)
-    change["filed"], change["above"] = key, above
-    if session:
+    change = changes.new_change("archive")
+
+    def on_filed(row: Row, key: str, above: str) -> Sequel:
+        change["title"], change["filed"], change["above"] = row.title, key, above
+        # A session's task has left only once its sidecar has changed too.
+        return {} if row.session and not undoing else _recording(change, undoing)
+
+    session = archive_row(paths, row_key, now, observe, on_filed)
+    if session and not undoing:
         change["session"], change["left"] = session, Sidecar(paths, name_of(session)).load()
-    with board_lock(paths):
-        remember(paths, change)
+        with board_lock(paths):
+            remember(paths, change)
     return change
 
 
@@ -67,7 +79,7 @@ def remove(
         progress.remove(entry)
         sequel.update(_recording(change, undoing))
         sequel["journal"] = change["journal"]
-        sequel["filed"] = change["filed"], copies_of(paths, change["filed"]) + 1
+        sequel["filed"] = change["filed"], filing.copies_before(change["filed"]) + 1
         return filing.write
 
     with board_lock(paths):

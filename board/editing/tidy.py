@@ -29,13 +29,14 @@ from agent_board.board.store.progress_file import (
     edit_progress,
 )
 from agent_board.board.store.sidecars import Sidecar, read_sidecar
+from agent_board.board.store.task_changes import finish
 from agent_board.board.system.processes import is_this_machine
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from agent_board.board.core.shapes import Session, SessionTask
+    from agent_board.board.core.shapes import Sequel, Session, SessionTask
     from agent_board.board.markdown.entries import Entry
     from agent_board.board.markdown.progress import Progress
     from agent_board.board.model.rows import Row
@@ -43,6 +44,9 @@ if TYPE_CHECKING:
     from agent_board.board.snapshot import Snapshot
     from agent_board.board.store.progress_file import Preparation
     from agent_board.board.system.paths import Paths
+
+    # Given a row, its key in the archive and the title that followed it, says what else to record.
+    OnFiled = Callable[[Row, str, str], Sequel]
 
 _ABANDONED = 30 * DAY
 
@@ -73,14 +77,14 @@ def tidy(
 
 
 def archive_row(
-    paths: Paths, row_key: str, now: float, observe: Observer | None
-) -> tuple[Row, str, str, Session | None]:
-    """Returns the row, its key in the archive, the title that followed it and its old sidecar."""
+    paths: Paths, row_key: str, now: float, observe: Observer | None, on_filed: OnFiled
+) -> Session | None:
+    """Returns its session's sidecar as it was before."""
     read = partial(_read_around, paths, row_key, now)
-    sweep = _Sweep(paths, now, lambda row: row.key == row_key, observe, read)
+    sweep = _Sweep(paths, now, lambda row: row.key == row_key, observe, read, on_filed)
     if not sweep.run(COMMAND_TIMEOUT):
         raise BoardError("that task is gone, or is not finished, stopped or idle")
-    return sweep.last_filed()
+    return sweep.first_session()
 
 
 def _read_around(paths: Paths, row_key: str, now: float, progress: Progress) -> Snapshot:
@@ -108,7 +112,10 @@ class _Sweep:
         is_wanted: Callable[[Row], bool],
         observe: Observer | None,
         read: Callable[[Progress], Snapshot],
+        on_filed: OnFiled | None = None,
     ) -> None:
+        self._on_filed = on_filed
+        self._sequel: Sequel = {}
         self._observe = observe
         self._read = read
         self._paths = paths
@@ -120,10 +127,12 @@ class _Sweep:
     def run(self, timeout: float) -> int:
         collect_left_sidecars(self._paths)
         with board_lock(self._paths, timeout):
-            edit_progress(self._paths, self._archive, timeout)
+            edit_progress(self._paths, self._archive, timeout, sequel=self._sequel)
             if self._is_left_over:
-                edit_progress(self._paths, self._archive, timeout)
+                edit_progress(self._paths, self._archive, timeout, sequel=self._sequel)
             self._filing.finish()
+            if self._sequel:
+                finish(self._paths, self._sequel)
             append_journal(self._paths, _missing_journal_lines(self._archived), again=True)
         self._trim_sidecars()
         return len(self._archived)
@@ -143,8 +152,14 @@ class _Sweep:
         # A task is stamped in an edit of its own, so that a repeated filing knows it again.
         self._is_left_over = not self._is_left_over and any(map(self._stamp_for, chosen))
         self._archived = [] if self._is_left_over else chosen
+        self._sequel.clear()  # type: ignore[attr-defined]
         for row in reversed(self._archived):
-            self._last_filed = row, self._file(progress, row)
+            key = self._file(progress, row)
+            if self._on_filed:
+                above = progress.title_after(row.entry) if row.entry else ""
+                self._sequel.update(self._on_filed(row, key, above))
+                if not row.session:  # A session's task stays on the board by its sidecar.
+                    self._sequel["filed"] = key, self._filing.copies_before(key) + 1
         for row in self._board.rows:
             if row.entry and (day := self._stamp_for(row)):
                 stamp(progress, row.entry, day)
@@ -185,11 +200,11 @@ class _Sweep:
                     key = filing.add_task(project, date, lines, entry.title * bool(row.finished_at))
         return key
 
-    def last_filed(self) -> tuple[Row, str, str, Session | None]:
-        row, key = self._last_filed
-        name = name_of(row.session) if row.session else ""
-        stored = next((each for each in self._snapshot.sessions if name_of(each) == name), None)
-        return row, key, self._snapshot.progress.title_after(row.entry) if row.entry else "", stored
+    def first_session(self) -> Session | None:
+        """That of the first archived row as it is stored, without what evidence has added."""
+        session = self._archived[0].session
+        name = name_of(session) if session else ""
+        return next((each for each in self._snapshot.sessions if name_of(each) == name), None)
 
     def _trim_sidecars(self) -> None:
         archived = {row.key for row in self._archived}

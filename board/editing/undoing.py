@@ -8,8 +8,7 @@ from agent_board.board.core.errors import BoardError
 from agent_board.board.core.spelling import folded
 from agent_board.board.editing import changes
 from agent_board.board.editing.choosing import by_key
-from agent_board.board.editing.filed import remove, restore
-from agent_board.board.editing.tidy import archive_row
+from agent_board.board.editing.filed import archive, remove, restore
 from agent_board.board.model.entry_rows import entry_keys
 from agent_board.board.store.archive import NotFiledError
 from agent_board.board.store.progress_file import board_lock, read_progress
@@ -79,9 +78,7 @@ def _file_again(paths: Paths, change: TaskChange, now: float, observe: Observer 
     if change["origin"] == "removed":
         remove(paths, by_key(key), now, change)
     else:
-        archive_row(paths, key, now, observe)
-        with board_lock(paths):
-            forget(paths, change["id"])
+        archive(paths, key, now, observe, change)
 
 
 def _find(progress: Progress, version: TaskVersion) -> Entry:

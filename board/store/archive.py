@@ -72,6 +72,12 @@ class Filing:
             month.add(project, date, lines)
         return month.key_for(task_fingerprint(project, lines))
 
+    def copies_before(self, key: str) -> int:
+        """How many tasks with that key there were before this filing."""
+        task = key.partition("-")[2]
+        months = (month for month in self._months.values() if month.key_for(task) == key)
+        return sum(month.counts().get(task, 0) for month in months)
+
     def write(self) -> None:
         self._unfinished.save()
         for path, month in self._months.items():

@@ -21,6 +21,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Container
 
+    from agent_board.board.core.shapes import Sequel
     from agent_board.board.markdown.entries import Entry
     from agent_board.board.system.paths import Paths
 
@@ -39,7 +40,7 @@ class BeingSavedError(BusyError):
 
 
 def read_progress(paths: Paths, known: Container[str] = ()) -> Progress:
-    return _parse(paths, files.decode(_read(paths.progress), paths.progress), known)
+    return _parse(paths, _read(paths.progress), known)
 
 
 def conflict_copies(paths: Paths) -> list[str]:
@@ -70,10 +71,12 @@ def edit_progress(
     change: Callable[[Progress], Preparation | None],
     timeout: float = COMMAND_TIMEOUT,
     only_session: Sidecar | None = None,
+    sequel: Sequel | None = None,
 ) -> None:
     """Apply `change` under the board's lock; it runs again if an editor saved meanwhile.
 
     It writes no other file. What it returns may, and runs when only the rename is left to do.
+    If it fills `sequel` in, that is recorded first, for the caller or the next writer to finish.
     """
     last_written = f"{paths.sessions}/written"
     deadline = time.monotonic() + timeout
@@ -86,29 +89,23 @@ def edit_progress(
             time.sleep(unsettled)
             if _read(paths.progress) != old:
                 continue
-        text = files.decode(old, paths.progress)
-        if os.path.exists(paths.unfinished):
-            from agent_board.board.store.unfinished import Unfinished
-
-            Unfinished(paths).settle(text)
-        if os.path.exists(paths.sequel):
-            from agent_board.board.store.task_changes import settle
-
-            settle(paths, text)
-        progress = _parse(paths, text, (), only_session)
+        _settle_killed_edits(paths, old)
+        progress = _parse(paths, old, (), only_session)
         # This write is about to wipe out the time of the editor's save.
         sighted = Sightings(paths) if (is_foreign and old) or not only_session else None
         if sighted:
-            sighted.see(_parse(paths, text, _EVERY_BLOCK) if only_session else progress)
+            sighted.see(_parse(paths, old, _EVERY_BLOCK) if only_session else progress)
         prepare = change(progress)
         new = progress.text().encode()
+        if sequel:
+            prepare = _recording_first(paths, sequel, old, new, prepare)
         if new == old and prepare:
             prepare()
         if new == old or _swap(paths.progress, old, new, prepare):
             try:
                 if sighted:
                     if new != old and not only_session:
-                        sighted.see(_parse(paths, new.decode(), _EVERY_BLOCK))
+                        sighted.see(_parse(paths, new, _EVERY_BLOCK))
                     sighted.save()
                 if new != old or (is_foreign and old):
                     files.replace(last_written, _fingerprint(new))
@@ -116,6 +113,30 @@ def edit_progress(
                 pass  # Without these a date is less exact, and the next writer waits a moment.
             return
     raise BeingSavedError(f"{paths.progress} is being saved by another program; try again")
+
+
+def _settle_killed_edits(paths: Paths, data: bytes) -> None:
+    if os.path.exists(paths.unfinished):
+        from agent_board.board.store.unfinished import Unfinished
+
+        Unfinished(paths).settle(files.decode(data, paths.progress))
+    if os.path.exists(paths.sequel):
+        from agent_board.board.store.task_changes import settle
+
+        settle(paths, data)
+
+
+def _recording_first(
+    paths: Paths, sequel: Sequel, old: bytes, new: bytes, prepare: Preparation | None
+) -> Preparation:
+    from agent_board.board.store.task_changes import begin
+
+    def record_and_prepare() -> None:
+        begin(paths, sequel, old, new)
+        if prepare:
+            prepare()
+
+    return record_and_prepare
 
 
 class Sightings:
@@ -179,10 +200,10 @@ _EVERY_BLOCK = _EveryBlock()
 
 
 def _parse(
-    paths: Paths, text: str, known: Container[str], writing: Sidecar | None = None
+    paths: Paths, data: bytes, known: Container[str], writing: Sidecar | None = None
 ) -> Progress:
     """A live view reads a text, edits it and reads the result, so the last parse is kept."""
-    key = None if writing else (len(text), hash(text))  # The text itself may take 50 MB.
+    key = None if writing else (len(data), hash(data))  # The data itself may take 50 MB.
     if key and (last := _last_parsed.get(key)):
         return last.unedited()
 
@@ -200,6 +221,7 @@ def _parse(
         return completed_marker(marker, session) if session else marker
 
     _last_parsed.clear()
+    text = files.decode(data, paths.progress)
     progress = Progress(text, known, writing.name if writing else "", complete)
     if key and not progress.needed_sidecars:
         _last_parsed[key] = progress

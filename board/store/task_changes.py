@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from zlib import crc32
 
-from agent_board.board.core.digest import digest
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.parsing import json_bytes
 from agent_board.board.store import records
@@ -47,9 +47,9 @@ def forget(paths: Paths, change_id: str) -> None:
     _store(paths, _without(paths, change_id))
 
 
-def begin(paths: Paths, sequel: Sequel, old_text: str, new_text: str) -> None:
+def begin(paths: Paths, sequel: Sequel, old: bytes, new: bytes) -> None:
     """Just before the progress file is replaced."""
-    texts = {"old": digest(old_text), "new": digest(new_text)}
+    texts = {"old": _checksum(old), "new": _checksum(new)}
     records.write_record("sequel", paths.sequel, {**texts, **sequel})
 
 
@@ -65,16 +65,16 @@ def finish(paths: Paths, sequel: Sequel, *, again: bool = False) -> None:
     files.remove(paths.sequel)
 
 
-def settle(paths: Paths, text: str) -> None:
+def settle(paths: Paths, data: bytes) -> None:
     """Finish or take back a change that was cut short, by whether it reached this progress file.
 
     If an editor has saved the file since, that cannot be told, and no copy of the task is deleted.
     """
     with suppress(BoardError, LookupError, TypeError, ValueError, AttributeError):
         record = records.read_record("sequel", paths.sequel) or {}
-        if record["new"] == digest(text):
+        if record["new"] == _checksum(data):
             finish(paths, record, again=True)  # type: ignore[arg-type]
-        elif record["old"] == digest(text) and "filed" in record:
+        elif record["old"] == _checksum(data) and "filed" in record:
             take_out(paths, *record["filed"])
     files.remove(paths.sequel)
 
@@ -98,4 +98,8 @@ def _store(paths: Paths, changes: list[TaskChange], *, sealed: bool = True) -> N
 
 
 def _seal_of(changes: object) -> str:
-    return digest(json_bytes(changes).decode())
+    return _checksum(json_bytes(changes))
+
+
+def _checksum(data: bytes) -> str:
+    return f"{crc32(data):08x}"

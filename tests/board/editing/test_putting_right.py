@@ -22,7 +22,9 @@ from agent_board.board.store.task_changes import read_changes
 from tests.support.board.editing import archives, edit, listed, rows
 from tests.support.board.live import Recorded
 from tests.support.drive import Session, board_after, journal, titles
+from tests.support.faults.killing import MAIN
 
+ARCHIVE = "tests.support.board.archiving:main"
 OLD = date_before(time.time(), 20)
 BOARD = f"""## Garden
 
@@ -321,6 +323,7 @@ def test_an_archived_task_that_was_edited_there_is_not_undone_but_restored_as_it
         "tick shed, remove shed, undo",
         "tick shed, undo",
         "add Gate, undo",
+        "archive Fence",
     ],
 )
 def test_a_killed_change_is_whole_or_absent_after_the_next_write(garden, killer, commands):
@@ -335,7 +338,8 @@ def test_a_killed_change_is_whole_or_absent_after_the_next_write(garden, killer,
     for command in earlier:
         garden.call(*command)
     before, found = state("first"), []
-    for _ in killer.at_each_change(garden, *last):
+    entry = ARCHIVE if last[0] == "archive" else MAIN
+    for _ in killer.at_each_change(garden, *last, entry=entry):
         assert any("It took ages." in p.read_text() for p in garden.progress.parent.glob("*.md"))
         found.append(state("second"))
     assert found[-1] != before
