@@ -44,7 +44,8 @@ def print_results(title: str, results: Iterator[Result]) -> bool:
         unit = result.unit if result.unit in ("x", "%", "") else f" {result.unit}"
         value = f"{result.value:z.{1 if result.value < 100 else 0}f}".removesuffix(".0")
         limit = "" if result.limit is None else f"{result.limit:g}{unit}"
-        print(f"| {result.name} | {value}{unit}{' (over)' * result.over} | {limit} |", flush=True)
+        mark = " (over)" if result.over else ""
+        print(f"| {result.name} | {value}{unit}{mark} | {limit} |", flush=True)
         over |= result.over
     return over
 

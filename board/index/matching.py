@@ -48,7 +48,7 @@ class Query:
         if start:
             start = line.find(" ", start, first) + 1 or start
         end = start + _LENGTH
-        shown = "…" * bool(start) + line[start:end] + "…" * (end < len(line))
+        shown = ("…" if start else "") + line[start:end] + ("…" if end < len(line) else "")
         cuts = accumulate(map(len, pattern.split(narrowed(shown))), initial=0)
         pieces = enumerate(shown[begin:stop] for begin, stop in pairwise(cuts))
         return [(piece, "match" if number % 2 else "") for number, piece in pieces if piece]

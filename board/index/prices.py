@@ -13,6 +13,7 @@ from agent_board.board.core.times import DAY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from datetime import time
     from typing import Any, TypedDict
 
     from genai_prices.data_snapshot import DataSnapshot
@@ -57,11 +58,12 @@ def periods_of(model: str) -> list[Period]:
         return []
     listed = known.prices
     conditions = listed if isinstance(listed, list) else [ConditionalPrice(prices=listed)]
-    if name != model.rpartition("/")[2] and conditions:
+    if model.endswith(FAST) and conditions:
         variants = [each for each in known.price_variants or () if each.when == {"speed": "fast"}]
-        conditions = [copy(conditions[-1]) for _ in variants[:1]]
-        for condition in conditions:
-            condition.prices = variants[0].prices
+        if not variants:
+            return []
+        conditions = [copy(conditions[-1])]
+        conditions[0].prices = variants[0].prices
     periods = [_period(each.constraint, each.prices) for each in conditions]
     return periods if all(period["tiers"] for period in periods) else []
 
@@ -91,13 +93,14 @@ def _period(constraint: object, prices: Any) -> Period:
     if isinstance(constraint, StartDateConstraint):
         period["since"] = timegm(constraint.start_date.timetuple())
     elif isinstance(constraint, TimeOfDateConstraint):
-        start, end = (
-            3600 * each.hour + 60 * each.minute - (zone.total_seconds() if zone else 0)
-            for each in (constraint.start_time, constraint.end_time)
-            for zone in [each.utcoffset()]
-        )
+        start, end = _utc_seconds(constraint.start_time), _utc_seconds(constraint.end_time)
         period["hours"] = start, start + (end - start) % DAY
     return period
+
+
+def _utc_seconds(clock: time) -> float:
+    offset = clock.utcoffset()
+    return 3600 * clock.hour + 60 * clock.minute - (offset.total_seconds() if offset else 0)
 
 
 def _tiers(prices: Any) -> list[tuple[int, list[float]]]:

@@ -86,7 +86,8 @@ def _sums_of(db: Connection, session: int, prices: _Prices) -> list[_Sum]:
         sums.append(each := _Sum(quarter, model, tokens, cost))
         if cost is None:
             each.cost = cost_of(prices.of(model), quarter * QUARTER, each.tokens, context)
-        billed += [each] * is_billed
+        if is_billed:
+            billed.append(each)
     return sums + _apply_bill(db, session, billed, prices)
 
 
@@ -146,6 +147,7 @@ def _share_out(cost: float, sums: list[_Sum]) -> None:
     weights = [each.cost or 0.0 for each in sums]
     if not all(weights):
         weights = [sum(each.tokens[:4]) for each in sums]
-    whole = sum(weights)
-    for each, weight in zip(sums, weights, strict=True) if whole else ():
+    if not (whole := sum(weights)):
+        return
+    for each, weight in zip(sums, weights, strict=True):
         each.cost, each.is_estimate = cost * weight / whole, False

@@ -67,7 +67,8 @@ def survey(db: Connection, paths: Paths, records: Records) -> list[Unread]:
             old_stamp, old_size = known.pop(os.fsencode(address), (None, 0))
             if stamp != old_stamp:
                 unread.append(each := Unread(agent, address, stamp, size))
-                each.known, each.gained = old_stamp, size - old_size * (size > old_size)
+                each.known = old_stamp
+                each.gained = size - old_size if size > old_size else size
     if known:
         with writing(db):
             for deleted in known:

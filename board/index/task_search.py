@@ -101,7 +101,7 @@ class TaskSearch:
                 match.own_id = match.session.partition(".")[2]
             if self._holds(match, _texts(row)):
                 self._named.update(journal_keys(row))
-                match.key = row.key * (source == "board")
+                match.key = row.key if source == "board" else ""
                 match.steps = [(step["status"], step["text"]) for step in row.steps]
                 match.notes = notes_of(row)
                 if month and row.entry:

@@ -45,7 +45,9 @@ def usage_report(
     """`since` is a local date. Days are oldest first, and anything else dearest first."""
     names = [name for (name,) in db.execute("SELECT DISTINCT project FROM sessions")]
     shown = [name for name in names if project and folded(name) == folded(project)]
-    where = "quarter >= ?" + f" AND project IN ({','.join('?' * len(shown))})" * bool(project)
+    where = "quarter >= ?"
+    if project:
+        where += f" AND project IN ({','.join('?' * len(shown))})"
     values = ((since and start_of_day(since)) or 0) // QUARTER, *shown
     query = (
         f"SELECT {_KEYS[by]} AS key, agent, own_id, project, title, sessions.at, "
@@ -61,9 +63,11 @@ def usage_report(
     query = f"SELECT DISTINCT model FROM {_SUMS} WHERE {where} AND cost IS NULL ORDER BY model"
     unpriced = [model for (model,) in db.execute(query, values)] if totals["unpricedTokens"] else []
     models = words["listSeparator"].join(model or words["unknownModel"] for model in unpriced)
-    notes = [words["estimateNote"]] * bool(totals["estimatedCost"])
-    notes += [words.say("unpricedNote", models=models)] * bool(unpriced)
-    notes += [words["partlyPricedNote"]] * bool(unpriced and totals["cost"] is not None)
+    notes = [words["estimateNote"]] if totals["estimatedCost"] else []
+    if unpriced:
+        notes.append(words.say("unpricedNote", models=models))
+        if totals["cost"] is not None:
+            notes.append(words["partlyPricedNote"])
     nothing = words.say("noUsageIn", project=clean(project)) if project else words["noUsage"]
     return {
         "by": by,
@@ -95,9 +99,9 @@ def cost_text(figures: Figures, words: Words) -> str:
     if (cost := figures["cost"]) is None:
         return words["costUnknown"]
     amount = f"{cost:.4f}" if 0 < cost < 0.01 else f"{cost:,.2f}"
-    return (
-        "~" * bool(figures["estimatedCost"]) + f"${amount}" + "+" * bool(figures["unpricedTokens"])
-    )
+    before = "~" if figures["estimatedCost"] else ""
+    after = "+" if figures["unpricedTokens"] else ""
+    return f"{before}${amount}{after}"
 
 
 def tokens_text(count: int) -> str:
@@ -131,7 +135,8 @@ def _row(words: Words, by: Grouping, group: list[Any]) -> UsageRow:
         name = title or (local_date(at) if at else "")
         parts = agent, project, name, "" if has_transcript else words["transcriptDeleted"]
         shown_id, label = clean(own_id, os.path.expanduser("~")), " · ".join(filter(None, parts))
-        return {**_worded(words, figures, shown_id, label), "session": key * has_transcript}
+        session = key if has_transcript else ""
+        return {**_worded(words, figures, shown_id, label), "session": session}
     return _worded(
         words, figures, key, key or words["unknownModel" if by == "model" else "uncategorized"]
     )

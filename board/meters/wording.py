@@ -55,7 +55,8 @@ def shown_accounts(writer: DocumentWriter, accounts: list[Account]) -> list[Show
         if all(window["resetsAt"] <= now for window in account["windows"]):
             continue
         folder, at = writer.text(account["folder"]), account["at"]
-        names = account["agent"], folder * (folders[account["agent"]] > 1), account["name"]
+        has_several = folders[account["agent"]] > 1
+        names = account["agent"], folder if has_several else "", account["name"]
         is_old = abs(now - at) > _CURRENT
         shown.append(
             {

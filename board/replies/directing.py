@@ -212,8 +212,11 @@ class Directing:
                 raise BoardError(f"{failure} {self._held(held_back)}".strip()) from None
         said = words["stopped" if has_stopped else "stopSent" if at_once else "stopAsked"]
         lost = sum(each.get("lostAtInterrupt", False) for each in gone)
-        parts = [said, self._held(held_back + lost), words["calledBack"] * called_back]
-        parts.append(words["alreadyGone"] * (len(gone) > lost))
+        parts = [said, self._held(held_back + lost)]
+        if called_back:
+            parts.append(words["calledBack"])
+        if len(gone) > lost:
+            parts.append(words["alreadyGone"])
         return Outcome("delivered" if has_stopped else "sent", " ".join(filter(None, parts)))
 
     def _hold_back_unsure_copies(self, name: str, text: str) -> None:
@@ -291,9 +294,7 @@ class Directing:
         return self._followed(key, receipt) if receipt and is_ours else None
 
     def _followed(self, key: str, receipt: Receipt) -> Receipt:
-        from agent_board.board.replies.handlers import (
-            Instruction,  # Slow to import.
-        )
+        from agent_board.board.replies.handlers import Instruction  # Slow to import.
 
         handler = Instruction(self._paths, self._sessions, self._words, lambda *_: None)
         return handler.followed(key, receipt)

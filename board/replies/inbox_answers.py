@@ -62,8 +62,10 @@ def await_answer(paths: Paths, question_id: str, seconds: float) -> str | None:
         try:
             # The first place is tried twice, since the file may move between two looks.
             while found := next(filter(os.path.exists, (asked, dismissed, asked)), None):
-                undo_by = min(undo_by, time.monotonic() + UNDO_SECONDS)
-                undo_by = undo_by if found == dismissed else math.inf
+                if found == dismissed:
+                    undo_by = min(undo_by, time.monotonic() + UNDO_SECONDS)
+                else:
+                    undo_by = math.inf
                 if (left := min(deadline, undo_by) - time.monotonic()) <= 0:
                     break
                 listener.wait(min(left, _POLL_SECONDS))

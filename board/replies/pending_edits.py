@@ -39,7 +39,9 @@ class PendingEdits:
         patch, after = edit.asked.removesuffix("\n"), replace(before, exists=True, changed_at=0)
         action = "edit.change" if before.exists else "edit.create"
         if before.obstacle:
-            notes += [before.obstacle] + [words["edit.asAsked"]] * bool(patch)
+            notes.append(before.obstacle)
+            if patch:
+                notes.append(words["edit.asAsked"])
         else:
             try:
                 after = _File(edit.apply(before.text) if edit.apply else "")
@@ -50,7 +52,8 @@ class PendingEdits:
                 action = "edit.change"
         if not edit.apply:
             action, after = "edit.delete", _File(exists=False)
-            notes += [words["edit.missing"]] * (not before.exists)
+            if not before.exists:
+                notes.append(words["edit.missing"])
         elif edit.moved_to:
             action = "edit.move"
         elif before.exists and not (patch or notes):
@@ -76,7 +79,8 @@ class PendingEdits:
         """Where a whole file has CRLF, a mark on each of its lines would bury the change."""
         ends = line_ends(old), line_ends(new)
         if "mixed" in ends:
-            notes += [self._words["edit.mixedEnds"]] * (ends[0] == "mixed")
+            if ends[0] == "mixed":
+                notes.append(self._words["edit.mixedEnds"])
             return patch_between(old, new)
         if ends[1] and ends[1] != (ends[0] or "LF"):
             notes.append(self._words.say("edit.newEnds", ends=ends[1]))

@@ -206,11 +206,8 @@ class Replies:
         return f"{why} {self._handler(card).caveat(card)}".strip()
 
     def _checked(self, card: Card, reply: Reply) -> Reply:
-        choices, text, words = (
-            tuple(sorted(set(reply.choices))),
-            checked_text(reply.text, self._words),
-            self._words,
-        )
+        words = self._words
+        choices, text = tuple(sorted(set(reply.choices))), checked_text(reply.text, words)
         is_approval = self._handler(card).is_approval
         if not all(0 <= index < len(card.options) for index in choices):
             raise BoardError(words["noSuchOption"])

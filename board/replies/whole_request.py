@@ -59,5 +59,7 @@ def plain(part: Part) -> str:
     if kind == "command":
         text = "$ " + text.replace("\n", "\n  ")
     heading = f"{label}:" if kind in ("text", "markdown") else label
-    lines = text.removesuffix("\n") if kind != "text" else text
-    return heading + f"\n{lines}".replace("\n", "\n  ") * bool(text)
+    if not text:
+        return heading
+    lines = text if kind == "text" else text.removesuffix("\n")
+    return heading + f"\n{lines}".replace("\n", "\n  ")

@@ -117,8 +117,10 @@ class _Survey:
             if (whole := f"{tree.root}/{path}") in self._own or tree.root != self._root:
                 return whole in self._own
             is_recent = path not in brought_in and self._began <= _changed_at(whole) <= self._ended
-            self._others += is_recent or path in committed
-            return (is_recent or path in committed) and self._others <= MOST_FILES
+            if not (is_recent or path in committed):
+                return False
+            self._others += 1
+            return self._others <= MOST_FILES
 
         wanted = [change for change in changes if is_wanted(change.path)]
         with_lines = [c for c in wanted if c.counts and any(c.counts) and self._fits(sum(c.counts))]
@@ -130,7 +132,7 @@ class _Survey:
 
     def _add_change(self, root: str, change: Change, patch: str | None) -> None:
         words, status = self._words, _STATUSES.get(change.status, "changed")
-        notes = [words.say("renamedFrom", path=change.old_path)] * (status == "renamed")
+        notes = [words.say("renamedFrom", path=change.old_path)] if status == "renamed" else []
         if not change.counts:
             notes.append(words["notText"])
         elif any(change.counts) and patch is None:
@@ -180,9 +182,11 @@ class _Survey:
         }
 
     def _fits(self, lines: int) -> bool:
-        fits = lines <= self._lines_left
-        self._lines_left -= lines * fits
-        return fits
+        """Takes that many from the lines that are left, if there are enough."""
+        if lines > self._lines_left:
+            return False
+        self._lines_left -= lines
+        return True
 
 
 def _doubt_about(path: str, patch: str, edits: list[Edit]) -> str:

@@ -39,7 +39,8 @@ def session_detail(
 ) -> SessionDetail:
     session, listed = session_of(row), listed_row(writer, row)
     turns = _turns(paths, session, transcripts, max(1, min(count, MAX_TURNS)))
-    if session["turn"] == "running" == turns[0]["ending"] and not (row.is_open or row.archived):
+    is_unfinished = session["turn"] == "running" and turns[0]["ending"] == "running"
+    if is_unfinished and not (row.is_open or row.archived):
         turns[0]["ending"] = "interrupted"  # It was killed, so its last words are no result.
     shortened = activity_of(writer, row, REMARK_LENGTH)
     return {
@@ -68,8 +69,9 @@ def edited_line(writer: DocumentWriter, row: Row, transcripts: Transcripts) -> s
     words, session = writer.words, session_of(row)
     edited = transcripts.edited_files(session)
     names = [writer.text(path.removeprefix(f"{session['cwd']}/")) for path in edited["paths"]]
-    more = [words.say("more", n=len(names) - _NAMED_FILES)] * (len(names) > _NAMED_FILES)
-    listed = words["listSeparator"].join(names[:_NAMED_FILES] + more)
+    if len(names) > _NAMED_FILES:
+        names = [*names[:_NAMED_FILES], words.say("more", n=len(names) - _NAMED_FILES)]
+    listed = words["listSeparator"].join(names)
     return listed and words.say("editedFiles" if edited["isAll"] else "editedLately", names=listed)
 
 

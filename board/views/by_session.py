@@ -18,7 +18,9 @@ def everything(state: LiveState) -> list[LiveCard | ListedRow]:
 
 def current_of(state: LiveState, session: str) -> LiveCard | ListedRow | None:
     """Open tasks are listed before finished ones, so the first is the session's current task."""
-    return next((each for each in everything(state) if each["session"] == session != ""), None)
+    if not session:
+        return None
+    return next((each for each in everything(state) if each["session"] == session), None)
 
 
 def unread_from(listed: Sequence[LiveCard | ListedRow], start: str) -> list[str]:

@@ -46,8 +46,10 @@ def change_lines(changes: Changes, words: Words, *, patches: bool) -> Iterator[C
     yield from ((note, "yellow") for note in changes["notes"])
     for file in changes["files"]:
         status = words[f"status.{file['status']}"]
-        yield from [("", "")] * patches
-        yield f"{file['path']}  {status}  +{file['added']} -{file['removed']}", "bold" * patches
+        heading = f"{file['path']}  {status}  +{file['added']} -{file['removed']}"
+        if patches:
+            yield "", ""
+        yield heading, "bold" if patches else ""
         if file["note"]:
             yield f"  {file['note']}", "yellow"
         if patches and file["patch"]:

@@ -36,7 +36,9 @@ def status_line(counts: Counts, blocked: int, unread: int, has_notices: bool, wo
         )
         if count
     ]
-    return " · ".join(parts + [words["statusNotice"]] * has_notices) or words["statusQuiet"]
+    if has_notices:
+        parts.append(words["statusNotice"])
+    return " · ".join(parts) or words["statusQuiet"]
 
 
 class TextBoard:

@@ -86,6 +86,9 @@ def _lines(results: SearchResults, words: Words) -> Iterator[str]:
             pieces = (styled(text, "yellow") if style else text for text, style in hit["excerpt"])
             yield f"  {styled(words.say('foundIn', label=hit['label']), 'cyan')}{''.join(pieces)}"
         yield ""
-    more = [words["seeMoreHits"]] * (results["total"] > len(results["hits"]))
-    more += [words["seeHit"]] * any(hit["actions"] for hit in results["hits"])
-    yield " ".join((results["summary"], *more))
+    ending = [results["summary"]]
+    if results["total"] > len(results["hits"]):
+        ending.append(words["seeMoreHits"])
+    if any(hit["actions"] for hit in results["hits"]):
+        ending.append(words["seeHit"])
+    yield " ".join(ending)

@@ -58,7 +58,7 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
         _print(notices, [_columns(writer, row) for row in rows], words["noSessions"])
 
     def list_far(far: Visit) -> None:
-        otherwise = words["noSessions"] * far.is_connected
+        otherwise = words["noSessions"] if far.is_connected else ""
         _print(far.listing["notices"], _far_columns(far.listing, words), otherwise)
 
     list_each(args, paths, words, list_own, list_far)

@@ -81,5 +81,6 @@ def _lines(report: UsageReport, words: Words) -> Iterator[str]:
         heads = (words[f"column.{key}"] for key in (report["by"], *TOKEN_KEYS, "cost"))
         rows = [(*heads, ""), *map(cells, (*report["rows"], report["totals"]))]
         yield table(rows, to_the_right=range(1, 6))
-        yield from [""] * bool(report["notes"])
+        if report["notes"]:
+            yield ""
     yield from report["notes"]

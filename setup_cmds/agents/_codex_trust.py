@@ -119,7 +119,8 @@ def _moves(before: dict[str, Hook], after: dict[str, Hook]) -> dict[str, str]:
     moves, unmatched = {}, dict(after)
     for old, hook in before.items():
         for new, other in unmatched.items():
-            if other.role == hook.role if hook.is_ours else other == hook:
+            is_same = other.role == hook.role if hook.is_ours else other == hook
+            if is_same:
                 moves[old] = new
                 del unmatched[new]
                 break

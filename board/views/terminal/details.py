@@ -74,8 +74,9 @@ def background(entry: ListEntry, preview: Preview, words: Words, width: int) -> 
         lines += wrapped(words.say("denied", action=action), "red", width)
     steps, said, prompt = step_lines(listed, words, width), list[Line](), list[Line]()
     if listed["message"] and not (entry.card and entry.card["text"] == listed["message"]):
-        cue = [("   ", ""), *key_cap("Enter", words["hint.open.whole"])]
-        title = heading(words["lastMessage"]) + cue * entry.opens_session(zoomed=False)
+        title = heading(words["lastMessage"])
+        if entry.opens_session(zoomed=False):
+            title += [("   ", ""), *key_cap("Enter", words["hint.open.whole"])]
         said = [[], title, *preview.lines(entry, width)]
     if listed["prompt"] not in ("", entry.title):
         prompt = [[], heading(words["latestPrompt"]), *wrapped(listed["prompt"], "", width)]
@@ -102,7 +103,7 @@ def step_lines(listed: LiveCard | ListedRow, words: Words, width: int) -> list[L
 
 def hints(entry: ListEntry | None, digits: int, words: Words, width: int, *, zoomed: bool) -> Line:
     """The keys that apply to the entry, as many as fit."""
-    names = ["back", "read_on"] * zoomed + _actions(entry, zoomed=zoomed)
+    names = (["back", "read_on"] if zoomed else []) + _actions(entry, zoomed=zoomed)
     keys = {"pick": f"1-{min(len(DIGITS), digits)}".removesuffix("-1")}
     caps = [
         key_cap(keys.get(name) or BY_ACTION[name.partition(".")[0]].cap, words[f"hint.{name}"])
@@ -126,14 +127,16 @@ def empty_board(project: str | None, words: Words, width: int) -> list[Line]:
 
 def _origin(listed: LiveCard | ListedRow, width: int) -> Line:
     rest = joined([(listed["agent"], MUTED), (listed["age"], MUTED)])
-    return [*place_cells(listed["place"], width), *[(" · ", MUTED)] * bool(rest), *rest]
+    place = place_cells(listed["place"], width)
+    return [*place, (" · ", MUTED), *rest] if rest else place
 
 
 def _actions(entry: ListEntry | None, *, zoomed: bool) -> list[str]:
     if not entry or entry.gone:
         return ["next_card"] if entry else []
     if entry.is_group:
-        return ["open.group", *["dismiss_card"] * ("dismiss" in entry.actions), "next_card"]
+        dismiss = ["dismiss_card"] if "dismiss" in entry.actions else []
+        return ["open.group", *dismiss, "next_card"]
     listed, card = entry.listed, entry.card
     is_open, allowed = bool(card and card["reply"]["open"]), listed["actions"]
     to_session = entry.opens_session(zoomed=zoomed)

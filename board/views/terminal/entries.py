@@ -86,14 +86,15 @@ class ListEntries:
         index = max(0, min(index, len(self.all) - 1))
         if index != self.index and self.all[self.index].gone:
             del self.all[self.index]
-            index -= index > self.index
+            if index > self.index:
+                index -= 1
         self.index = index
 
     def select_next_card(self) -> None:
         cards = [n for n, entry in enumerate(self.all) if entry.cards and not entry.gone]
         later = [n for n in cards if n > self.index]
-        for index in (*self.successors(), *later, *cards)[:1]:
-            self.select(index)
+        if candidates := self.successors() or later or cards:
+            self.select(candidates[0])
 
     def select_where(self, wanted: Callable[[ListEntry], bool], *, anywhere: bool = True) -> bool:
         """Whether there is such an entry. To look `anywhere`, the search may be cleared."""

@@ -70,7 +70,8 @@ class Finder:
         if found := self._found:
             said += [(found["indexing"]["text"], "cyan")] if found["indexing"] else []
             said += [(notice, "yellow") for notice in found["notices"]]
-            said += [(found["summary"], MUTED)] * (found["total"] > len(found["hits"]))
+            if found["total"] > len(found["hits"]):
+                said.append((found["summary"], MUTED))
         return [line for text, style in said if text for line in wrapped(text, style, width)]
 
     async def _load(self) -> None:

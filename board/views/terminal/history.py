@@ -133,8 +133,9 @@ def _usage(report: UsageReport, days: int, words: Words, width: int) -> list[Lin
     if report["by"] == "day":
         lines += _day_charts(rows[-width:], words, width)
         rows = [row for row in reversed(rows) if row["totalTokens"]]
-    keys = [("ownCost", "blue")] * ((totals["cost"] or 0) > totals["estimatedCost"])
-    keys += [("estimatedCost", "magenta")] * bool(totals["estimatedCost"])
+    keys = [("ownCost", "blue")] if (totals["cost"] or 0) > totals["estimatedCost"] else []
+    if totals["estimatedCost"]:
+        keys.append(("estimatedCost", "magenta"))
     lines += flowed([[("█ ", colour), (words[key], MUTED)] for key, colour in keys], width)
     return [*lines, *notes, [], *_table(rows, words[f"by_{report['by']}"], words, width)]
 

@@ -47,7 +47,8 @@ def session_line(meters: SessionMeters, width: int) -> list[Line]:
     room = width - width_of(figures) - 3
     model: Line = [(meters["model"], MUTED)]
     model = fit(model, min(width_of(model), max(12, room)))  # Its end is often just a date.
-    model += [(" · ", MUTED)] * bool(meters["model"] and figures)
+    if meters["model"] and figures:
+        model.append((" · ", MUTED))
     if percent is not None and width_of(model + figures) + _BAR < width:
         figures = [*bar(percent, 100, colour or "cyan"), (" ", ""), *figures]
     return [fit(model + figures, width)]
@@ -73,6 +74,7 @@ def _account(account: ShownAccount, width: int) -> Line:
 def _window(window: ShownWindow, has_bar: bool) -> Line:
     line, style = [(f"{window['length']} ", MUTED)], _STYLES[window["colour"]]
     if (percent := window["percent"]) is not None:
-        line += [*bar(percent, 100, style or "cyan"), (" ", "")] * has_bar
+        if has_bar:
+            line += [*bar(percent, 100, style or "cyan"), (" ", "")]
         line.append((f"{percent}% ", style))
     return [*line, (window["resets"], MUTED)]

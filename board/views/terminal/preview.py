@@ -42,7 +42,7 @@ class Preview:
         if not self._source:
             return wrapped(listed["message"], "", width)
         if width not in self._laid_out:
-            cut: list[Line] = [[("…", MUTED)]] * (len(self._source) > _LONGEST)
+            cut: list[Line] = [[("…", MUTED)]] if len(self._source) > _LONGEST else []
             self._laid_out = {width: [*prose_lines(self._source[:_LONGEST], width), *cut]}
         return self._laid_out[width]
 

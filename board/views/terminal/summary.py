@@ -111,7 +111,9 @@ def entry_lines(entry: ListEntry, words: Words, width: int, place_column: int) -
         )
         age = _right_aligned(listed["age"], 12)
         origin = [("  ", ""), *place, *joined(facts)]
-        origin += [(" · ", MUTED)] * bool(more and joined(facts)) + more
+        if more and joined(facts):
+            origin.append((" · ", MUTED))
+        origin += more
         lines = [spread(lead + main, _meter(entry) + age, width), fit(origin, width)]
     else:
         column = min(place_column, width * 2 // 5)

@@ -133,7 +133,9 @@ def _broken_before_spaces(line: str, width: int) -> list[str]:
             parts[-1] += word
             used += size
         else:
-            parts[len(parts) - (not parts[-1]) :] = chop_cells(word, width)
+            if not parts[-1]:
+                parts.pop()
+            parts += chop_cells(word, width)
             used = cell_len(parts[-1])
     return parts
 

@@ -43,7 +43,8 @@ def header(detail: SessionDetail, elsewhere: int, words: Words, width: int) -> l
     room = width - width_of(others)
     agent, why = [(f" · {detail['agent']}", MUTED)], [(f" · {detail['why']}", MUTED)]
     origin = [*place_cells(detail["place"], room - width_of(agent)), *agent]
-    origin += why * (width_of(origin + why) <= room)
+    if width_of(origin + why) <= room:
+        origin += why
     return [
         spread([(detail["title"], "bold")], state, width),
         spread(origin, others, width),

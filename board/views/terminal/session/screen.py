@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from agent_board.board.live.state import LiveCard
 
 _POLL_SECONDS = 2
+_LISTED_FILES = 50
 
 
 class SessionView(ActingScreen):
@@ -215,7 +216,8 @@ class SessionView(ActingScreen):
         start = list(parts.prompt_lines(prompt[: width * (most + 1)], width))
         is_long = len(start) > most
         lines = [[], *start[:most]] if prompt else []
-        lines += [[(f"  {self.words['promptBelow']}", "italic " + MUTED)]] * is_long
+        if is_long:
+            lines.append([(f"  {self.words['promptBelow']}", f"italic {MUTED}")])
         lines += [
             [],
             *self._prose.lines(message, len(message), width, lambda w: prose_lines(message, w)),
@@ -234,7 +236,9 @@ class SessionView(ActingScreen):
     def _draw_diff(self, width: int) -> list[Line]:
         changes = self.session.changes
         if not changes:
-            return [[], [(self.words["readingChanges"], MUTED)]] * (not self.session.changes_error)
+            if self.session.changes_error:
+                return []
+            return [[], [(self.words["readingChanges"], MUTED)]]
         return self._patches.lines(
             changes,
             parts.size_of(changes),
@@ -249,8 +253,9 @@ class SessionView(ActingScreen):
             lines += details.step_lines(listed, words, width)
         if changes and changes["files"]:
             lines += [[], details.heading(words["tab.changes"])]
-            lines += parts.file_list({**changes, "files": changes["files"][:50]}, width)
-            lines += [[("…", MUTED)]] * (len(changes["files"]) > 50)
+            lines += parts.file_list({**changes, "files": changes["files"][:_LISTED_FILES]}, width)
+            if len(changes["files"]) > _LISTED_FILES:
+                lines.append([("…", MUTED)])
         if detail and (folder := detail["folder"]):
             lines += [[], details.heading(words["itsFolder"]), *wrapped(folder, "", width)]
         return lines
