@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import time
 from dataclasses import asdict
 from typing import Any
 
@@ -46,7 +45,7 @@ def examine(paths: Paths, now: float, test_alert_in: Words | None = None) -> dic
         "alerts": alerts,
         "agents": agents,
         "hookFailures": [{"time": utc_text(when), "text": text} for when, text in failures],
-        "adapterFaults": hook_log.adapter_faults(paths, time.time()),
+        "adapterFaults": hook_log.adapter_faults(paths, now),
         "problems": [asdict(problem) for problem in foreign + problems],
     }
 

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from agent_board.board.core.shapes import Receipt
 
 MAX_TEXT = 8000
+# A receipt's states while the agent may yet read the reply, and once no other reply is needed.
+ON_ITS_WAY = ("sent", "unknown")
+TAKEN = ("sent", "delivered")
 _RECEIPT_SECONDS = 3
 
 Via = Literal["page", "terminal", "command"]

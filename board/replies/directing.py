@@ -16,7 +16,14 @@ from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import CARD_ID_LENGTH, labelled
 from agent_board.board.language import Words
 from agent_board.board.model.rows import Card
-from agent_board.board.replies.deliveries import Outcome, Reply, Via, checked_text
+from agent_board.board.replies.deliveries import (
+    ON_ITS_WAY,
+    TAKEN,
+    Outcome,
+    Reply,
+    Via,
+    checked_text,
+)
 from agent_board.board.replies.inbox_answers import reply_lock
 from agent_board.board.replies.live_sessions import LiveSessions
 from agent_board.board.replies.routes import StaleError, UnconfirmedError, UndeliverableError
@@ -28,7 +35,6 @@ from agent_board.board.system.processes import is_this_machine
 if TYPE_CHECKING:
     from agent_board.board.core.shapes import Receipt, Session
 
-_ON_ITS_WAY = ("sent", "unknown")
 SETTLED_SHOWN = 3
 
 
@@ -109,9 +115,9 @@ class Directing:
         reply = Reply(text=text, via=via, id=_id_for(message_id))
         with reply_lock(self._paths, name):
             known = self._receipt(reply.id)
-            if known and known["text"] in ("", text) and known["state"] in ("sent", "delivered"):
+            if known and known["text"] in ("", text) and known["state"] in TAKEN:
                 return self.outcome(reply.id)
-            if known and known["state"] in (*_ON_ITS_WAY, "delivered"):
+            if known and known["state"] in (*ON_ITS_WAY, "delivered"):
                 reply = Reply(text=text, via=via)  # The earlier words keep their receipt.
             session = self._session(name)
             route = self._sessions.route(session)
@@ -171,10 +177,10 @@ class Directing:
                 try:
                     withdrawn = self._sessions.withdraw(receipt["session"], key)
                 except UndeliverableError as error:
-                    if receipt["state"] in _ON_ITS_WAY:
+                    if receipt["state"] in ON_ITS_WAY:
                         raise BoardError(words.say("notTakenBack", reason=_shown(error))) from None
                     withdrawn = False
-                if not withdrawn and receipt["state"] in _ON_ITS_WAY:
+                if not withdrawn and receipt["state"] in ON_ITS_WAY:
                     raise BoardError(words["tooLateToTakeBack"])
                 settle(self._paths, key, receipt["reply"], "taken-back")
         return receipt["text"]
@@ -197,7 +203,7 @@ class Directing:
             held_back, called_back, gone = 0, False, []
             try:
                 for key, receipt in self._instructions(name).items():
-                    if receipt["state"] in _ON_ITS_WAY and self._sessions.withdraw(name, key):
+                    if receipt["state"] in ON_ITS_WAY and self._sessions.withdraw(name, key):
                         settle(self._paths, key, receipt["reply"], "not-delivered")
                         held_back += 1
                     elif route.calls_back and call_back(self._paths, key):
@@ -308,7 +314,7 @@ class Directing:
         }
 
     def _said_of(self, key: str, receipt: Receipt) -> str:
-        session = receipt["state"] in _ON_ITS_WAY and self._sessions.current(receipt["session"])
+        session = receipt["state"] in ON_ITS_WAY and self._sessions.current(receipt["session"])
         if session:
             route = self._sessions.route(session)
             is_cut_off = session["turn"] == "interrupted" and session["turnAt"] > receipt["at"]

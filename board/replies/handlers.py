@@ -17,7 +17,7 @@ from agent_board.board.model.rows import Card
 from agent_board.board.model.session_rows import session_rows
 from agent_board.board.replies import inbox_answers
 from agent_board.board.replies.calls import Describe
-from agent_board.board.replies.deliveries import Outcome, Reply, attempt
+from agent_board.board.replies.deliveries import ON_ITS_WAY, Outcome, Reply, attempt
 from agent_board.board.replies.live_sessions import LiveSessions, has_ended
 from agent_board.board.replies.returning import tell_driver
 from agent_board.board.replies.routes import StaleError, UndeliverableError
@@ -99,7 +99,7 @@ class Handler:
     def followed(self, card_id: str, receipt: Receipt) -> Receipt:
         """The receipt, with its state brought up to date."""
         is_leaving = receipt["sender"] and receipt["state"] == "sent"
-        if receipt["state"] in ("sent", "unknown") and not is_leaving:
+        if receipt["state"] in ON_ITS_WAY and not is_leaving:
             receipt["state"] = state = self.state(card_id, receipt)
             if state == "delivered":
                 settle(self.paths, card_id, receipt["reply"], "delivered")
@@ -162,7 +162,7 @@ class Undelivered(Handler):
 
     def _on_its_way(self, card: Card) -> Receipt | None:
         receipt = read_receipt(self.paths, card.id)
-        return receipt if receipt and receipt["state"] in ("sent", "unknown") else None
+        return receipt if receipt and receipt["state"] in ON_ITS_WAY else None
 
 
 class Instruction(Undelivered):

@@ -16,7 +16,7 @@ from agent_board.board.language import Words
 from agent_board.board.model.board import Board, inbox_row
 from agent_board.board.model.rows import Card
 from agent_board.board.replies.calls import Describe
-from agent_board.board.replies.deliveries import Outcome, Reply, checked_text, with_scope
+from agent_board.board.replies.deliveries import TAKEN, Outcome, Reply, checked_text, with_scope
 from agent_board.board.replies.dialogs import Permission, Question, TerminalDialog
 from agent_board.board.replies.handlers import (
     Failure,
@@ -40,7 +40,6 @@ from agent_board.board.system.paths import Paths
 if TYPE_CHECKING:
     from agent_board.board.core.shapes import Evidence, Receipt, Session, Source
 
-_TAKEN = ("sent", "delivered")
 _HANDLERS: dict[Source, type[Handler]] = {
     "permission": Permission,
     "plan": Permission,
@@ -94,7 +93,7 @@ class Replies:
         status = ReplyStatus(
             open=False, mustRead=handler.is_approval, state="", hint="", choices=[], text=""
         )
-        if receipt and receipt["state"] in _TAKEN:
+        if receipt and receipt["state"] in TAKEN:
             status["state"] = "sent"
             status["hint"] = f"{self._who_answered(receipt)} {handler.sent(card).message}"
             return status
@@ -124,7 +123,7 @@ class Replies:
     def send(self, card: Card, reply: Reply, token: str = "") -> Outcome:
         handler, reply = self._handler(card), self._checked(card, reply)
         with reply_lock(self._paths, card.row.key):
-            if (receipt := self._receipt_of(card)) and receipt["state"] in _TAKEN:
+            if (receipt := self._receipt_of(card)) and receipt["state"] in TAKEN:
                 return self.too_late(card.id)
             try:
                 card = handler.fresh(card)
@@ -163,7 +162,7 @@ class Replies:
     def answered_by(self, card_id: str) -> str:
         """Which view's reply the card got, in words; "" if it got none."""
         receipt = self._follow(card_id)
-        return self._who_answered(receipt) if receipt and receipt["state"] in _TAKEN else ""
+        return self._who_answered(receipt) if receipt and receipt["state"] in TAKEN else ""
 
     def too_late(self, card_id: str) -> Outcome:
         winner = self.answered_by(card_id)

@@ -20,9 +20,7 @@ from agent_board.board.system.worktrees import LARGEST_FILE, Change, Move, Workt
 
 if TYPE_CHECKING:
     from agent_board.board.core.shapes import Edit
-    from agent_board.board.view_types import ChangedFile as ChangedFile
-    from agent_board.board.view_types import Changes as Changes
-    from agent_board.board.view_types import Status as Status
+    from agent_board.board.view_types import ChangedFile, Changes, Status
 
 MOST_FILES = 500  # besides those that it edited itself
 MOST_LINES = 50_000  # of all patches together

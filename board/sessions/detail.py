@@ -19,9 +19,7 @@ if TYPE_CHECKING:
     from agent_board.board.model.rows import Row
     from agent_board.board.sessions.transcripts import Transcripts
     from agent_board.board.system.paths import Paths
-    from agent_board.board.view_types import SessionDetail as SessionDetail
-    from agent_board.board.view_types import SessionMeters
-    from agent_board.board.view_types import ShownTurn as ShownTurn
+    from agent_board.board.view_types import SessionDetail, SessionMeters, ShownTurn
 
 MAX_TURNS = 1000
 _NAMED_FILES = 20

@@ -10,9 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from agent_board.board.language import Words
-    from agent_board.board.listing import Cell
-    from agent_board.board.sessions.changes import Changes
-    from agent_board.board.sessions.detail import SessionDetail
+    from agent_board.board.view_types import Cell, Changes, SessionDetail
 
 _LINE_STYLES = {"added": "green", "removed": "red", "hunk": "cyan", "same": ""}
 

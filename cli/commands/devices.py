@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import time
 
 from agent_board.board.core.cleaning import clean
@@ -11,7 +10,7 @@ from agent_board.board.core.errors import BoardError
 from agent_board.board.core.times import local_date, utc_text
 from agent_board.board.store.settings import read_settings
 from agent_board.board.views.text import table
-from agent_board.cli.show import words_for
+from agent_board.cli.wording import print_json, words_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,8 +32,7 @@ def run(args: argparse.Namespace, paths: Paths) -> int:
     words, devices = words_for(paths, args.lang, "phone"), Devices(paths)
     listed = devices.listed()
     if args.json:
-        document = {"schemaVersion": 1, "devices": list(map(_described, listed))}
-        print(json.dumps(document, ensure_ascii=False))
+        print_json(devices=list(map(_described, listed)))
     elif not listed and args.revoke is None:
         print(words["noDevices"])
     elif args.revoke_all or args.revoke is not None:

@@ -55,9 +55,6 @@ class Service(Planner):
         """Once it is set up. So the `setup` that follows an upgrade restarts it too."""
         return os.path.realpath(self._manager.file) in Draft(self.paths).record.files
 
-    def command(self, *flags: str) -> str:
-        return " ".join(["agent-board setup", self.name, *flags])
-
     def start(self) -> tuple[list[Problem], list[str]]:
         try:
             self._manager.start()

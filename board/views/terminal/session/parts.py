@@ -26,8 +26,7 @@ from agent_board.board.views.terminal.summary import SECTIONS, STATE_STYLES, pla
 if TYPE_CHECKING:
     from agent_board.board.live.state import LiveCard
     from agent_board.board.replies.directing import Controls
-    from agent_board.board.sessions.changes import ChangedFile, Changes
-    from agent_board.board.sessions.detail import SessionDetail
+    from agent_board.board.view_types import ChangedFile, Changes, SessionDetail
 
 FILE_MARK = ("━━ ", "blue")
 PROMPT_LINES = 3

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from agent_board.board.replies.directing import Controls
-    from agent_board.board.sessions.changes import Changes
-    from agent_board.board.sessions.detail import SessionDetail, ShownTurn
+    from agent_board.board.view_types import Changes, SessionDetail, ShownTurn
 
 
 class OpenSession:

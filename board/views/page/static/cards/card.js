@@ -1,6 +1,6 @@
 // One card, from its arrival until after its request has gone: it stays to say what happened.
 
-import { actionLinks, attempt, link, once, restore, toast } from "../common/actions.js";
+import { TAKEN, actionLinks, attempt, link, once, restore, toast } from "../common/actions.js";
 import { Answers } from "./answers.js";
 import { newChallenge } from "../common/access.js";
 import { opening } from "../common/address.js";
@@ -20,7 +20,6 @@ const LINGER_MS = {
   unknown: Infinity,
 };
 const MASK = "•••";
-const TAKEN = ["sent", "delivered"];
 const UNSETTLED = ["sent", "unknown"];
 
 export class Card {

@@ -6,6 +6,9 @@ import { say } from "./words.js";
 
 const TOAST_MS = 5000;
 const UNDO_MS = 10_000;
+/** The states of a reply or an instruction that has gone to the agent. */
+export const TAKEN = ["sent", "delivered"];
+
 let fading;
 
 /** `undo` is offered beside the text, for longer than a toast usually stays. */

@@ -4,6 +4,9 @@ import { h, setText, show } from "./dom.js";
 import { showMore } from "./filters.js";
 import { say } from "./words.js";
 
+/** The message that heads each list of rows. */
+export const SHELF_LABELS = { working: "working", waiting: "waiting", stopped: "stopped", done: "doneRecently" };
+
 /** They stand beside the project's name, so of the place they give only what follows that. */
 export function tags(listed) {
   const { host, project, place = "" } = listed; // A stored draft's card may have no place.

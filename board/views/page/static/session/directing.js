@@ -1,7 +1,7 @@
 // The foot of the pane: what the session is doing, Stop, the next instruction and its delivery.
 
 import { newChallenge } from "../common/access.js";
-import { attempt, once, toast } from "../common/actions.js";
+import { TAKEN, attempt, once, toast } from "../common/actions.js";
 import { call, showError } from "../common/connection.js";
 import { h, isPlainEnter, redraw, setText, show } from "../common/dom.js";
 import { dropDraft, loadDraft, saveDraft } from "../common/drafts.js";
@@ -9,7 +9,6 @@ import { cameTooSoon } from "../common/steadiness.js";
 import { say } from "../common/words.js";
 
 const CONFIRM_MS = 5000;
-const TAKEN = ["sent", "delivered"];
 const SETTLED = ["delivered", "taken-back"];
 const ON_A_CARD = ["not-delivered", "unknown"];
 

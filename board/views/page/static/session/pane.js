@@ -5,7 +5,7 @@ import { go } from "../common/address.js";
 import { call } from "../common/connection.js";
 import { h, isLive, keepingFocus, redraw, setText, show } from "../common/dom.js";
 import { keepListed } from "../common/filters.js";
-import { remarks, steps } from "../common/labels.js";
+import { SHELF_LABELS, remarks, steps } from "../common/labels.js";
 import { say } from "../common/words.js";
 import { sessionMeters } from "../meters/meters.js";
 import { Changes } from "./changes.js";
@@ -13,7 +13,7 @@ import { Directing } from "./directing.js";
 import { Turns } from "./turns.js";
 
 const POLL_MS = 2000; // A transcript grows without any change to the board.
-const STATES = { needs: "needs", working: "working", waiting: "waiting", stopped: "stopped", done: "doneRecently" };
+const STATES = { needs: "needs", ...SHELF_LABELS };
 
 export class Pane {
   #name;

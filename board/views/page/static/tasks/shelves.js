@@ -2,11 +2,10 @@
 
 import { arrange, byId, h, setText, show } from "../common/dom.js";
 import { isNarrowed, isSearching, view } from "../common/filters.js";
-import { Frame } from "../common/labels.js";
+import { Frame, SHELF_LABELS } from "../common/labels.js";
 import { Row } from "./row.js";
 import { lang, say } from "../common/words.js";
 
-const LABELS = { working: "working", waiting: "waiting", stopped: "stopped", done: "doneRecently" };
 const HINTS = { setup: "hintSetup", doctor: "hintDoctor", 'add "…"': "hintAdd" };
 
 const byName = new Intl.Collator(lang, { numeric: true }).compare;
@@ -20,7 +19,7 @@ class Shelf {
   constructor(name) {
     this.name = name;
     this.element = h("section.shelf", { id: name });
-    this.frame = new Frame(this.element, name, LABELS[name], [this.#body]);
+    this.frame = new Frame(this.element, name, SHELF_LABELS[name], [this.#body]);
   }
 
   update(list, rowFor) {
@@ -50,7 +49,7 @@ class Shelf {
 
 const group = (project) => h("div.project", {}, h("h3", { title: project }, project), h("ul"));
 
-const shelves = Object.keys(LABELS).map((name) => new Shelf(name));
+const shelves = Object.keys(SHELF_LABELS).map((name) => new Shelf(name));
 const hints = Object.entries(HINTS).flatMap(([command, hint]) => [
   h("dt", {}, h("code", {}, `agent-board ${command}`)),
   h("dd", {}, say(hint)),
