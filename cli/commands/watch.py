@@ -12,7 +12,7 @@ from agent_board.board.system.streams import show_one_terminal
 from agent_board.board.views.terminal.app import BoardApp
 from agent_board.cli.live_board import live_board
 
-CATALOGUES = ("terminal", "past")
+CATALOGUES = ("sessions", "terminal", "past")  # For a key that two have, the later one wins.
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 _LIGHT_BACKGROUNDS = ("7", "15")
 

@@ -66,9 +66,9 @@ def prompt_lines(prompt: str, width: int) -> Iterator[Line]:
         yield from wrapped(line, MUTED, width, [("  " if number else "❯ ", "bold magenta")])
 
 
-def file_list(changes: Changes, width: int) -> Iterator[Line]:
+def file_list(changes: Changes, words: Words, width: int) -> Iterator[Line]:
     for file in changes["files"]:
-        numbers = [(" ", ""), *_facts(file)]
+        numbers = [(" ", ""), *_facts(file, words)]
         path = shortened(file["path"], max(8, width - width_of(numbers)))
         yield spread([(path, "")], numbers, width)
 
@@ -79,14 +79,14 @@ def change_lines(changes: Changes, words: Words, width: int) -> Iterator[Line]:
     if not changes["files"]:
         yield from wrapped(changes["summary"], MUTED, width)
     if len(changes["files"]) > 1:
-        widths = (width_of([(file["path"], ""), *_facts(file)]) for file in changes["files"])
-        yield from file_list(changes, min(width, max(widths) + 3))
+        widths = (width_of([(file["path"], ""), *_facts(file, words)]) for file in changes["files"])
+        yield from file_list(changes, words, min(width, max(widths) + 3))
     for file in changes["files"]:
         yield []
         first, *rest = wrapped(
-            file["path"], "bold", width - width_of(_facts(file)) - 2, [FILE_MARK]
+            file["path"], "bold", width - width_of(_facts(file, words)) - 2, [FILE_MARK]
         )
-        yield [*first, ("  ", ""), *_facts(file)]
+        yield [*first, ("  ", ""), *_facts(file, words)]
         yield from rest
         if file["note"]:
             yield from wrapped(file["note"], "yellow", width)
@@ -139,6 +139,7 @@ def writing_lines(controls: Controls | None, mode: str, words: Words, width: int
     return [fit(title, width), *hint]
 
 
-def _facts(file: ChangedFile) -> Line:
-    status = [] if file["status"] == "changed" else [(f"{file['status']} ", MUTED)]
+def _facts(file: ChangedFile, words: Words) -> Line:
+    label = words[f"status.{file['status']}"]
+    status = [] if file["status"] == "changed" else [(f"{label} ", MUTED)]
     return [*status, *counts(file["added"], file["removed"])]

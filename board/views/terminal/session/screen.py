@@ -253,7 +253,9 @@ class SessionView(ActingScreen):
             lines += details.step_lines(listed, words, width)
         if changes and changes["files"]:
             lines += [[], details.heading(words["tab.changes"])]
-            lines += parts.file_list({**changes, "files": changes["files"][:_LISTED_FILES]}, width)
+            lines += parts.file_list(
+                {**changes, "files": changes["files"][:_LISTED_FILES]}, words, width
+            )
             if len(changes["files"]) > _LISTED_FILES:
                 lines.append([("…", MUTED)])
         if detail and (folder := detail["folder"]):

@@ -206,6 +206,16 @@ async def test_a_long_diff_is_shown_by_file_and_to_its_end(home, processes):
         assert person.unread()
 
 
+async def test_a_files_status_is_in_the_boards_language(home, processes):
+    subprocess.run(["git", "init", "-q"], cwd=home.project, env=home.env, check=True)
+    session = Attended(home, "one")
+    (home.project / "a.txt").write_text("line\n")
+    session.stop()
+    async with watch(home, lang="zh-TW") as person:
+        await person.press("D")
+        await person.sees("━━ a.txt  新增 +1")
+
+
 async def test_a_session_on_another_machine_is_read_decided_and_directed(home, far, processes):
     session = Attended(far.home, "one")
     hook = session.asks("Bash", command="make release")
