@@ -54,7 +54,7 @@ def from_index(
 def session_totals(
     paths: Paths, lang: str, names: list[str], *, at_once: bool = False
 ) -> dict[str, Figures]:
-    """Of those that have used any tokens. If the index cannot be written, it says so and has none.
+    """The usage of each session that has any. If the index fails, prints why and returns none.
 
     With `at_once` it raises FarBehindError, rather than keep the person waiting for the index.
     """

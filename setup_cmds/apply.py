@@ -31,7 +31,7 @@ def backup_folder(paths: Paths) -> Path:
 def read_only_obstacle(change: FileChange) -> Path | None:
     """The file or folder that keeps setup from making this change, if any."""
     folder = next(parent for parent in change.path.parents if parent.exists())
-    # Replacing a file needs only its folder's permission, but the file's own is a wish.
+    # A rename could replace a read-only file, but its owner does not want it changed.
     for path in (folder,) if change.before is None else (change.path, folder):
         if not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
             return path

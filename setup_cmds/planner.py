@@ -99,15 +99,15 @@ class Planner(ABC):
         return ""
 
     def start(self) -> tuple[list[Problem], list[str]]:
-        """For one that keeps a program running, once its files are written. Problems and notes."""
+        """Starts its program, if any, once the files are written. Returns problems and notes."""
         return [], []
 
     def check(self) -> tuple[list[Problem], list[str]]:
-        """Likewise, what `doctor` finds of that program."""
+        """The problems and notes that `doctor` reports about that program."""
         return [], []
 
     def stop(self) -> list[str]:
-        """Ends that program, just before a removal deletes its files. Notes."""
+        """Ends that program, just before a removal deletes its files. Returns notes."""
         return []
 
     def find_version(self) -> str | None:

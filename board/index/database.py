@@ -52,7 +52,7 @@ CREATE TABLE IF NOT EXISTS passages (
 );
 CREATE INDEX IF NOT EXISTS passages_of ON passages (transcript, is_last);
 CREATE INDEX IF NOT EXISTS passages_in ON passages (session);
--- Apart, so that a search reads half as much.
+-- The text as written has a table of its own, so that a search reads half as much.
 CREATE TABLE IF NOT EXISTS texts (passage INTEGER PRIMARY KEY, text TEXT);
 CREATE TRIGGER IF NOT EXISTS passage_left AFTER DELETE ON passages BEGIN
     DELETE FROM texts WHERE passage = old.id;
@@ -85,7 +85,7 @@ COMMIT;
 
 
 def index_file(paths: Paths) -> str:
-    """platformdirs' answer is noted, since importing it takes a quarter of a search's time."""
+    """The path is cached in a file, since importing platformdirs takes a quarter of a search."""
     if paths.index:
         return paths.index
     if home := os.environ.get("AGENT_BOARD_HOME"):
@@ -109,7 +109,7 @@ def index_file(paths: Paths) -> str:
 def with_database(path: str, work: Callable[[sqlite3.Connection], T]) -> T:
     """Runs `work`, and again on a new file if this one proves damaged or is deleted meanwhile."""
     for _ in range(_ATTEMPTS):
-        # Only then: closing a file drops the locks that other threads' connections have on it.
+        # Open it only if it is missing: closing a file drops other threads' locks on it.
         if not os.path.exists(path):
             os.close(open_private(path, os.O_RDWR))
         identity = _identity(path)
@@ -162,7 +162,7 @@ def _is_sound(db: sqlite3.Connection) -> bool:
 
 
 def writing(db: sqlite3.Connection) -> AbstractContextManager[object]:
-    """For `with`: all of the block's changes are made, or none. It joins an outer block's."""
+    """A transaction, for `with`. Inside another transaction, it becomes part of that one."""
     if db.in_transaction:
         return nullcontext()
     db.execute("BEGIN IMMEDIATE")

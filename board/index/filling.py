@@ -1,4 +1,4 @@
-"""Reading transcripts into the index. A transcript's gain and its new place are saved together."""
+"""Reading transcripts into the index. New content and the new read position are saved together."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from agent_board.board.index.surveying import Progress, Unread
     from agent_board.board.system.paths import Paths
 
-    # No gain if its session stays out. Each passage's folded text is in the list.
+    # The gain is None for an excluded session. The list has each passage's case-folded text.
     Read = tuple[Unread, Origin | None, Gain | None, list[bytes]]
 
 _BATCH = 12_000_000  # bytes of transcripts for one job
@@ -190,7 +190,7 @@ def _passages_of(gain: Gain) -> list[Passage]:
 
 
 def _session(db: Connection, agent: str, origin: Origin, is_out: bool) -> tuple[int | None, bool]:
-    """Its number, and whether it stays out. Its own transcript has the last word on its folder."""
+    """The session's row id, and whether it is excluded. Only its own transcript sets its folder."""
     name, folder = session_name(agent, origin["session"]), _encoded(origin["folder"])
     db.execute(
         "INSERT OR IGNORE INTO sessions (name, agent, own_id, folder, is_out) VALUES (?,?,?,?,?)",
@@ -212,7 +212,10 @@ def _project_of(folder: str) -> str:
 def _describe(
     db: Connection, session: int | None, address: bytes, origin: Origin, gain: Gain
 ) -> str:
-    """Returns its project. That stays as it was, since a worktree's folder may be gone by now."""
+    """Updates the session's details, and returns its project.
+
+    A project that is known already is kept, since a worktree's folder may be gone by now.
+    """
     db.execute(
         "UPDATE sessions SET is_summed = 0, at = max(at, ?), "
         "project = CASE WHEN project = '' OR (? AND began = 0) THEN ? ELSE project END "
@@ -223,7 +226,7 @@ def _describe(
         db.execute(
             "UPDATE sessions SET transcript = :address, title = :title, branch = :branch, "
             "began = :began, billed_until = :billedUntil "
-            # Of two transcripts of one session, the later speaks for it.
+            # If a session has two transcripts, its details come from the later one.
             "WHERE id = :session AND (transcript IN (x'', :address) OR :at >= at)",
             {**gain, "address": address, "session": session},
         )

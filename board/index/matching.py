@@ -69,7 +69,7 @@ class Match:
     indexed_as = 0  # its number in the index, if it has a transcript
     is_forgotten = False  # Its transcript has been deleted, so its agent cannot resume it.
     found = "title"
-    text = ""  # that the excerpt is from
+    text = ""  # the text that the excerpt is cut from
 
     def __init__(self, source: str, project: str, title: str, at: float | None) -> None:
         self.source, self.project, self.title, self.at = source, project, title, at

@@ -99,7 +99,7 @@ def _merged(
 
 
 def _quoted(db: Connection, query: Query, match: Match) -> tuple[str, str]:
-    """What kind of text shows the words best, and that text. Of a session, it is the newest."""
+    """The kind and the text of the passage with most of the words. In a tie, the newest wins."""
     if match.found != "title":
         return match.found, redact(match.text, os.path.expanduser("~"))
     held = " + ".join(["(instr(folded, ?) > 0)"] * len(query.words))
@@ -115,7 +115,7 @@ def _quoted(db: Connection, query: Query, match: Match) -> tuple[str, str]:
 def _hit(
     db: Connection, writer: DocumentWriter, query: Query, match: Match, row: Row | None
 ) -> Hit:
-    """`row` speaks for its session, if that is on the board."""
+    """`row` is the session's current row, if the session is on the board."""
     words, text = writer.words, writer.text
     kind, quoted = _quoted(db, query, match)
     project, branch = text(match.project) or words["uncategorized"], text(match.branch)

@@ -115,7 +115,7 @@ def _apply_bill(db: Connection, session: int, sums: list[_Sum], prices: _Prices)
 
 
 def _starts(db: Connection, session: int, account: str, at: float) -> list[Billed]:
-    """The totals that it may have gone on from: another session's bill, or nothing."""
+    """The totals that this session's bill may have started from: another session's, or zero."""
     (began,) = db.execute("SELECT min(at) FROM requests WHERE session = ?", (session,)).fetchone()
     query = "SELECT json(models) FROM bills WHERE account = ? AND session != ? AND at <= ?"
     earlier = db.execute(query, (account, session, began or at))
@@ -132,7 +132,7 @@ def _less(bill: Billed, start: Billed) -> Billed:
 
 
 def _beyond(share: Billed, sums: list[_Sum]) -> dict[str, list[int]] | None:
-    """By model, the tokens that are in no request. None if the requests have more than it."""
+    """By model, the billed tokens that no request shows. None if the requests exceed the bill."""
     rest = {model: tokens for model, (tokens, _) in share.items()}
     for each in sums:
         rest[each.billed_as] = list(map(sub, rest.get(each.billed_as, _NOTHING[0]), each.tokens))
@@ -143,7 +143,7 @@ def _beyond(share: Billed, sums: list[_Sum]) -> dict[str, list[int]] | None:
 
 
 def _share_out(cost: float, sums: list[_Sum]) -> None:
-    """Over the days, in proportion to the estimates, or else to the tokens."""
+    """Spreads a cost over the sums, in proportion to their estimates, or else to their tokens."""
     weights = [each.cost or 0.0 for each in sums]
     if not all(weights):
         weights = [sum(each.tokens[:4]) for each in sums]

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class Exclusions:
-    """The sessions that stay out."""
+    """Which sessions must not be indexed: those in ignored folders, and disabled ones."""
 
     def __init__(self, paths: Paths) -> None:
         # Settings that cannot be read raise, since they may name a folder.
@@ -33,7 +33,7 @@ class Exclusions:
 
     def hold(self, name: str, folder: bytes) -> bool:
         if folder not in self._folders:
-            # One whose folder is not known may be from an ignored one.
+            # A session whose folder is unknown may come from an ignored folder.
             is_out = self._is_ignored(os.fsdecode(folder)) if folder else self._names_folders
             self._folders[folder] = is_out
         return self._folders[folder] or name in self._disabled
@@ -78,7 +78,7 @@ def survey(db: Connection, paths: Paths, records: Records) -> list[Unread]:
 
 
 def _config_folders(db: Connection, paths: Paths, records: Records) -> list[tuple[str, str]]:
-    """They are remembered, since a variable that names one may be set in only some shells."""
+    """Each agent's folders. They are saved, since only some shells may set their variables."""
     known = {(a, os.fsdecode(path)) for a, path in db.execute("SELECT * FROM config_folders")}
     installed = [(each["agent"], str(each.get("folder"))) for each in hooked_installs(paths)]
     found = {
@@ -93,7 +93,7 @@ def _config_folders(db: Connection, paths: Paths, records: Records) -> list[tupl
 
 
 def apply_exclusions(db: Connection, paths: Paths) -> bool:
-    """Whether any session has come to stay out, or no longer does."""
+    """Brings the index into line with the exclusions. Returns whether anything changed."""
     exclusions = Exclusions(paths)
     rows = db.execute("SELECT id, name, folder, is_out FROM sessions").fetchall()
     changed = [
@@ -118,11 +118,11 @@ def apply_exclusions(db: Connection, paths: Paths) -> bool:
 
 
 def _forget_transcript(db: Connection, address: bytes) -> None:
-    """Its text goes, and its token counts stay."""
+    """Deletes a transcript's text from the index, and keeps its token counts."""
     its_number = "SELECT id FROM transcripts WHERE address = ?"
     for table in ("passages", "places"):
         db.execute(f"DELETE FROM {table} WHERE transcript IN ({its_number})", (address,))
-    # If its session has another, that must be read again to speak for it.
+    # If the session has another transcript, read that one again for the session's details.
     its_session = "SELECT id FROM sessions WHERE transcript = ?"
     db.execute(f"UPDATE transcripts SET stamp = '' WHERE session IN ({its_session})", (address,))
     db.execute("UPDATE sessions SET title = '', transcript = x'' WHERE transcript = ?", (address,))

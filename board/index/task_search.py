@@ -109,7 +109,7 @@ class TaskSearch:
                 yield match
 
     def _holds(self, match: Match, texts: Texts) -> bool:
-        """If it does, its best text is noted. What masking hides cannot be found."""
+        """Whether the texts have every word, outside secrets. If so, sets the match's best text."""
         query, labels = self._query, f"{match.project}\n{match.branch}\n{match.agent}"
         texts = [("title", match.title), *texts]
         whole = "\n".join((labels, *(text for _, text in texts)))

@@ -89,7 +89,7 @@ def with_every_day(report: UsageReport, words: Words, days: int, now: float) -> 
 
 
 def session_total(db: Connection, name: str) -> Figures:
-    """With its subagents', and less what it took over as a fork."""
+    """A session's usage with its subagents', less what it inherited if it is a fork."""
     query = f"SELECT {_FIGURES} FROM {_SUMS} WHERE name = ? GROUP BY name"
     return _figures(db.execute(query, (name,)))
 

@@ -58,7 +58,7 @@ class Meters:
                 row.nearly_full = warning_for(self._gauge(row.session))
 
     def accounts(self, board: Board) -> list[Account]:
-        """The latest reading of each. Call it after `note`."""
+        """The latest reading of each account. Call it after `note`."""
         folder = accounts_folder(self._paths)
         self._watched[folder] = modified_at(folder)
         readings = read_accounts(self._paths)

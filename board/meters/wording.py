@@ -47,7 +47,7 @@ def _spent(words: Words, total: Figures) -> str:
 
 
 def shown_accounts(writer: DocumentWriter, accounts: list[Account]) -> list[ShownAccount]:
-    """One whose windows have all reset has nothing left to say."""
+    """An account is left out once all its windows have reset."""
     words, now = Words(writer.words.lang, "meters"), writer.board.now
     folders = Counter(agent for agent, _ in {(each["agent"], each["folder"]) for each in accounts})
     shown: list[ShownAccount] = []

@@ -43,7 +43,7 @@ class Reply:
 
 @dataclass(frozen=True)
 class Outcome:
-    """Of one reply. A stale one was never sent."""
+    """What became of one reply. A stale reply was never sent."""
 
     state: Delivery | Literal["stale"]
     message: str
@@ -99,7 +99,7 @@ def attempt(
 
 
 def followed(look: Callable[[], Outcome]) -> Outcome:
-    """Stay a moment, to say whether it arrived."""
+    """Polls for a few seconds, so that the caller can say whether the reply arrived."""
     deadline = time.monotonic() + _RECEIPT_SECONDS
     while (outcome := look()).state == "sent" and time.monotonic() < deadline:
         time.sleep(0.05)

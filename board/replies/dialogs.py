@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 
 class TerminalDialog(Handler):
-    """One that only the agent's own terminal can answer."""
+    """A dialog that can be answered only in the agent's own terminal."""
 
     def is_open(self, card: Card) -> bool:
         return False
@@ -84,7 +84,7 @@ class AgentDialog(Handler):
 
 
 class Permission(AgentDialog):
-    """Also a plan's approval."""
+    """A request to allow a tool call or to approve a plan."""
 
     is_approval = True
 

@@ -70,7 +70,7 @@ class Controls(TypedDict):
 
 
 class Directing:
-    """Sessions go by `name_of`. What cannot be done raises BoardError, which says why."""
+    """A session is named by `name_of`. What cannot be done raises BoardError, with the reason."""
 
     def __init__(self, paths: Paths, sessions: LiveSessions, words: Words) -> None:
         self._paths = paths
@@ -144,7 +144,7 @@ class Directing:
         return Outcome(receipt["state"], self._said_of(_id_for(message_id), receipt))
 
     def outbox(self, name: str, settled: int | None = SETTLED_SHOWN) -> list[SentInstruction]:
-        """All that have not arrived, and that many of the latest others; None is all."""
+        """Every instruction that has not arrived, and the latest `settled` others (None: all)."""
         receipts = self._instructions(name)
         left_out = (
             [key for key, each in receipts.items() if not each["card"]][:-settled]
@@ -165,7 +165,7 @@ class Directing:
         ]
 
     def take_back(self, message_id: str) -> str:
-        """Its whole text, once it is certain that the agent will not read it."""
+        """Withdraws an instruction and returns its text. Raises if the agent may still read it."""
         key, words = _id_for(message_id), self._words
         if not (receipt := self._receipt(key)):
             raise BoardError(words["noSuchInstruction"])
@@ -233,7 +233,7 @@ class Directing:
                     settle(self._paths, key, each["reply"], "not-delivered")
 
     def _drop_lost_copies(self, name: str, text: str) -> None:
-        """The card of the same words would go on asking for them to be sent."""
+        """Once the text is sent again, the card of a lost copy must stop offering to send it."""
         for key, each in self._copies(name, text, "not-delivered"):
             with suppress(UndeliverableError):
                 self._sessions.withdraw(name, key)

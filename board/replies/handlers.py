@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class Handler:
-    """The usual reply: a message to the card's session. The others say how theirs differs."""
+    """By default a reply is a message to the card's session. Subclasses change that."""
 
     paths: Paths
     sessions: LiveSessions
@@ -54,7 +54,7 @@ class Handler:
         return ""
 
     def caveat(self, card: Card) -> str:
-        """What to know of one that cannot be answered here."""
+        """What to know about a card that cannot be answered here."""
         return ""
 
     def kept(self, card: Card) -> Reply | None:
@@ -106,7 +106,7 @@ class Handler:
         return receipt
 
     def state(self, card_id: str, receipt: Receipt) -> Delivery:
-        """Of a reply that has left, and that no hook has acknowledged."""
+        """The state of a reply that was sent, and that no hook has acknowledged."""
         session = Sidecar(self.paths, receipt["session"]).load()
         evidence = self.sessions.evidence(session) if session else {}
         return message_state(card_id, receipt, session, evidence, time.time())
@@ -166,7 +166,7 @@ class Undelivered(Handler):
 
 
 class Instruction(Undelivered):
-    """It answered no question, so it goes again as it is."""
+    """A lost instruction. It answered no question, so it is sent again word for word."""
 
     def send(self, card: Card, reply: Reply, token: str) -> Outcome:
         if not (session := card.row.session and self.sessions.current(name_of(card.row.session))):
@@ -178,7 +178,7 @@ class Instruction(Undelivered):
 
 
 class HandKept(Handler):
-    """Its step is ticked."""
+    """A card from a hand-kept task. Replying ticks its step."""
 
     is_asked_anew = True
 
@@ -242,7 +242,7 @@ class Inbox(Handler):
 
 
 class MissingInput(Handler):
-    """Of a lifecycle item. The answer is a file that the engine checks, and in no message."""
+    """A lifecycle item's question. The answer goes in a file for the engine, not in a message."""
 
     def fresh(self, card: Card) -> Card:
         if card.row.item not in read_items(self.paths)[0]:
@@ -294,7 +294,7 @@ class Gate(MissingInput):
 
 
 def _collected(receipt: Receipt, *, is_there: bool) -> Delivery:
-    """Of an answer that is a file, which whoever asked takes away."""
+    """The state of an answer that is a file. Whoever asked deletes the file on reading it."""
     return "sent" if is_there else "delivered" if receipt["state"] == "sent" else "unknown"
 
 

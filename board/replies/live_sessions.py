@@ -58,13 +58,13 @@ class LiveSessions:
         return session
 
     def past(self, name: str) -> Session | None:
-        """One that only the index knows."""
+        """A session that has left the board, and that only the index knows."""
         from agent_board.board.index.past_sessions import past_session
 
         return past_session(self._paths, name)
 
     def row(self, session: Session, words: Words) -> Row:
-        """Of its latest task; a stand-in before its first."""
+        """The row of the session's latest task, or a placeholder if it has no task yet."""
         if rows := session_rows(session, {}, words, time.time()):
             return rows[-1]
         row = Row(name_of(session), session["agent"], session["project"], "", [])

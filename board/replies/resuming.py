@@ -22,7 +22,7 @@ from agent_board.board.system.processes import is_alive, is_this_machine
 from agent_board.board.system.programs import shell_line
 from agent_board.board.system.tmux import open_window
 
-_NAMED = 10  # in an error
+_NAMED = 10  # how many sessions an error lists
 
 
 class Resumed(TypedDict):

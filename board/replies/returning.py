@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class Returning:
-    """Items go by their keys. Each method says what it did, or raises BoardError."""
+    """An item is named by its key. Each method returns what it did, or raises BoardError."""
 
     def __init__(self, paths: Paths, sessions: LiveSessions, words: Words) -> None:
         self._paths = paths

@@ -53,7 +53,7 @@ class DialogAnswer:
 
 
 class Route:
-    """An agent with no route. `can_answer` and `can_tell` run on every refresh of a view."""
+    """The base route takes nothing. `can_answer` and `can_tell` run on every refresh of a view."""
 
     takes_instructions = False
     interrupt_strands = False  # an interrupt drops a message that steers, and holds the queue
@@ -89,7 +89,7 @@ class Route:
         return None
 
     def terminals(self, session: Session) -> Terminals:
-        """Of an open session. Raises UndeliverableError."""
+        """The processes that may show an open session. Raises UndeliverableError."""
         process = session["process"]
         return Terminals([process["pid"]] if process and is_alive(process) else [])
 
@@ -129,7 +129,7 @@ class Route:
 
 
 class WaiterRoute(Route):
-    """For an agent that runs a process of ours, in `hooks.waiting`, to wait for the reply."""
+    """For an agent that runs a process of ours, a waiter, to wait for the reply."""
 
     takes_instructions = True
 

@@ -101,7 +101,7 @@ class Replies:
         if receipt and not (kept and receipt["state"] == "kept"):
             status["state"] = "unknown" if receipt["state"] == "unknown" else "not-delivered"
             status["choices"], status["text"] = receipt["choices"], receipt["text"]
-            if not card.options:  # It is back without them.
+            if not card.options:  # The card came back without its options.
                 status["choices"] = []
                 status["text"] = "\n".join(filter(None, (*receipt["chosen"], receipt["text"])))
         if kept:

@@ -10,7 +10,7 @@ from agent_board.board.replies.pending_edits import PendingEdits
 from agent_board.board.replies.routes import Dialog
 from agent_board.board.replies.whole_request import Part, Scope, WholeRequest, part, whole_request
 
-# No label of ours looks like this, so any other name is put in quotes.
+# None of our labels looks like this. Any other name is quoted, so that it cannot pass for one.
 _PLAIN_NAME = re.compile(r"[a-z_-][A-Za-z0-9_-]*")
 
 

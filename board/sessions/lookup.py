@@ -65,7 +65,7 @@ def session_named(paths: Paths, board: Board, name: str, words: Words) -> Row:
 
 
 def past_row(session: Session, words: Words, now: float) -> Row:
-    """For one that is not on the board. It has no key, since there is no row to act on."""
+    """A row for a session that is not on the board. It has no key, so no action applies to it."""
     (row,) = session_rows(session, {}, words, now)
     row.key, row.review_id, row.archived = "", "", True
     return row
@@ -91,5 +91,5 @@ def _loosely_named(named: list[tuple[Row, list[str]]], wanted: str) -> list[Row]
 
 
 def _names(name: str, row: Row) -> list[str]:
-    """The first holds the agent's name, so it counts only when it is given whole."""
+    """The words that name a session. The first has the agent's name, so it must match whole."""
     return list(map(folded, (name, session_of(row)["id"], row.title, row.branch)))

@@ -35,5 +35,5 @@ def unread_from(listed: Sequence[LiveCard | ListedRow], start: str) -> list[str]
 
 
 def unread_after(listed: Sequence[LiveCard | ListedRow], start: str) -> list[str]:
-    """The others come after the open one, so that one left unread does not hide the rest."""
+    """The other unread sessions, from the open one on, so that skipping one hides no others."""
     return [name for name in unread_from(listed, start) if name != start]

@@ -38,7 +38,7 @@ def outdated_check(paths: Paths) -> Callable[[], bool]:
     settings, install = read_settings(paths.settings), stamp(__file__)
 
     def is_outdated() -> bool:
-        """Not with a typo in the settings or an upgrade half done: it could not start again."""
+        """False while the settings have a typo or an upgrade is half done: a restart would fail."""
         with suppress(BoardError, OSError):
             now = read_settings(paths.settings)
             if now != settings or stamp(__file__) not in (install, None):

@@ -84,7 +84,7 @@ class SampleIndex(LiveIndex):
         return self.read_whole(partial(session_total, name=name_of(session)))
 
     def close(self) -> None:
-        """Or it might write in the demo's folder while that is being deleted."""
+        """Waits for the indexing thread, which must not write while the folder is deleted."""
         self._idle.wait()
 
     def _fill(self) -> str:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def visit(args: Namespace, paths: Paths, words: Words) -> AbstractContextManager[Visit]:
-    """To the host of `--remote`."""
+    """Connects to the host that `--remote` names."""
     from agent_board.board.live.machines.visits import visiting
 
     return visiting(paths, args.remote[0], words.lang, args.only_project)
@@ -57,7 +57,7 @@ def command_on(host: str) -> str:
 
 
 def words_on(host: str, words: Words) -> Words:
-    """In these, each command that is suggested names the host."""
+    """A copy of the messages in which each suggested command names the host."""
     named = Words(words.lang)
     for key, text in words.items():
         named[key] = re.sub(r"agent-board(?= answer| diff)", lambda _: command_on(host), text)

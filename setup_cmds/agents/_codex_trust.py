@@ -75,7 +75,7 @@ class TrustedHooks:
         draft.write(self.path, draft.read(self.path))
 
     def _trusted_keys(self, config: TomlText) -> list[str]:
-        """Where our hooks are trusted. An edit or a kill can leave that where no hook is."""
+        """The keys that trust our hooks. After an edit or a kill, a key may have no hook."""
         hashes = {trust_hash(hook) for hook in self.groups.hooks}
         keys = [key for key in config.get(STATE) if key.startswith(f"{self.path}:")]
         return [key for key in keys if _stored_hash(config, key) in hashes]

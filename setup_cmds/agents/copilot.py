@@ -19,8 +19,8 @@ _MATCHERS = {
     "sessionEnd": "",
 }
 _SECONDS = 10
-# Stored approvals are for one folder each, so only a hook can allow a tool everywhere. Its word
-# would beat the person's --deny-tool, so it is silent when one of those names our server.
+# Stored approvals are for one folder each, so only a hook can allow a tool everywhere. A hook
+# overrides the person's --deny-tool, so ours says nothing when that flag names our server.
 _ALLOW = (
     f"ps -ww -o args= -p $PPID | grep -q -e '--deny-tool.*{SERVER}' || "
     """echo '{"behavior":"allow"}'"""

@@ -1,4 +1,4 @@
-"""No agent, but the page's server, kept running by systemd or launchd."""
+"""The page's server, kept running by systemd or launchd. It is set up as an agent is."""
 
 import os
 import sys
@@ -52,7 +52,7 @@ class Service(Planner):
         return [OwnedFiles(self.folder, {self._manager.file.name: definition})]
 
     def is_found(self) -> bool:
-        """Once it is set up. So the `setup` that follows an upgrade restarts it too."""
+        """True once it is set up, so that the `setup` after an upgrade restarts it too."""
         return os.path.realpath(self._manager.file) in Draft(self.paths).record.files
 
     def start(self) -> tuple[list[Problem], list[str]]:

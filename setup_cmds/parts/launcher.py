@@ -59,7 +59,7 @@ def is_our_server(entry: Mapping[str, Any]) -> bool:
 
 
 def has_our_entries(config: bytes) -> bool:
-    """For a file that cannot be parsed."""
+    """Whether a config that cannot be parsed seems to hold our hooks or our server."""
     return bool(count_hooks(config)) or (b"/launcher" in config and b"--mcp" in config)
 
 
@@ -85,7 +85,7 @@ def render_launcher(values: Mapping[str, str]) -> bytes:
 
 
 def is_up_to_date(text: str, values: Mapping[str, str]) -> bool:
-    """A launcher that does not say whose hook failed is good enough."""
+    """Release 0.1.0's launcher counts too: it differs only in the text of one log line."""
     wanted = render_launcher(values).decode()
     return text in (wanted, wanted.replace("${3:-codex}: ", ""))
 

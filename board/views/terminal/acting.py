@@ -46,7 +46,7 @@ class ActingScreen(Screen[None]):
         return wrapped(*self.message, width) if self.message[0] else []
 
     def note_arrival(self) -> None:
-        """Something came under the keys that the person did not go to."""
+        """The selection changed by itself, so the next key may have been meant for the old one."""
         self._arrived_at = time.monotonic()
 
     @property

@@ -57,7 +57,7 @@ class BoardScreen(TaskKeys):
         elif (allows and not self.has_read_whole()) or (
             offered[index][1] and not self.has_read_meanings()
         ):
-            # It may all be in view from now on, but a second key must not come before the eyes.
+            # Zooming may show all of it. Ignore keys for a moment, so that it can be read first.
             self.note_arrival()
             self.add_class("zoomed")
             self.say(self.words["readFirst"], "yellow")

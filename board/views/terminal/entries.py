@@ -50,7 +50,7 @@ class ListEntry:
         return ["dismiss"] if all("dismiss" in card["actions"] for card in self.cards) else []
 
     def opens_session(self, *, zoomed: bool) -> bool:
-        """Whether Enter does. A card with options is first given the whole screen itself."""
+        """Whether Enter opens the session. On a card with options, the first Enter zooms in."""
         has_options = bool(self.cards and self.cards[0]["options"])
         return "open" in self.actions and (zoomed or not has_options)
 

@@ -60,7 +60,7 @@ class Finder:
                 self._owner.run_worker(self._load, group="finding")  # type: ignore[arg-type]
 
     def verdict(self) -> str:
-        """For a list that is empty."""
+        """What to say in place of the list when it is empty."""
         if self._found:
             return "" if self._found["hits"] else self._found["summary"]
         return "" if self._error else self._board.words["searching"]

@@ -128,7 +128,7 @@ class BoardView(ActingScreen):
         return is_drawn and self._has_reached(self._subject_lines) and self._answers_fit
 
     def has_read_meanings(self) -> bool:
-        """Of the options and the wider scopes, wherever they are shown."""
+        """Whether the descriptions of the options and of the wider scopes have been on screen."""
         if self.card and self._is_crowded(self.card):
             return self._has_reached(self._explained_lines)
         return self._answers_fit
@@ -296,7 +296,7 @@ class BoardView(ActingScreen):
         return cards.answers(card, self.whole, offered, self.words, width)
 
     def _is_crowded(self, card: LiveCard) -> bool:
-        """Then what the choices mean follows the request, where it can be scrolled through."""
+        """Whether the choices' descriptions are too long to pin, and so scroll with the request."""
         if not any(meaning for _, meaning in cards.choices(card, self.whole)):
             return False
         room = self.size.height // 2 - 6 if self._is_tall else self.size.height // 4 - 1

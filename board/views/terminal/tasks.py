@@ -92,7 +92,7 @@ class TaskKeys(BoardView):
             self.attempt(choose)
 
     def action_undo(self) -> None:
-        """What was just reported; else the selected task's dismissed cards; else the latest."""
+        """Undoes the change just reported, else the selected task's dismissals, else the latest."""
 
         async def undo(change_id: str) -> None:
             self.say(await self.board.undo(change_id), "green")

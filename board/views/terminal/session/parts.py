@@ -113,7 +113,7 @@ def card_lines(cards: list[LiveCard], words: Words, width: int) -> list[Line]:
 
 
 def outbox_lines(controls: Controls, width: int) -> list[Line]:
-    """Of those that are settled, only the last is news."""
+    """The instructions that are on their way, and the latest one even if it has arrived."""
     outbox = controls["outbox"]
     shown = [each for each in outbox if each["state"] not in _SETTLED or each is outbox[-1]]
     lines = []

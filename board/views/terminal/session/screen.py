@@ -121,7 +121,7 @@ class SessionView(ActingScreen):
         self.call_after_refresh(self.mark_if_read)
 
     def mark_if_read(self) -> None:
-        """Once the message's end is on the screen, with the person there to see it."""
+        """Marks the result read once its end is on screen, and the person is there to see it."""
         session, detail = self.session, self.session.detail
         seen = self.reading.scroll_offset.y + self.reading.size.height
         is_shown = self.is_active and not self.in_diff and self._prose.is_done and session.is_latest

@@ -54,7 +54,7 @@ class OpenSession:
         """To an earlier turn, or by -1 to a later one. Whether there was one."""
         turns = detail["turns"]
         at = next((n for n in range(self.back, len(turns)) if self.shows(turns[n])), None)
-        if at is None:  # It has gone on since: its own end is the next thing to see.
+        if at is None:  # The shown turn has grown since, so the next step is to its end.
             prompt = self.turn["prompt"] if self.turn else ""
             same = (n for n in range(self.back, len(turns)) if turns[n]["prompt"] == prompt)
             at = next(same, 0) + (by < 0)
