@@ -14,7 +14,7 @@ else:  # The same classes, without the time that importing importlib takes.
     ModuleSpec, SourceFileLoader = type(__spec__), type(__spec__.loader)
 
 _OBJECTS_AT_START = 50_000  # more than any short command makes on an ordinary board
-# A reading makes a few for each row. At Python's 700, collecting is a quarter of a large one.
+# At Python's default of 700, collecting takes a quarter of the time to read a large board.
 _OBJECTS_LATER = 10_000
 
 
@@ -23,13 +23,14 @@ def start_quickly() -> None:
     # Imports leave no garbage, so the first collection can wait longer than the later ones.
     gc.set_threshold(_OBJECTS_AT_START)
     gc.callbacks.append(lambda *_: gc.set_threshold(_OBJECTS_LATER))
-    sys.meta_path.insert(0, _OwnModules())
+    if SourceFileLoader.__name__ == "SourceFileLoader":  # Not in a zip, or under an import hook.
+        sys.meta_path.insert(0, _OwnModules())
 
 
 def leave_to_the_exit(held: object) -> None:
     """For a process that is about to end, so that it does not free a large board piece by piece."""
-    ring = [held]
-    ring.append(ring)  # Only a collection frees this, and none is run at the exit.
+    cycle = [held]
+    cycle.append(cycle)  # Only a collection frees a cycle, and `cli.main` freezes the collector.
 
 
 class _OwnModules:
@@ -39,7 +40,8 @@ class _OwnModules:
         if not (path and name.startswith("agent_board.")):
             return None
         stem = f"{path[0]}/{name.rpartition('.')[2]}"
-        for file, folders in ((f"{stem}.py", None), (f"{stem}/__init__.py", [stem])):
+        # A package comes first, as it does for Python: an old build can leave a module beside it.
+        for file, folders in ((f"{stem}/__init__.py", [stem]), (f"{stem}.py", None)):
             if os.access(file, os.F_OK):
                 spec = ModuleSpec(name, SourceFileLoader(name, file), origin=file)
                 spec.has_location, spec.submodule_search_locations = True, folders
