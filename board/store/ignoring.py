@@ -38,10 +38,10 @@ def ignored_folders(paths: Paths) -> Callable[[str], bool]:
     return _matcher(_entries(paths, read_loosely(paths.settings), _recall(paths)[0])[0])
 
 
-def check_and_remember(paths: Paths, folder: str) -> bool:
-    """Whether the folder is ignored. A hook asks this at every event of an ignored session."""
+def check_and_remember(paths: Paths, session_name: str, folder: str) -> bool:
+    """Whether the session is ignored. It stays so when a later event names another folder."""
     text, (last_entries, verdicts) = read_loosely(paths.settings), _recall(paths)
-    verdict = digest(f"{text}\0{folder}")  # Any edit of the settings makes it stale.
+    verdict = digest(f"{text}\0{session_name}")  # Any edit of the settings makes it stale.
     if verdict in verdicts:
         return True
     entries, is_sure = _entries(paths, text, last_entries)
@@ -57,7 +57,7 @@ def check_and_remember(paths: Paths, folder: str) -> bool:
 
 
 def _recall(paths: Paths) -> tuple[list[str], list[str]]:
-    """The setting's last good entries, and a digest for each folder that was found ignored."""
+    """The setting's last good entries, and a digest for each session that was found ignored."""
     try:
         record = records.read_record("ignored", paths.ignored) or {}
         return list(map(str, record["entries"])), list(record["seen"])

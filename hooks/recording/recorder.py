@@ -38,7 +38,7 @@ def record(
     sidecar = Sidecar(paths, session_name(agent, event["session"]))
     if event["kind"] == "ask":
         event.setdefault("id", os.urandom(8).hex())
-    if not sidecar.exists() and _is_ignored(paths, event.get("cwd", "")):
+    if not sidecar.exists() and _is_ignored(paths, sidecar.name, event.get("cwd", "")):
         return new_session(agent, event["session"], clock())
     with sidecar.lock(_SESSION_TIMEOUT):
         now = clock()
@@ -79,10 +79,10 @@ def record(
     return session
 
 
-def _is_ignored(paths: Paths, folder: str) -> bool:
+def _is_ignored(paths: Paths, name: str, folder: str) -> bool:
     from agent_board.board.store.ignoring import check_and_remember
 
-    return check_and_remember(paths, folder)
+    return check_and_remember(paths, name, folder)
 
 
 def _end_predecessors(paths: Paths, session: Session, catch_up: CatchUp | None) -> None:

@@ -167,6 +167,12 @@ def test_a_typo_in_another_setting_lets_no_ignored_folder_in(home):
     assert read_sessions(home.paths)[0] == []
 
 
+def test_an_ignored_session_stays_off_the_board_when_its_shell_leaves_the_folder(home):
+    write_settings(home, 'ignore = ["/app"]')
+    work(home, "private", 0, "doing", {"kind": "prompt", "text": "Go on", "cwd": "/tmp"})
+    assert read_sessions(home.paths)[0] == []
+
+
 @pytest.mark.parametrize(
     ("before", "broken"),
     [
