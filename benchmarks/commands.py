@@ -6,18 +6,28 @@ import json
 import statistics
 import time
 from collections.abc import Iterator
+from functools import partial
 
 import psutil
 from mcp import Client, StdioServerParameters
 
 from benchmarks.boards import Filler
-from benchmarks.measure import Result, bare_seconds, board_command, fresh_home, ratio, seconds
+from benchmarks.measure import (
+    Result,
+    bare_seconds,
+    board_command,
+    command_ratio,
+    fresh_home,
+    ratio,
+    seconds,
+)
 from tests.support.mcp_client import started_server
 from tests.support.sandbox import Home
 
 MAX_MEGABYTES = 35
 _LIMITS = {20: {"change": 6, "list": 6, "tidy": 7}, 2000: {"change": 10, "list": 17, "tidy": 17}}
 _numbers = itertools.count()
+_ratio = partial(command_ratio, runs=9)
 
 
 def run() -> Iterator[Result]:
@@ -36,10 +46,6 @@ def run() -> Iterator[Result]:
 
 def _report() -> dict[str, object]:
     return {"title": "Ship it", "steps": [f"- [x] Step {next(_numbers)}", "- [ ] Last step"]}
-
-
-def _ratio(home: Home, *args: str) -> float:
-    return ratio(home, lambda: seconds(home, board_command(*args)), runs=9)
 
 
 def _writers(home: Home, board: str, limits: dict[str, int]) -> Iterator[Result]:

@@ -94,6 +94,11 @@ def ratio(home: Home, timed: Callable[[], float], runs: int = 41) -> float:
     return ours / bare
 
 
+def command_ratio(home: Home, *args: str, runs: int = 41) -> float:
+    """The `ratio` of `agent-board` with those arguments."""
+    return ratio(home, lambda: seconds(home, board_command(*args)), runs)
+
+
 def peak_megabytes(home: Home, command: str, stdin: bytes = b"") -> float:
     done = subprocess.run(
         [sys.executable, "-I", "-S", "-c", _PEAK, command],

@@ -94,8 +94,5 @@ def _send(home, agent) -> float:
 def _idle_waiter(processes) -> Iterator[Result]:
     time.sleep(2)
     (waiter,) = processes.running("hooks.entry")
-    before = sum(waiter.cpu_times()[:2])
-    time.sleep(IDLE_SECONDS)
-    share = (sum(waiter.cpu_times()[:2]) - before) / IDLE_SECONDS
-    yield Result("a waiting hook: share of a core", 100 * share, "%", limit=1)
+    yield Result("a waiting hook: share of a core", waiter.cpu_percent(IDLE_SECONDS), "%", limit=1)
     yield Result("a waiting hook: memory", waiter.memory_info().rss / 1e6, "MB")

@@ -4,13 +4,15 @@ import itertools
 import json
 import time
 from collections.abc import Iterator
+from functools import partial
 
 from benchmarks.boards import Filler
-from benchmarks.measure import Result, board_command, fresh_home, ratio, seconds
+from benchmarks.measure import Result, board_command, command_ratio, fresh_home, ratio, seconds
 from tests.support.sandbox import Home
 
 _numbers = itertools.count()
 _RUNS = 9
+_ratio = partial(command_ratio, runs=_RUNS)
 # The filler's Claude Code sessions: one that runs a turn, and one that is closed.
 _RUNNING, _CLOSED = f"{3:036x}", f"{19:036x}"
 
@@ -25,10 +27,6 @@ def run() -> Iterator[Result]:
             Filler(home).sessions(size, live=18)
             for name, value in itertools.chain(_sessions(home), _tasks(home)):
                 yield Result(f"{name}, {size:,} sessions", value)
-
-
-def _ratio(home: Home, *args: str) -> float:
-    return ratio(home, lambda: seconds(home, board_command(*args)), _RUNS)
 
 
 def _sessions(home: Home) -> Iterator[tuple[str, float]]:

@@ -72,8 +72,6 @@ def _added(home: Home, on: Callable[[], float], off: Callable[[], float], runs: 
 
 def _idle(watcher: psutil.Process) -> Iterator[Result]:
     time.sleep(5)
-    before = sum(watcher.cpu_times()[:2])
-    time.sleep(IDLE_SECONDS)
-    share = (sum(watcher.cpu_times()[:2]) - before) / IDLE_SECONDS
-    yield Result("idle, 20 sessions: share of a core", 100 * share, "%", limit=0.5)
+    share = watcher.cpu_percent(IDLE_SECONDS)
+    yield Result("idle, 20 sessions: share of a core", share, "%", limit=0.5)
     yield Result("idle, 20 sessions: memory", watcher.memory_info().rss / 1e6, "MB", limit=35)
