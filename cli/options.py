@@ -81,7 +81,7 @@ class CommandParser(Parser):
         if self._parsing or not self._is_leaf:
             return super().parse_known_args(args, namespace)
         end = args.index("--") if "--" in args else len(args)
-        words = [_NO_FLAG * word.startswith("-") + word for word in args[end + 1 :]]
+        words = [_NO_FLAG + word if word.startswith("-") else word for word in args[end + 1 :]]
         self._parsing = True
         namespace, unknown = self.parse_known_intermixed_args([*args[:end], *words], namespace)
         self._parsing = False

@@ -18,7 +18,8 @@ from agent_board.board.system.paths import Paths
 from agent_board.board.views.session_text import painted, patch_lines
 from agent_board.cli.machines.cards import Cards, FarCards, OwnCards, short_id
 from agent_board.cli.machines.reaching import list_each, visit
-from agent_board.cli.show import wants_colour, words_for
+from agent_board.cli.show import wants_colour
+from agent_board.cli.wording import words_for
 from agent_board.hooks.agents.shared.registry import inside_agent
 from agent_board.hooks.watching import start_from_command
 
@@ -128,7 +129,8 @@ def _list(cards: Cards) -> None:
         lines = [card["text"], card["note"] or ""]
         if status["open"] or not status["mustRead"]:
             lines += _option_lines(card, numbered=status["open"])
-        lines += [words["severalOptions"]] * card["multiple"]
+        if card["multiple"]:
+            lines.append(words["severalOptions"])
         given = [*(card["options"][index] for index in status["choices"]), status["text"]]
         if answer := words["listSeparator"].join(filter(None, given)):
             lines.append(words.say("yourAnswer", answer=visible(answer).replace("\n", "\n    ")))

@@ -9,7 +9,7 @@ from agent_board.board.store.settings import replies_are_on
 from agent_board.board.system.git import current_project
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.signals import unwind_when_ended
-from agent_board.cli.show import words_for
+from agent_board.cli.wording import words_for
 from agent_board.hooks.watching import start_from_command
 
 

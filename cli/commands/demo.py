@@ -6,7 +6,7 @@ from importlib import import_module
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.signals import unwind_when_ended
 from agent_board.cli.options import add_page_options
-from agent_board.cli.show import words_for
+from agent_board.cli.wording import words_for
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

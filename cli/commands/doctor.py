@@ -7,7 +7,7 @@ import time
 from typing import Any
 
 from agent_board.board.system.paths import Paths
-from agent_board.cli.show import words_for
+from agent_board.cli.wording import words_for
 
 _FAILURES_SHOWN = 5
 _WATCHER = {

@@ -4,7 +4,7 @@ import argparse
 
 from agent_board.board.system.paths import Paths
 from agent_board.board.views.terminal.keys import key_list
-from agent_board.cli.show import words_for
+from agent_board.cli.wording import words_for
 
 
 def run(args: argparse.Namespace, paths: Paths) -> int:

@@ -10,7 +10,7 @@ from agent_board.board.core.times import MINUTE
 from agent_board.board.store.settings import read_settings
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.signals import unwind_when_ended
-from agent_board.cli.show import words_for
+from agent_board.cli.wording import words_for
 from agent_board.hooks.agents.shared.registry import inside_agent
 
 _POLL_SECONDS = 0.2

@@ -16,7 +16,7 @@ from agent_board.board.system.paths import Paths
 from agent_board.board.system.pipes import LongLineError, Pipes
 from agent_board.board.view_types import ListedRow
 from agent_board.cli.live_board import own_board
-from agent_board.cli.show import words_for
+from agent_board.cli.wording import words_for
 from agent_board.hooks.agents.shared.registry import inside_agent
 
 

@@ -12,8 +12,8 @@ from agent_board.board.system.tmux import NoPaneError
 from agent_board.cli.commands.directing.naming import read_board, session_named
 from agent_board.cli.machines.reaching import visit
 from agent_board.cli.options import SESSION_HELP
-from agent_board.cli.show import words_for
 from agent_board.cli.wiring import sessions_for
+from agent_board.cli.wording import words_for
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

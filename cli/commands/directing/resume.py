@@ -16,8 +16,8 @@ from agent_board.board.system.paths import Paths
 from agent_board.cli.commands.directing.naming import session_named
 from agent_board.cli.machines.reaching import visit
 from agent_board.cli.options import add_session
-from agent_board.cli.show import words_for
 from agent_board.cli.wiring import sessions_for
+from agent_board.cli.wording import words_for
 from agent_board.hooks.agents.shared.registry import resume_arguments
 
 

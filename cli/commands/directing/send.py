@@ -16,7 +16,7 @@ from agent_board.cli.commands.directing.naming import refuse_agents
 from agent_board.cli.commands.directing.targets import AnyDirecting, directing_of
 from agent_board.cli.machines.reaching import command_on
 from agent_board.cli.options import add_session
-from agent_board.cli.show import words_for
+from agent_board.cli.wording import words_for
 
 _MOST_READ = 100 * MAX_TEXT
 

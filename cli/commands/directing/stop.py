@@ -6,7 +6,7 @@ from agent_board.board.system.paths import Paths
 from agent_board.cli.commands.directing.naming import refuse_agents
 from agent_board.cli.commands.directing.targets import directing_of
 from agent_board.cli.options import add_session
-from agent_board.cli.show import words_for
+from agent_board.cli.wording import words_for
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

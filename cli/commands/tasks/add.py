@@ -5,7 +5,7 @@ from agent_board.board.core.cleaning import clean
 from agent_board.board.editing.hand_kept import add_task
 from agent_board.board.system.git import current_project
 from agent_board.board.system.paths import Paths
-from agent_board.cli.show import words_for
+from agent_board.cli.wording import words_for
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from agent_board.board.markdown.steps import read_step, step_line
 from agent_board.board.markdown.task_fields import typed_step
 from agent_board.board.system.paths import Paths
 from agent_board.cli.commands.tasks.naming import add_words, named, report
-from agent_board.cli.show import words_for
+from agent_board.cli.wording import words_for
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

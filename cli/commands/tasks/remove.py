@@ -6,7 +6,7 @@ from agent_board.board.editing.filed import remove
 from agent_board.board.editing.hand_kept import edit, read_fields
 from agent_board.board.system.paths import Paths
 from agent_board.cli.commands.tasks.naming import add_words, named, report
-from agent_board.cli.show import words_for
+from agent_board.cli.wording import words_for
 
 configure = add_words
 

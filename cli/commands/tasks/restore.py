@@ -9,7 +9,7 @@ from agent_board.board.live.archived import archived_tasks
 from agent_board.board.reader import Reading
 from agent_board.board.system.paths import Paths
 from agent_board.cli.commands.tasks.naming import report
-from agent_board.cli.show import words_for
+from agent_board.cli.wording import words_for
 from agent_board.hooks.agents.shared.catching_up import observe
 
 

@@ -5,7 +5,7 @@ from agent_board.board.editing.changes import described_undoing
 from agent_board.board.editing.undoing import undo
 from agent_board.board.system.paths import Paths
 from agent_board.cli.commands.tasks.naming import report
-from agent_board.cli.show import words_for
+from agent_board.cli.wording import words_for
 from agent_board.hooks.agents.shared.catching_up import observe
 
 

@@ -5,7 +5,7 @@ from agent_board.board.editing.changes import described
 from agent_board.board.editing.hand_kept import untick
 from agent_board.board.system.paths import Paths
 from agent_board.cli.commands.tasks.naming import add_words, named, report
-from agent_board.cli.show import words_for
+from agent_board.cli.wording import words_for
 
 configure = add_words
 
