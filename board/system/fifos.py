@@ -49,10 +49,7 @@ class Listener:
         os.close(self._writer)
 
     def is_current(self) -> bool:
-        try:
-            return os.path.samestat(os.stat(self._bell), os.fstat(self._reader))
-        except FileNotFoundError:
-            return False
+        return files.is_open_at(self._bell, self._reader)
 
     def wait(self, seconds: float) -> bool:
         """Sleep until the bell rings, or for that long. Returns whether it rang."""

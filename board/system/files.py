@@ -262,6 +262,14 @@ def _fill(descriptor: int, data: bytes) -> None:
     os.fsync(descriptor)
 
 
+def is_open_at(path: str, descriptor: int) -> bool:
+    """Whether the path still names that open file, and it was neither removed nor replaced."""
+    try:
+        return os.path.samestat(os.stat(path), os.fstat(descriptor))
+    except OSError:
+        return False
+
+
 Stamp = tuple[int, int, int] | None
 
 

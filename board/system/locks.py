@@ -7,7 +7,7 @@ import os
 import time
 
 from agent_board.board.core.errors import BusyError
-from agent_board.board.system.files import open_private, remove
+from agent_board.board.system.files import is_open_at, open_private, remove
 
 
 class Lock:
@@ -64,10 +64,7 @@ class Lease:
         return None
 
     def is_current(self) -> bool:
-        try:
-            return os.path.samestat(os.stat(self._path), os.fstat(self.descriptor))
-        except OSError:
-            return False
+        return is_open_at(self._path, self.descriptor)
 
     def renew(self) -> None:
         """The file's time shows that its holder is not only alive, but awake."""

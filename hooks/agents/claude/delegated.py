@@ -5,6 +5,7 @@ from __future__ import annotations
 from agent_board.board.core.diffs import patch_of_file
 from agent_board.board.core.times import parse_time
 from agent_board.board.system.files import list_folder, modified_at
+from agent_board.hooks.agents.claude.transcript import EDITING_TOOLS
 from agent_board.hooks.agents.shared.transcripts import rows_with
 
 TYPE_CHECKING = False
@@ -14,9 +15,9 @@ if TYPE_CHECKING:
     from agent_board.board.core.shapes import Session
     from agent_board.hooks.recording.event import Payload, Record
 
-_TOOLS = ("Write", "Edit", "MultiEdit")
 _CREATED, _UPDATED = "File created successfully at", " has been updated"
-_SIGNS = [each.encode() for each in (_CREATED, _UPDATED, *(f'"name":"{t}"' for t in _TOOLS))]
+_CALLS = [f'"name":"{tool}"' for tool in EDITING_TOOLS]
+_SIGNS = [each.encode() for each in (_CREATED, _UPDATED, *_CALLS)]
 
 
 def subagent_edits(session: Session, within: int, since: float) -> Iterator[Record]:
@@ -36,7 +37,7 @@ def _edits(row: Payload, results: dict[str, str]) -> Iterator[Record]:
     for block in row["message"]["content"]:
         if block["type"] == "tool_result" and not block.get("is_error"):
             results[block["tool_use_id"]] = str(block["content"])
-        elif block.get("name") in _TOOLS and (result := results.get(block["id"])):
+        elif block.get("name") in EDITING_TOOLS and (result := results.get(block["id"])):
             given, at = block["input"], parse_time(row["timestamp"]) or 0
             patch = patch_of_file(given["content"], "+") if result.startswith(_CREATED) else ""
             path, content = str(given["file_path"]), given.get("content")

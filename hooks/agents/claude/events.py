@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 _REFUSAL = "The user doesn't want to proceed"
 _DELIBERATE_ENDS = ("prompt_input_exit", "clear", "logout", "resume")
-_MOST_TOKENS = 1 << 36
 
 
 def translate(payload: Payload, call: Call) -> Event | None:
@@ -63,7 +62,7 @@ def _describe_run(event: Event, parent_pid: int) -> None:
 
 def _note_window(event: Event, model: object, window: object) -> None:
     size = window.get("context_window_size") if isinstance(window, dict) else None
-    if isinstance(model, str) and type(size) is int and 0 < size < _MOST_TOKENS:
+    if isinstance(model, str) and type(size) is int and 0 < size < payloads.MOST_TOKENS:
         # The transcript names the model without a suffix such as `[1m]`.
         event["window"] = {"model": model.partition("[")[0][:200], "tokens": size}
 

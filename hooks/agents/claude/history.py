@@ -34,7 +34,6 @@ _RESULT = re.compile(rb'"tool_(?:use_id|result)"')
 _EDITED = re.compile(rb'"(?:content":"(?:The file|File created) |filePath":|structuredPatch")')
 _LONG_ROW = 2048
 _PATCH = transcript.EDIT_SIGNS[0]
-_EDITING_TOOLS = ("Write", "Edit", "MultiEdit")
 _BILLED = {
     "input": "inputTokens",
     "output": "outputTokens",
@@ -138,7 +137,7 @@ def _assistant(row: Payload) -> Iterator[Record]:
         elif block["type"] == "tool_use":
             yield {"kind": "call", "at": at}
             # A subagent's transcript has no patches, so its calls have to do.
-            if row.get("isSidechain") and block["name"] in _EDITING_TOOLS:
+            if row.get("isSidechain") and block["name"] in transcript.EDITING_TOOLS:
                 yield {"kind": "edit", "at": at, "path": block["input"]["file_path"]}
 
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _STOPPED = "hook_stopped_continuation"
 ROW_SIGNS = (b'"type":"user"', b'"type":"assistant"', b'"type":"system"', _STOPPED.encode())
 EDIT_SIGNS = (b'"structuredPatch"',)
+EDITING_TOOLS = ("Write", "Edit", "MultiEdit")
 AFTER_LIMIT = "Your claude.ai usage limit has reset."  # How Claude Code prompts itself to go on.
 # A command that the terminal carries out by itself, and its output. A skill's command looks the
 # same, but the model's answer then shows that a turn began.

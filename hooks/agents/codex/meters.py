@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from agent_board.board.core.times import parse_time
 from agent_board.board.meters.accounts import usage_windows
+from agent_board.hooks.agents.codex.rollout import codex_home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,8 +16,7 @@ _AGENT = "codex"  # It is the id of the general limit too; a model may have one 
 
 
 def account_folder(transcript: str) -> str:
-    """The transcript is CONFIG/sessions/YEAR/MONTH/DAY/NAME."""
-    return transcript.rpartition("/sessions/")[0]
+    return codex_home(transcript)
 
 
 def gauge_in(row: Payload, transcript: str) -> Gauge:

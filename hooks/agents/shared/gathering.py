@@ -10,6 +10,7 @@ from zlib import crc32
 from agent_board.board.core.cleaning import clean, redact
 from agent_board.board.core.redaction import LOOKAHEAD
 from agent_board.board.core.times import LAST_TIME
+from agent_board.hooks.agents.shared.payloads import MOST_TOKENS
 from agent_board.hooks.agents.shared.transcripts import MIB, lines_from, rows_among
 from agent_board.hooks.recording.titles import TITLE_LENGTH, own_words, title_from_prompt
 
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from agent_board.hooks.recording.event import Payload, Record
 
 LONGEST_TEXT = 50_000
-_MOST_TOKENS = 1 << 36  # in one request or bill, so that no sum overflows
 _MOST_DOLLARS = 1e9
 _COUNTS = itemgetter("input", "output", "cacheRead", "cacheCreation")
 _SEAM = 256  # bytes before an offset, which show that the file has only grown
@@ -229,7 +229,7 @@ def _tokens(record: Record) -> Tokens:
     fresh, output, reads, writes = _COUNTS(record["tokens"])
     hour_writes = record.get("hour_writes", 0)
     # One test for all: `|` takes only whole numbers, and keeps any minus sign or high bit.
-    if not 0 <= fresh | output | reads | writes | hour_writes < _MOST_TOKENS:
+    if not 0 <= fresh | output | reads | writes | hour_writes < MOST_TOKENS:
         raise ValueError("not a count of tokens")
     return fresh, output, reads, writes, hour_writes if hour_writes < writes else writes
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from agent_board.hooks.agents.shared import registry
+from agent_board.hooks.agents.shared.payloads import MOST_TOKENS
 from agent_board.hooks.agents.shared.transcripts import MIB, rows_with
 
 TYPE_CHECKING = False
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
 _RECENT = 8 * MIB
 _ROWS_FOR_ACCOUNTS = 12  # Not every response has them, and with an API key none does.
 _ROWS_FOR_MODEL = 16  # An old Codex names it only as a turn begins, which may be far back.
-_MOST_TOKENS = 1 << 36
 
 
 def gauge_of(session: Session) -> Gauge:
@@ -56,5 +56,5 @@ def _gauge_in(part: Metering, row: Payload, transcript: str) -> Gauge:
     except (LookupError, TypeError, AttributeError, ValueError, OverflowError):
         return {}
     counts = 0 if found.get("context") is None else found["context"], found.get("window", 0)
-    are_counts = all(type(each) is int and 0 <= each < _MOST_TOKENS for each in counts)
+    are_counts = all(type(each) is int and 0 <= each < MOST_TOKENS for each in counts)
     return found if are_counts and isinstance(found.get("model", ""), str) else {}

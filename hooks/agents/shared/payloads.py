@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from agent_board.board.core.shapes import Question, RequestKind, Step
     from agent_board.hooks.recording.event import Event, Payload
 
+MOST_TOKENS = 1 << 36  # A larger count is damage, and a sum of such could overflow.
 _STATUSES = {
     "pending": "todo",
     "in_progress": "doing",
