@@ -56,7 +56,7 @@ def untied_processes(paths: Paths, agent: str, config_folder: str) -> list[Runni
 
 
 def _was_resumed(session: Session) -> bool:
-    """An agent may still hold a session that it has just ended."""
+    """An agent may keep an ended session open, so only a later record shows that it goes on."""
     latest = next(current_turn(session), None) if session["endedAt"] else None
     return bool(latest and latest["at"] > (session["endedAt"] or 0))
 

@@ -59,7 +59,7 @@ def leave_trace(call: Call) -> int:
         if event and registry.transcript_of(call.agent):
             note_unrecorded(call.paths, session_name(call.agent, event["session"]))
     except Exception:
-        pass  # Nor may it raise a notice on the board.
+        pass  # A disabled run must not put even a failure on the board.
     return 0
 
 
@@ -181,7 +181,7 @@ def _refusal_of(call: Call, adapter: Events, event: Event, prompt: str) -> str:
 
 
 def _receive_replies(call: Call, event: Event, prompt: str) -> None:
-    """A prompt that the board sent is that reply's receipt, and has none of the person's say."""
+    """A prompt that the board sent proves that reply's delivery, and does not count as typed."""
     if message_ids(prompt):
         from agent_board.board.store.receipts import acknowledge
 

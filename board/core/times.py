@@ -25,7 +25,7 @@ def clock_time(at: float, now: float) -> str:
 
 def parse_time(text: str) -> float | None:
     """An ISO 8601 time. With no zone it is local; a bare date is midnight UTC."""
-    import datetime  # This form is five times as quick, once it is loaded.
+    import datetime  # `from datetime import` would take five times as long at each call.
 
     try:
         whole = f"{text}T00:00Z" if len(text) == 10 else text

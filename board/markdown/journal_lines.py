@@ -49,7 +49,7 @@ def parse_journal(lines: Iterable[str], since: str) -> list[JournalLine]:
     return found
 
 
-def _unwrapped(lines: list[str]) -> list[str]:
+def unwrapped(lines: list[str]) -> list[str]:
     """A formatter that wraps prose indents the rest of a line, from the word that did not fit."""
     whole: list[str] = []
     for above, line in zip(["", *lines], lines, strict=False):

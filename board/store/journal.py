@@ -5,11 +5,7 @@ from __future__ import annotations
 import os
 
 from agent_board.board.core.spelling import same_form
-from agent_board.board.markdown.journal_lines import (
-    _unwrapped,
-    field,
-    parse_journal,
-)
+from agent_board.board.markdown.journal_lines import field, parse_journal, unwrapped
 from agent_board.board.system import files
 
 TYPE_CHECKING = False
@@ -106,10 +102,11 @@ def month_files(paths: Paths, kind: str, since: str = "0") -> list[str]:
     """Of that month and later, with continuations such as `-2026-03-2.md` and conflict copies."""
     folder, prefix = os.path.split(f"{paths.stem}-{kind}-")
     names = [name for name in files.list_folder(folder, ".md") if name.startswith(prefix)]
-    return [f"{folder}/{name}" for name in names if since[:7] <= name[len(prefix) :] < ":"]
+    dated = (name for name in names if name[len(prefix)].isdecimal())
+    return [f"{folder}/{name}" for name in dated if name[len(prefix) :] >= since[:7]]
 
 
 def read_journal(path: str, since: str) -> list[JournalLine]:
     text = files.read_text(path).removeprefix("\ufeff")
     lines = text.splitlines()
-    return parse_journal(_unwrapped(lines) if "\n  " in text else lines, since)
+    return parse_journal(unwrapped(lines) if "\n  " in text else lines, since)

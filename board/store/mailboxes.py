@@ -10,7 +10,7 @@ import time
 
 from agent_board.board.store import records
 from agent_board.board.system import files
-from agent_board.board.system.fifos import press
+from agent_board.board.system.fifos import write_to_listener
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,11 +31,11 @@ class Mailbox:
         self._taken = f"{paths.requests}/{self._prefix}taken"
 
     def has_listener(self) -> bool:
-        return press(self.bell, b"")
+        return write_to_listener(self.bell, b"")
 
     def ring(self) -> bool:
         """Whether anyone listens."""
-        return press(self.bell, b"!")
+        return write_to_listener(self.bell, b"!")
 
     def post(self, letter: Mapping[str, object]) -> None:
         """Leave a letter for the present listener, or the next."""

@@ -15,12 +15,12 @@ from agent_board.board.system import files
 _RENEW_BELL_AFTER = 600
 
 
-def press(path: str, sound: bytes) -> bool:
-    """Whether anyone listens. With no sound, nobody is woken."""
+def write_to_listener(path: str, data: bytes) -> bool:
+    """Whether anyone listens. With no data, nobody is woken."""
     try:
         with open(os.open(path, os.O_WRONLY | os.O_NONBLOCK), "wb", buffering=0) as bell:
-            if sound:
-                bell.write(sound)
+            if data:
+                bell.write(data)
     except OSError:
         return False
     return True

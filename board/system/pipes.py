@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from typing import IO, Any
 
-_GLANCE_SECONDS = 1
+_CLOCK_CHECK_SECONDS = 1
 
 
 class LongLineError(Exception):
@@ -56,7 +56,7 @@ class Pipes:
         async with asyncio.timeout(seconds):
             while more is None:
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(_GLANCE_SECONDS):
+                    async with asyncio.timeout(_CLOCK_CHECK_SECONDS):
                         more = await read_some(self._source)
                 if time.time() > deadline:
                     raise TimeoutError

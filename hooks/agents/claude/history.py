@@ -66,14 +66,14 @@ def origin_of(address: str) -> Origin | None:
 
 
 def name_of(address: str, session_id: str) -> str:
-    return ""  # It is in the transcript.
+    return ""  # The name is among the transcript's rows.
 
 
 def whole_rows(address: str) -> None:
     return None
 
 
-def telling(lines: Iterator[bytes]) -> Iterator[bytes]:
+def worth_parsing(lines: Iterator[bytes]) -> Iterator[bytes]:
     """A message has a row for each block, and only the last has its final usage."""
     held, held_id, held_block = b"", b"", b""
     for line in lines:

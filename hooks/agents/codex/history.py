@@ -83,7 +83,7 @@ def whole_rows(address: str) -> None:
     return None
 
 
-def telling(lines: Iterator[bytes]) -> Iterator[bytes]:
+def worth_parsing(lines: Iterator[bytes]) -> Iterator[bytes]:
     return (line for line in lines if not _SILENT.search(line, 0, _HEAD))
 
 

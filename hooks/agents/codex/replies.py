@@ -105,7 +105,7 @@ def _pending(client: Client, dialog: Dialog) -> Message:
         if not daemon.read_status(client, thread)["waiting"]:
             raise StaleError from None
         raise UndeliverableError("Codex is asking something else") from None
-    daemon.read_status(client, thread)  # By its answer, any twin has been sent too.
+    daemon.read_status(client, thread)  # Any identical request arrives before this answer.
     found = list(filter(is_it, client.heard))
     if len(found) > 1:
         raise UndeliverableError("Codex has several requests that look the same")

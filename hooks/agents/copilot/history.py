@@ -52,10 +52,10 @@ def whole_rows(address: str) -> Iterator[Payload] | None:
 
     if not old_totals.began_in_old_release(first_row(address, b"data")):
         return None
-    return old_totals.with_requests(rows_among(telling(lines_from(address, 0))))
+    return old_totals.with_requests(rows_among(worth_parsing(lines_from(address, 0))))
 
 
-def telling(lines: Iterator[bytes]) -> Iterator[bytes]:
+def worth_parsing(lines: Iterator[bytes]) -> Iterator[bytes]:
     result, edit = b'{"type":"tool.execution_complete"', transcript.EDIT_SIGNS[0]
     return (line for line in lines if not line.startswith(result) or edit in line)
 

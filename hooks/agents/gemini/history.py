@@ -51,7 +51,7 @@ def whole_rows(address: str) -> list[Payload] | None:
     return messages if isinstance(messages, list) else []
 
 
-def telling(lines: Iterator[bytes]) -> Iterator[bytes]:
+def worth_parsing(lines: Iterator[bytes]) -> Iterator[bytes]:
     return (line for line in lines if not line.startswith(b'{"$'))
 
 

@@ -55,7 +55,7 @@ def whole_rows(address: str) -> Iterator[Payload]:
     return (row for row, _ in database.messages(address, newest_first=False))
 
 
-def telling(lines: Iterator[bytes]) -> Iterator[bytes]:
+def worth_parsing(lines: Iterator[bytes]) -> Iterator[bytes]:
     return lines
 
 

@@ -83,8 +83,8 @@ class History(Protocol):
     def whole_rows(self, address: str) -> Iterable[Payload] | None:
         """Oldest first. None for a file of JSON lines, which is read on from an offset."""
 
-    def telling(self, lines: Iterator[bytes]) -> Iterator[bytes]:
-        """Those that are worth parsing. Most of a transcript is tools' output."""
+    def worth_parsing(self, lines: Iterator[bytes]) -> Iterator[bytes]:
+        """The lines that the index needs. Most of a transcript is tools' output."""
 
     def records_of(self, row: Payload) -> Iterable[Record]:
         """Those of `transcript.py`, with subagents' usage and what else only the index needs."""

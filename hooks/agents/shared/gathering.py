@@ -58,7 +58,7 @@ def gather(agent: str, part: History, address: str, origin: Origin, place: Place
 
     def lines() -> Iterator[bytes]:
         offset = place["offset"]
-        # A line that crosses the buffer's end is searched for its own a byte at a time.
+        # A large buffer, since Python is slow to find the end of a line that overruns it.
         for line in lines_from(address, offset, MIB):
             offset += len(line)
             yield line
@@ -66,7 +66,7 @@ def gather(agent: str, part: History, address: str, origin: Origin, place: Place
 
     if whole is None:
         place["size"] = os.stat(address).st_size
-    gathering.read(part, rows_among(part.telling(lines())) if whole is None else iter(whole))
+    gathering.read(part, rows_among(part.worth_parsing(lines())) if whole is None else iter(whole))
     if whole is None:
         place["seam"] = _seam(address, place["offset"])
     return gathering.gain(part.name_of(address, origin["session"]), is_whole)
@@ -93,21 +93,21 @@ class _Gathering:
         self._used: dict[str, tuple[Record, str]] = {}  # with the model that was set then
         self._bills: list[Bill] = []
 
-    def _takers(self) -> dict[str, Callable[[Record], None]]:
-        takers: dict[str, Callable[[Record], None]] = {
+    def _handlers(self) -> dict[str, Callable[[Record], None]]:
+        handlers: dict[str, Callable[[Record], None]] = {
             "usage": self._usage,
             "edit": self._edit,
             "setting": self._setting,
         }
         if not self._origin["isSubagent"]:
-            takers |= {"message": self._message, "turn_end": self._turn_end}
-            takers |= dict.fromkeys(("prompt", "wake", "continued"), self._beginning)
-            takers |= dict.fromkeys(("call", "result"), self._call)
-            takers |= {"name": self._name, "bill": self._bill}
-        return takers
+            handlers |= {"message": self._message, "turn_end": self._turn_end}
+            handlers |= dict.fromkeys(("prompt", "wake", "continued"), self._beginning)
+            handlers |= dict.fromkeys(("call", "result"), self._call)
+            handlers |= {"name": self._name, "bill": self._bill}
+        return handlers
 
     def read(self, part: History, rows: Iterator[Payload]) -> None:
-        place, takers = self.place, self._takers()
+        place, handlers = self.place, self._handlers()
         for row in rows:
             try:
                 for record in part.records_of(row):
@@ -117,8 +117,8 @@ class _Gathering:
                         place["began"], place["at"] = place["began"] or at, at
                         if place["hasBill"]:
                             place["billedUntil"] = place["billedUntil"] or at
-                    if take := takers.get(record["kind"]):
-                        take(record)
+                    if handle := handlers.get(record["kind"]):
+                        handle(record)
             except _ODD_ROW:
                 continue  # A row in a shape that the reader does not know says nothing.
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import stat
 from zlib import crc32
 
 from agent_board.hooks.agents.shared.transcripts import lines_from, rows_among
@@ -37,7 +38,7 @@ def listed(path: str) -> list[Listed]:
         about = os.stat(path)
     except OSError:
         return []
-    is_readable = about.st_size and not about.st_mode & 0o040000  # not a folder
+    is_readable = about.st_size and not stat.S_ISDIR(about.st_mode)
     stamp = f"{about.st_ino} {about.st_size} {about.st_mtime_ns}"
     return [(path, stamp, about.st_size)] if is_readable else []
 
