@@ -92,7 +92,7 @@ class TaskSearch:
                 continue
             match = Match(source, row.project, row.title, row.at)
             match.agent, match.branch = row.agent, row.branch
-            marker = (row.entry and row.entry.marker) or {}
+            marker = (not row.session and row.entry and row.entry.marker) or {}
             if session := row.session:
                 match.session, match.own_id = name_of(session), session["id"]
                 match.folder = session["cwd"]

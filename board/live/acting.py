@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import os
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Executor
 from functools import wraps
 from typing import Any, TypeVar, cast
 
@@ -40,19 +41,21 @@ def on_its_machine(action: A) -> A:
 
 
 class ActingBoard(UpdatingBoard):
-    async def _in_thread(self, work: Callable[[], T], *, keep_lines: bool = False) -> T:
+    async def _in_thread(
+        self, work: Callable[[], T], *, keep_lines: bool = False, thread: Executor | None = None
+    ) -> T:
         try:
-            return await asyncio.to_thread(work)
+            return await asyncio.get_running_loop().run_in_executor(thread, work)
         except (BoardError, OSError) as error:
             reason = self.words.reason(error)
             lines = reason.splitlines() if keep_lines else [reason]
             raise BoardError("\n".join(map(shown, lines))) from None
 
-    async def _act(self, action: Callable[[], T]) -> T:
+    async def _act(self, action: Callable[[], T], thread: Executor | None = None) -> T:
         """By the time that it returns, `state` shows what it did, or why it could not."""
         self._rest()  # Its own reading follows.
         try:
-            return await self._in_thread(action)
+            return await self._in_thread(action, thread=thread)
         finally:
             await self.refresh()
 

@@ -37,7 +37,8 @@ class PastActions(ActingBoard):
     async def history(self, days: int) -> list[FinishedTask]:
         def read() -> list[FinishedTask]:
             with self._reading:  # A reading of its own would hold every file in memory twice.
-                board, sessions = self._read_now().board, self._reader.sessions
+                current = None if self._is_outdated() else self._shown
+                board, sessions = current or self._read_now().board, self._reader.sessions
                 if self._reader.error:
                     raise BoardError(self.words.reason(self._reader.error))
             writer = DocumentWriter(board, self.words, os.path.expanduser("~"), self.project)

@@ -22,7 +22,7 @@ from agent_board.board.model.board import Board
 from agent_board.board.model.rows import Row
 from agent_board.board.model.session_rows import SILENT
 from agent_board.board.reader import look_around, may_be_open, read_snapshot
-from agent_board.board.snapshot import Snapshot
+from agent_board.board.snapshot import Group, Snapshot
 from agent_board.board.store.progress_file import Sightings, read_progress
 from agent_board.board.store.sidecars import read_sidecar
 from agent_board.board.system.files import Stamp, stamp
@@ -35,7 +35,8 @@ Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 _SETTLING_SECONDS = 3  # Some evidence counts only once it is a few seconds old.
-_COARSE_CLOCK_NS = 50_000_000
+_SECOND_NS = 1_000_000_000
+_CLOCK_TICK_NS = 50_000_000
 # Every other field counts, also one that is added later. A card equals no card of another reading.
 _COMPARED_APART = {"entry", "steps", "quiet"}
 _fields_of = attrgetter(*sorted(set(Row.__slots__) - _COMPARED_APART))
@@ -85,11 +86,13 @@ class Rereader:
         self._runs: dict[str, bool | None] = {}
         self._settled_at = 0.0
 
-    def read(self) -> DocumentWriter:
+    def read(self, *, is_shown: bool = True) -> DocumentWriter:
+        """A reading that is not shown leaves what is shown as outdated as it was."""
         paths, now = self._paths, time.time()
         for cache in (self._records, self._cleaned):
             cache.begin_reading()
-        self._stamps = []  # A reading that fails leaves the board outdated.
+        if is_shown:
+            self._stamps = []  # A reading that fails leaves the board outdated.
         stamps = board_stamps(paths)
         try:
             progress, self.error = self._read_progress(), None
@@ -97,22 +100,9 @@ class Rereader:
             progress, self.error = Progress(""), error  # Sessions have their sidecars.
         snapshot = read_snapshot(paths, now, progress, self._record)
         self.sessions, group = snapshot.sessions, look_around(snapshot, self._observe)
-        self._watched = [
-            session
-            for session in filter(may_be_open, snapshot.sessions)
-            if _may_change(session, group.evidence[name_of(session)], now)
-        ]
-        evidence = {name: group.evidence[name] for name in map(name_of, self._watched)}
-        if any(self._evidence.get(name) != each for name, each in evidence.items()):
-            began = max(
-                each["session"]["updated"] if "session" in each else 0 for each in evidence.values()
-            )
-            self._settled_at = min(began, now) + _SETTLING_SECONDS
-        elif now > self._settled_at:
-            self._settled_at = 0
-        self._evidence, self._stamps = evidence, stamps
-        self._items = [item for item in snapshot.items if item["key"] in group.runs]
-        self._runs = group.runs
+        if is_shown:
+            self._watch(snapshot, group, now)
+            self._stamps = stamps
         board = Board(snapshot, snapshot.inbox, group, self._words, now)
         writer = DocumentWriter(board, self._words, self._home, self._project)
         writer.text = self._cleaned
@@ -126,6 +116,24 @@ class Rereader:
         watched.sessions, watched.items = self._watched, self._items
         group = look_around(watched, self._observe)
         return (group.evidence, group.runs) != (self._evidence, self._runs)
+
+    def _watch(self, snapshot: Snapshot, group: Group, now: float) -> None:
+        """Note the evidence that `is_outdated` is to look at again."""
+        self._watched = [
+            session
+            for session in filter(may_be_open, snapshot.sessions)
+            if _may_change(session, group.evidence[name_of(session)], now)
+        ]
+        evidence = {name: group.evidence[name] for name in map(name_of, self._watched)}
+        if any(self._evidence.get(name) != each for name, each in evidence.items()):
+            began = max(
+                each["session"]["updated"] if "session" in each else 0 for each in evidence.values()
+            )
+            self._settled_at = min(began, now) + _SETTLING_SECONDS
+        elif now > self._settled_at:
+            self._settled_at = 0
+        self._evidence, self._runs = evidence, group.runs
+        self._items = [item for item in snapshot.items if item["key"] in group.runs]
 
     def _read_progress(self) -> Progress:
         version = _version(self._paths.progress)
@@ -178,9 +186,11 @@ def _sources(writer: DocumentWriter, row: Row) -> object:
 def _version(path: str) -> object:
     """Two writes in one tick of the file system's clock share a stamp, so a new file has none."""
     found = stamp(path)
-    if found and abs(time.time_ns() - found[1]) < _COARSE_CLOCK_NS:
-        return object()
-    return found
+    if not found:
+        return None
+    # HFS+ and ext3 keep whole seconds, and FAT only every other one.
+    tick = _CLOCK_TICK_NS if found[1] % _SECOND_NS else 2 * _SECOND_NS + _CLOCK_TICK_NS
+    return object() if abs(time.time_ns() - found[1]) < tick else found
 
 
 def _may_change(session: Session, evidence: Evidence, now: float) -> bool:

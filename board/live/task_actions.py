@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from agent_board.board.core.shapes import TaskChange, TaskFields
 from agent_board.board.editing import filed, hand_kept
@@ -16,13 +16,15 @@ from agent_board.board.view_types import Changed
 if TYPE_CHECKING:
     from agent_board.board.editing.choosing import Choice, Chooser, Usable
 
+T = TypeVar("T")
+
 
 class TaskActions(ActingBoard):
     async def add(
         self, project: str, title: str, *, steps: Sequence[str] = (), due: str = "", note: str = ""
     ) -> str:
         """Returns its title, which is not all of `title` if that was a checklist."""
-        return await self._act(
+        return await self._edit(
             lambda: hand_kept.add_task(
                 self.paths, project, title, time.time(), steps=steps, due=due, note=note
             )
@@ -69,11 +71,14 @@ class TaskActions(ActingBoard):
     async def undo(self, change_id: str) -> str:
         """Returns what was undone, in words."""
         observe = self._services.observe
-        change = await self._act(lambda: undo(self.paths, change_id, time.time(), observe))
+        change = await self._edit(lambda: undo(self.paths, change_id, time.time(), observe))
         return shown(described_undoing(change, self.words))
 
+    async def _edit(self, action: Callable[[], T]) -> T:
+        return await self._act(action, self._editing_thread)
+
     async def _change(self, make: Callable[[float], TaskChange]) -> Changed:
-        change = await self._act(lambda: make(time.time()))
+        change = await self._edit(lambda: make(time.time()))
         if len(change.get("steps", ())) > 1:
             change = {**change, "steps": []}  # The title speaks for them all.
         return {"id": change["id"], "message": shown(described(change, self.words)[0])}

@@ -7,6 +7,7 @@ import os
 import threading
 import time
 from collections.abc import AsyncGenerator, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
@@ -89,6 +90,8 @@ class UpdatingBoard:
         self._overlaps = Overlaps(services.transcripts)
         self._meters = Meters(paths, services.gauges)
         self._reading = threading.RLock()
+        # Each thread keeps the memory of its largest job, so the large jobs stay on these two.
+        self._reading_thread, self._editing_thread = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._publishing = asyncio.Lock()
         self._statuses: list[tuple[Card, ReplyStatus]] = []
         self._aged_at = self._rested_at = self._reading_cost = 0.0
@@ -110,6 +113,8 @@ class UpdatingBoard:
         for job in self._jobs:
             job.cancel()
         await asyncio.gather(*self._jobs, return_exceptions=True)
+        for thread in (self._reading_thread, self._editing_thread):
+            await asyncio.wrap_future(thread.submit(lambda: None))  # Its last job has ended then.
 
     async def changes(self) -> AsyncGenerator[LiveState, None]:
         """The state now, then each different one. A slow consumer skips to the latest."""
@@ -125,7 +130,8 @@ class UpdatingBoard:
         async with self._publishing:
             if not only_if_outdated:
                 self._touched.clear()
-            self._local = await asyncio.to_thread(self._read_local, only_if_outdated)
+            reading = self._reading_thread.submit(self._read_local, only_if_outdated)
+            self._local = await asyncio.wrap_future(reading)
             self._publish()
 
     def doubt_about(self, host: str) -> str:
@@ -134,7 +140,7 @@ class UpdatingBoard:
 
     def _read_now(self) -> DocumentWriter:
         with self._reading:
-            return self._reader.read()
+            return self._reader.read(is_shown=False)
 
     async def _keep_up(self) -> None:
         while True:

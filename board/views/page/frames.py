@@ -1,5 +1,6 @@
 """The part of the board that one tab asked for, so that a large board costs it no more. Pure."""
 
+from functools import cached_property
 from typing import Any
 
 from pydantic import BaseModel, NonNegativeInt
@@ -36,8 +37,21 @@ class View(BaseModel):
         if self.agent:
             listed = [each for each in listed if each["agent"] == self.agent]
         if self.query:
-            listed = [each for each in listed if matches(self.query, each)]
+            known = self._matched
+            for each in listed:
+                if id(each) not in known:
+                    known[id(each)] = each, matches(self.query, each)
+            listed = [each for each in listed if known[id(each)][1]]
         return listed
+
+    def forget_all_but(self, listed: list[Any]) -> None:
+        for gone in self._matched.keys() - map(id, listed):
+            del self._matched[gone]
+
+    @cached_property
+    def _matched(self) -> dict[int, tuple[object, bool]]:
+        """By its `id`, each row and whether it matches. A row that changes is a new object."""
+        return {}
 
 
 def frame_of(state: LiveState, view: View, words: Words) -> dict[str, Any]:
@@ -58,6 +72,7 @@ def frame_of(state: LiveState, view: View, words: Words) -> dict[str, Any]:
             "shown": shown,
         }
     rows: list[Any] = [row for shelf in state["shelves"].values() for row in shelf]
+    view.forget_all_but(rows)
     return {
         "lists": lists,
         # Hits, History and the archive are fetched apart, and must hear of a new filter too.

@@ -129,7 +129,7 @@ async def test_ages_move_on_with_the_clock(home, monkeypatch):
 
 async def test_only_the_sidecar_that_changed_is_read_again(home, monkeypatch):
     sessions = [Recorded(home, f"Task {number}") for number in range(5)]
-    monkeypatch.setattr(rereading, "_COARSE_CLOCK_NS", 0)
+    monkeypatch.setattr(rereading, "_CLOCK_TICK_NS", 0)
     read = []
     monkeypatch.setattr(rereading, "read_sidecar", lambda p: read.append(p) or read_sidecar(p))
     board = board_on(home)

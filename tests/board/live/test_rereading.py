@@ -11,8 +11,10 @@ import pytest
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.times import DAY, HOUR, MINUTE, local_date
+from agent_board.board.live import rereading
 from agent_board.board.store import progress_file
 from agent_board.board.views.by_session import everything
+from agent_board.board.views.page.frames import View, frame_of
 from tests.support.board.editing import edit
 from tests.support.board.live import Recorded, board_on
 
@@ -103,11 +105,14 @@ async def test_a_board_that_stays_open_says_what_a_new_one_does(home, monkeypatc
     day = Day(home, board, seed)
     monkeypatch.setattr(time, "time", lambda: day.now)
     usual = [day.hook, day.act, day.type_in_editor, day.wait] * 3
+    search = View(query="note")
     events = [*usual, day.begin, day.add, day.undo, day.delete_a_sidecar]
     for event in [day.begin, day.add] * 3 + random.Random(seed).choices(events, k=60):
         with suppress(BoardError, IndexError):  # It was refused, or there was nothing to pick.
             await event()
         await assert_says_what_a_new_one_does(board, home)
+        kept, new = (frame_of(board.state, v, board.words) for v in (search, View(query="note")))
+        assert kept == new
 
 
 async def test_a_row_whose_sidecar_and_age_stay_the_same_still_follows_the_rest(home, monkeypatch):
@@ -131,6 +136,30 @@ async def test_a_row_whose_sidecar_and_age_stay_the_same_still_follows_the_rest(
         await assert_says_what_a_new_one_does(board, home)
         assert board.state not in states
         states.append(board.state)
+
+
+async def test_a_reading_for_history_does_not_hide_a_change_that_sent_no_event(home, monkeypatch):
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now)  # So that no reading is due for the ages.
+    board = board_on(home)
+    await board.refresh()
+    home.call("ask", "Which shop?")
+    await board.history(7)
+    await board.refresh(only_if_outdated=True)
+    assert [card["text"] for card in board.state["needs"]] == ["Which shop?"]
+
+
+async def test_two_saves_in_one_second_both_show_on_a_disk_that_keeps_whole_seconds(
+    home, monkeypatch
+):
+    second = 1_800_000_000 * 10**9
+    monkeypatch.setattr(rereading, "stamp", lambda path: (1, second, 1))
+    monkeypatch.setattr(time, "time_ns", lambda: second + 10**9 // 2)
+    board = board_on(home)
+    for title in ("Bread", "Beans"):
+        home.write_progress(f"## shop\n\n### {title}\n- [ ] Go\n")
+        await board.refresh()
+        assert [row["title"] for row in board.state["shelves"]["waiting"]] == [title]
 
 
 def test_an_edit_that_failed_is_no_part_of_the_next(home):
