@@ -84,7 +84,7 @@ def _words(text: str) -> list[str]:
 
 
 def _subjects(text: str) -> set[str]:
-    """The starts of its telling words; for scripts without spaces, each pair of characters."""
+    """The starts of its distinctive words; for scripts without spaces, each pair of characters."""
     found: set[str] = set()
     for word in _words(text):
         if max(word) >= _FIRST_CJK:

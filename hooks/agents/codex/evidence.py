@@ -45,11 +45,7 @@ def observe(session: Session) -> Sighting:
     elif "adopted" in session and session["turn"] == "running":
         for call in open_calls(list(current_turn(session)))[:1]:
             if asking := _dialog_for(session, call):
-                sighting["status"], sighting["at"], sighting["asking"] = (
-                    "waiting",
-                    call["at"],
-                    asking,
-                )
+                sighting.update({"status": "waiting", "at": call["at"], "asking": asking})
     return sighting
 
 
@@ -84,11 +80,8 @@ def _was_answered(session: Session, request: Request) -> bool:
 
 def _dialog_for(session: Session, call: Record) -> Event | None:
     """The dialog that is open for a call without a result, in a session that fires no hook."""
-    tool, given, waits = (
-        call["tool"],
-        call["input"],
-        _daemon_waits(session, session["id"], call["at"]),
-    )
+    tool, given = call["tool"], call["input"]
+    waits = _daemon_waits(session, session["id"], call["at"])
     if waits is False:
         return None
     if tool == "request_user_input":

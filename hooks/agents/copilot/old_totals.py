@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from agent_board.hooks.agents.shared.transcripts import ODD_ROW
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -16,14 +18,13 @@ _RECORDS_EACH_REQUEST = [1, 0, 102]  # 1.0.80 does not.
 _REQUEST = "session.usage_record"
 _KINDS = ("inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens")
 _MOST_REQUESTS = 10_000
-_ODD_ROW = (LookupError, TypeError, AttributeError, ValueError, OverflowError)
 
 
 def began_in_old_release(start: Payload) -> bool:
     try:
         release = start["data"]["copilotVersion"].partition("-")[0]
         return list(map(int, release.split("."))) < _RECORDS_EACH_REQUEST
-    except _ODD_ROW:
+    except ODD_ROW:
         return False
 
 
@@ -35,7 +36,7 @@ def with_requests(rows: Iterator[Payload]) -> Iterator[Payload]:
         yield row
         has_requests |= row.get("type") == _REQUEST
         if row.get("type") == "session.shutdown":
-            with suppress(*_ODD_ROW):
+            with suppress(*ODD_ROW):
                 totals = _totals(row["data"])
                 # 1.0.80, which has this field, goes on from the last exit. 1.0.60 starts at zero.
                 start = before if "eventsFileSizeBytes" in row["data"] else {}

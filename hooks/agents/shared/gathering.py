@@ -11,7 +11,7 @@ from agent_board.board.core.cleaning import clean, redact
 from agent_board.board.core.redaction import LOOKAHEAD
 from agent_board.board.core.times import LAST_TIME
 from agent_board.hooks.agents.shared.payloads import MOST_TOKENS
-from agent_board.hooks.agents.shared.transcripts import MIB, lines_from, rows_among
+from agent_board.hooks.agents.shared.transcripts import MIB, ODD_ROW, lines_from, rows_among
 from agent_board.hooks.recording.titles import TITLE_LENGTH, own_words, title_from_prompt
 
 TYPE_CHECKING = False
@@ -27,7 +27,6 @@ LONGEST_TEXT = 50_000
 _MOST_DOLLARS = 1e9
 _COUNTS = itemgetter("input", "output", "cacheRead", "cacheCreation")
 _SEAM = 256  # bytes before an offset, which show that the file has only grown
-_ODD_ROW = (LookupError, TypeError, AttributeError, ValueError, OverflowError)
 _START: Place = {
     "offset": 0,
     "size": 0,
@@ -119,7 +118,7 @@ class _Gathering:
                             place["billedUntil"] = place["billedUntil"] or at
                     if handle := handlers.get(record["kind"]):
                         handle(record)
-            except _ODD_ROW:
+            except ODD_ROW:
                 continue  # A row in a shape that the reader does not know says nothing.
 
     def gain(self, name: str, is_whole: bool) -> Gain:
@@ -202,7 +201,7 @@ class _Gathering:
             try:
                 tokens, cost = _tokens(record), _cost(record)
                 model = _cleaned(record.get("model") or model)
-            except _ODD_ROW:
+            except ODD_ROW:
                 continue
             if any(tokens) and record["at"]:
                 key, is_copy = f"{self._agent} {name!a}", record.get("session", own) != own

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 MIB = 1024 * 1024
 WHOLE = 1 << 60
+# What reading a row of an unknown shape can raise.
+ODD_ROW = (LookupError, TypeError, AttributeError, ValueError, OverflowError)
 _PIECE = 32 * 1024
 
 
@@ -65,7 +67,7 @@ def records_in(reader: Transcript, row: Payload) -> list[Record]:
     """A row in a shape that the reader does not know says nothing."""
     try:
         found = list(reader.records_of(row))
-    except (LookupError, TypeError, AttributeError, ValueError, OverflowError):
+    except ODD_ROW:
         return []
     return [each for each in found if 0 < each["at"] < LAST_TIME and _is_well_formed(each)]
 
