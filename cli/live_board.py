@@ -13,8 +13,8 @@ from agent_board.board.live.updates import Services
 from agent_board.board.meters.totals import LiveTotals
 from agent_board.board.store.settings import read_settings
 from agent_board.board.system.paths import Paths
+from agent_board.cli.hosts import hosts_of
 from agent_board.cli.indexing import live_index
-from agent_board.cli.show import hosts_of
 from agent_board.cli.wiring import live_observer, replies_for
 from agent_board.cli.wording import words_for
 from agent_board.hooks.agents.shared import gauges, past

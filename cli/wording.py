@@ -1,5 +1,6 @@
-"""Which language a command speaks, and how it prints JSON."""
+"""Which language a command speaks, and how it prints colours and JSON."""
 
+import os
 import sys
 
 from agent_board.board.core.errors import BoardError
@@ -27,6 +28,11 @@ def translated(error: BoardError | OSError, lang: str | None) -> Exception:
     except (BoardError, OSError):  # The settings themselves are at fault.
         words = Words(lang or locale_language())
     return BoardError(words.reason(error))
+
+
+def wants_colour() -> bool:
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return sys.stdout.isatty() and not is_plain
 
 
 def print_json(**fields: object) -> None:

@@ -20,7 +20,7 @@ from agent_board.setup_cmds import prism_names
 from agent_board.setup_cmds.alerts import examine_alerts
 from agent_board.setup_cmds.editing.draft import Draft, Problem
 from agent_board.setup_cmds.ownership import ownership_problems
-from agent_board.setup_cmds.parts.launcher import is_up_to_date, launcher_values, read_launcher
+from agent_board.setup_cmds.parts.launcher import launcher_values, read_launcher, render_launcher
 from agent_board.setup_cmds.plan import choose, find_install, install
 from agent_board.setup_cmds.planner import UNTRUSTED, Planner
 
@@ -150,7 +150,7 @@ def _launcher_problems(paths: Paths, works: bool, mend: str) -> list[Problem]:
         problems.append(Problem("launcher_broken", f"The hooks' Python, {python}, is gone.", mend))
     elif not works or not python:
         problems.append(Problem("launcher_broken", f"{paths.launcher} does not run.", mend))
-    elif not is_up_to_date(text, {**wanted, "python": python, "progress": board or ""}):
+    elif text != render_launcher({**wanted, "python": python, "progress": board or ""}).decode():
         text = f"Hooks run another install or release of agent-board, with {python}."
         problems.append(Problem("launcher_stale", text, mend))
     if board and os.path.realpath(board) != os.path.realpath(paths.progress):

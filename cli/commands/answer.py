@@ -18,8 +18,7 @@ from agent_board.board.system.paths import Paths
 from agent_board.board.views.session_text import painted, patch_lines
 from agent_board.cli.machines.cards import Cards, FarCards, OwnCards, short_id
 from agent_board.cli.machines.reaching import list_each, visit
-from agent_board.cli.show import wants_colour
-from agent_board.cli.wording import words_for
+from agent_board.cli.wording import wants_colour, words_for
 from agent_board.hooks.agents.shared.registry import inside_agent
 from agent_board.hooks.watching import start_from_command
 

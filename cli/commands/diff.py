@@ -7,8 +7,8 @@ from agent_board.board.system.paths import Paths
 from agent_board.board.views.session_text import change_lines, painted
 from agent_board.cli.machines.reaching import visit
 from agent_board.cli.options import add_session
-from agent_board.cli.show import named_session, wants_colour
-from agent_board.cli.wording import words_for
+from agent_board.cli.show import named_session
+from agent_board.cli.wording import wants_colour, words_for
 from agent_board.hooks.agents.shared import past
 
 

@@ -13,8 +13,7 @@ from agent_board.board.markdown.progress import Progress
 from agent_board.board.reader import Reading
 from agent_board.cli.indexing import from_index
 from agent_board.cli.options import add_project, whole_number
-from agent_board.cli.show import wants_colour
-from agent_board.cli.wording import print_json, words_for
+from agent_board.cli.wording import print_json, wants_colour, words_for
 from agent_board.hooks.agents.shared.catching_up import observe
 
 TYPE_CHECKING = False

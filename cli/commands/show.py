@@ -19,8 +19,8 @@ from agent_board.board.views.session_text import detail_lines, painted
 from agent_board.cli.indexing import session_totals
 from agent_board.cli.machines.reaching import visit, words_on
 from agent_board.cli.options import add_session, whole_number
-from agent_board.cli.show import named_session, wants_colour
-from agent_board.cli.wording import words_for
+from agent_board.cli.show import named_session
+from agent_board.cli.wording import wants_colour, words_for
 from agent_board.hooks.agents.shared import gauges, past
 from agent_board.hooks.agents.shared.registry import inside_agent
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from agent_board.board.language import Words
-from agent_board.cli.show import hosts_of
+from agent_board.cli.hosts import hosts_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -84,12 +84,6 @@ def render_launcher(values: Mapping[str, str]) -> bytes:
     ).encode()
 
 
-def is_up_to_date(text: str, values: Mapping[str, str]) -> bool:
-    """Release 0.1.0's launcher counts too: it differs only in the text of one log line."""
-    wanted = render_launcher(values).decode()
-    return text in (wanted, wanted.replace("${3:-codex}: ", ""))
-
-
 def read_launcher(text: str) -> dict[str, str]:
     """The values in a rendered launcher."""
     try:

@@ -64,12 +64,6 @@ def test_the_command_that_doctor_gives_mends_the_problem(home, code):
     assert doctor(home)["ok"]
 
 
-def test_a_launcher_that_names_no_agent_in_its_log_needs_no_new_setup(home):
-    setup(home, "claude")
-    edit_launcher(home, "${3:-codex}: ", "")
-    assert doctor(home)["ok"]
-
-
 def test_setup_makes_the_launcher_executable_again(home):
     setup(home, "claude")
     os.chmod(home.paths.launcher, 0o600)
