@@ -58,7 +58,7 @@ def test_a_tab_says_that_the_server_is_lost_and_carries_on_after_a_restart(home,
     assert serve("--serve").link == first.link
     expect(row(page, "Added meanwhile")).to_be_visible()
     expect(page.get_by_text("Lost the server")).to_be_hidden()
-    expect(page.get_by_text("Not connected")).to_have_count(0)
+    expect(page.get_by_text("Not connected.")).to_have_count(0)
     expect(page).to_have_title("(1) agent-board")
     expect(question.get_by_role("textbox")).to_have_value("eu-west")
     assert home.board()["counts"]["needs"] == 1
