@@ -51,7 +51,7 @@ def _subject(before: list[Sentence], room: int) -> str:
         title = _shortened(lead[-1].rstrip(":：.。"), room // 3) + ": " if lead else ""
         share = max((room - len(title)) // len(firsts) - 2, SHORTEST_ITEM)
         listed = _joined([_shortened(text, share) for text in reversed(firsts.values())])
-        return _shortened(title + listed + "." * (listed[-1:] not in "?？…"), room)
+        return _shortened(title + listed + ("" if listed[-1:] in "?？…" else "."), room)
     if _is_terse(" ".join(lead)):  # A remark as short as "Good." is no subject.
         lead[:0] = [_closed(s) for s in before if s.place < start][-1:]
     while len(lead) > 1 and len(" ".join(lead)) > room:
@@ -78,7 +78,7 @@ def _with_what_it_introduces(ask: Sentence, asks: list[Sentence], blocks: list[B
 def _closed(sentence: Sentence) -> str:
     """Keep a line without punctuation from running into the next."""
     stop = ":" if sentence.block.kind == "heading" else "."
-    return sentence.text + stop * sentence.text[-1].isalnum()
+    return sentence.text + stop if sentence.text[-1].isalnum() else sentence.text
 
 
 def _joined(items: list[str]) -> str:

@@ -142,7 +142,8 @@ def _assistant(row: Payload) -> Iterator[Record]:
 
 
 def _usage(used: Payload, request: str, model: str, at: float) -> Record:
-    usage = transcript.usage_record(used, request, model + FAST * (used.get("speed") == "fast"), at)
+    priced_as = model + FAST if used.get("speed") == "fast" else model
+    usage = transcript.usage_record(used, request, priced_as, at)
     usage["hour_writes"] = (used.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0
     return usage
 

@@ -79,8 +79,10 @@ def _message(row: Payload, at: float) -> Iterator[Record]:
 def _calls(calls: list[Payload]) -> Iterator[Record]:
     """Only what this writing of the message adds. An error comes in the next user row."""
     statuses = {call["status"] for call in calls}
+    if "cancelled" in statuses:
+        return
     newest = max(call["timestamp"] for call in calls)
-    for call in calls if "cancelled" not in statuses else ():
+    for call in calls:
         at, given = parse_time(call["timestamp"]) or 0, call["args"]
         if statuses == {"scheduled"}:
             record: Record = {"kind": "call", "at": at, "id": call["id"], "tool": call["name"]}

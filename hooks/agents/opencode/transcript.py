@@ -111,7 +111,7 @@ def _edited(tool: str, state: Payload) -> list[tuple[str, str]]:
         files = [{**given, "patch": about.get("diff") or about.get("files", [{}])[0].get("patch")}]
     elif tool == "write":  # What it overwrote is not recorded.
         is_new = about.get("exists") is False or "Created file" in str(state.get("content"))
-        files = [{**given, "patch": patch_of_file(given.get("content", ""), "+") * is_new}]
+        files = [{**given, "patch": patch_of_file(given.get("content", ""), "+") if is_new else ""}]
     else:
         return []
     return [
