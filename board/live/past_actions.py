@@ -44,7 +44,7 @@ class PastActions(ActingBoard):
             writer = DocumentWriter(board, self.words, os.path.expanduser("~"), self.project)
             return Past(self.paths, writer, sessions, days).finished()
 
-        return await self._in_thread(read)
+        return await self._in_thread(read, thread=self._reading_thread)
 
     async def search(
         self,

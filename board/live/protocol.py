@@ -29,6 +29,7 @@ class Service:
         self._send_text = send
         self._sent: object = None
         self._pushed_state: object = None
+        self._validating: dict[str, Action] = {}
 
     async def run(self) -> None:
         """Ends with what `receive` or `send` raises, or ValidationError for what is no call."""
@@ -101,7 +102,7 @@ class Service:
 
     async def _answer(self, call: Call) -> None:
         try:
-            answer = {"result": await validate_call(self._action(call.action))(**call.arguments)}
+            answer = {"result": await self._action(call.action)(**call.arguments)}
         except BoardError as error:
             answer = {"error": self._board.words.reason(error)}
         except ValidationError as error:
@@ -113,10 +114,12 @@ class Service:
         await self._send({"id": call.id, **answer})
 
     def _action(self, name: str) -> Action:
-        for action in self._actions():
-            if action.__name__ == name:
-                return action
-        raise BoardError("no such action")
+        """It checks its arguments. Building that check is slow, so each is built once."""
+        if name not in self._validating:
+            if not (named := [each for each in self._actions() if each.__name__ == name]):
+                raise BoardError("no such action")
+            self._validating[name] = validate_call(named[0])
+        return self._validating[name]
 
     async def _send(self, message: object) -> None:
         await self._send_text(to_json(message).decode())

@@ -31,7 +31,7 @@ def read_small(path: str) -> bytes:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         data = b""
-        while more := os.read(descriptor, max(4096, len(data))):
+        while more := os.read(descriptor, max(16_384, len(data))):
             data += more
         return data
     finally:
