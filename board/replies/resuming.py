@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError
+from agent_board.board.core.shell import shell_line
 from agent_board.board.core.spelling import folded
 from agent_board.board.language import Words
 from agent_board.board.replies.live_sessions import LiveSessions
@@ -19,7 +20,6 @@ from agent_board.board.store.journal import month_files
 from agent_board.board.store.progress_file import read_progress
 from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import is_alive, is_this_machine
-from agent_board.board.system.programs import shell_line
 from agent_board.board.system.tmux import open_window
 
 _NAMED = 10  # how many sessions an error lists

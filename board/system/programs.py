@@ -3,7 +3,6 @@
 import os
 import re
 import select
-import shlex
 import signal
 import subprocess
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -125,12 +124,6 @@ def output_of(command: Sequence[str], seconds: float, env: Mapping[str, str] | N
         return run(command, seconds, env=env).stdout
     except (OSError, subprocess.SubprocessError, TimedOutError):
         return ""
-
-
-def shell_line(command: Sequence[str], folder: str) -> str:
-    """What a person would type to run it there."""
-    line = shlex.join(command)
-    return f"cd {shlex.quote(folder)} && {line}" if folder else line
 
 
 def release_of(version: str) -> tuple[int, ...]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from agent_board.board.core.errors import BoardError, reason_of
+from agent_board.board.core.shell import shell_line
 from agent_board.board.system import programs
 from agent_board.board.system.processes import environment_of, terminal_of
 
@@ -62,7 +63,7 @@ def open_window(command: Sequence[str], folder: str) -> bool:
     if not (server := _server(os.environ.get("TMUX", ""))):
         return False
     # tmux would read a format in a folder's name, and split its command at a final semicolon.
-    script = programs.shell_line(command, folder)
+    script = shell_line(command, folder)
     _tmux(server, "new-window", "-n", os.path.basename(command[0]), "sh", "-c", script)
     return True
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import glob
 import os
-import shutil
 from typing import TYPE_CHECKING
 
 from agent_board.board.replies.routes import (
@@ -65,6 +64,8 @@ class MessageRoute(Route):
             return ""
         if session["turn"] == "interrupted":
             return "why.held"  # Its queue waits until the person has had a turn.
+        import shutil  # Slow, and seldom needed.
+
         return "" if shutil.which("codex") else "why.notOnPath"
 
     def can_steer(self, session: Session) -> bool:

@@ -120,7 +120,7 @@ def waiting_part(call: Call, adapter: contract.Events) -> contract.Waiting | Non
 
 def resume_command(session: Session) -> str:
     """A shell command that reopens the session; "" for an agent that has none."""
-    from agent_board.board.system.programs import shell_line
+    from agent_board.board.core.shell import shell_line
 
     arguments = resume_arguments(session["agent"], session["id"])
     return shell_line(arguments, session["cwd"]) if arguments else ""
