@@ -43,6 +43,8 @@ class Service:
                     jobs.create_task(self._answer(call))
         except ExceptionGroup as ended:
             raise ended.exceptions[0] from None
+        finally:
+            self._validating.clear()  # They refer to `self`, which holds a whole state.
 
     async def reply(
         self,
