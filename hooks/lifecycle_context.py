@@ -60,13 +60,13 @@ def _is_ours(paths: Paths, session: Session, skill: str) -> bool:
 
 def _answer(paths: Paths, session: Session, prompt: str) -> str:
     """Record the person's verdict on an item. If that cannot be done, the model is told why."""
-    from agent_board.board.core.verdicts import names, read_verdict
+    from agent_board.board.core.verdicts import names, read_verdict, subject_of
     from agent_board.board.system.git import worktree_of
 
-    opening = " ".join(prompt.split(None, 3)[:3])
-    named = [item for item in _open_items(paths) if names(opening, item["id"])]
-    if not named:
-        return ""
+    # An approved item that was closed with `bd` is reopened, so it can still be sent back.
+    items, subject = _open_items(paths, or_unfinished=True), subject_of(prompt)
+    if not (named := [item for item in items if names(subject, item["id"])]):
+        return _about_a_typo(session, items, prompt)
     here = worktree_of(session["cwd"])
     near = (
         each for each in named if _drives(session, each) or worktree_of(each["workspace"]) == here
@@ -79,7 +79,20 @@ def _answer(paths: Paths, session: Session, prompt: str) -> str:
         note = "unattended"
     else:
         note = _record(paths, session, item, verb, reason) if item else "elsewhere"
-    item = item or named[0]
+    return _note(note, item or named[0])
+
+
+def _about_a_typo(session: Session, items: list[Item], prompt: str) -> str:
+    """If the prompt opens with something like the ID of the session's item, it was meant for it."""
+    words = [word.strip("`'\"") for word in prompt.lower().split(None, 3)[1:3]]
+    for item in items:
+        prefix = item["id"].lower().rpartition("-")[0] + "-"
+        if _drives(session, item) and any(word.startswith(prefix) for word in words):
+            return _note("unclear", item)
+    return ""
+
+
+def _note(note: str, item: Item) -> str:
     text = _template(f"lifecycle/notes/{note}.md")
     return text.format(id=item["id"], run=item["run"], workspace=item["workspace"])
 
@@ -89,7 +102,7 @@ def _record(paths: Paths, session: Session, item: Item, verb: str, reason: str) 
     from agent_board.board.core.sessions import is_sent_back
     from agent_board.board.store.items import answer_gate, send_back
 
-    if verb == "withdraw" and not item["approved"]:
+    if verb == "withdraw" and not (item["approved"] or item["unfinished"]):
         return "not-approved"
     if verb != "approve":
         send_back(paths, item["key"], reason)
@@ -102,10 +115,14 @@ def _record(paths: Paths, session: Session, item: Item, verb: str, reason: str) 
     return "answered"
 
 
-def _open_items(paths: Paths) -> list[Item]:
+def _open_items(paths: Paths, *, or_unfinished: bool = False) -> list[Item]:
     from agent_board.board.store.items import read_items
 
-    items = [item for item in read_items(paths)[0] if item["state"] != "closed"]
+    items = [
+        item
+        for item in read_items(paths)[0]
+        if item["state"] != "closed" or (or_unfinished and item["unfinished"])
+    ]
     return sorted(items, key=lambda item: item["updated"], reverse=True)
 
 

@@ -14,7 +14,7 @@ from agent_board.board.system import programs
 from agent_board.board.system.locks import Lock
 from agent_board.board.system.programs import release_of
 from agent_board.lifecycle.rules.changes import Close, Create, Edit, Link, Write
-from agent_board.lifecycle.rules.issues import Issue, Tracker, note_key
+from agent_board.lifecycle.rules.issues import DUE, Issue, Tracker, note_key
 from agent_board.lifecycle.rules.positions import RefusalError
 
 # The first with the `story` type, `create --graph`, and no closing of an Epic with its last Story.
@@ -130,10 +130,9 @@ class Beads:
 
 
 def _edit_arguments(edit: Edit, folder: Path) -> list[str]:
-    if edit.claim:  # sets the status, and the actor as assignee
-        return ["update", edit.id, "--claim"]
-    arguments = ["update", edit.id]
-    for name, text in edit.fields.items():
+    arguments = ["update", edit.id, *["--claim"] * edit.claim]
+    # A claim sets its fields by itself: the status, and the actor as assignee.
+    for name, text in () if edit.claim else edit.fields.items():
         if name in _FILE_FLAGS:
             arguments.append(f"{_FILE_FLAGS[name]}={_file(folder, name, text)}")
         else:
@@ -149,9 +148,10 @@ def _edit_arguments(edit: Edit, folder: Path) -> list[str]:
 def _graph(create: Create) -> str:
     """Unlike `create --parent`, a graph is one transaction, and inherits no labels."""
     keys = {issue.key for issue in create.issues}
+    notes = {note_key("plan"): create.plan, note_key("review"): DUE}
     nodes: list[dict[str, Any]] = [
         issue.model_dump()
-        | {"metadata": {note_key("plan"): create.plan, note_key("position"): str(position)}}
+        | {"metadata": notes | {note_key("position"): str(position)}}
         | ({"parent_id": create.parent} if create.parent else {})
         for position, issue in enumerate(create.issues)
     ]

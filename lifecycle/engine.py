@@ -10,34 +10,33 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from agent_board.board.store.items import find_item, send_back
+from agent_board.board.store.items import forget_approval, read_returns, send_back
 from agent_board.board.system.git import worktree_of
 from agent_board.board.system.paths import Paths
 from agent_board.lifecycle.beads import Beads
 from agent_board.lifecycle.posting import Driver, Poster
-from agent_board.lifecycle.reports import Report, Status, outline, refusal_of, report_on, steps_of
+from agent_board.lifecycle.reports import Report, outline, refusal_of, report_on
 from agent_board.lifecycle.rules.approval import plan_digest
-from agent_board.lifecycle.rules.changes import Change, Create, NewIssue
-from agent_board.lifecycle.rules.closing import as_closed
-from agent_board.lifecycle.rules.course import failure_of, ways_on
+from agent_board.lifecycle.rules.changes import Create, NewIssue
 from agent_board.lifecycle.rules.holding import Holder
 from agent_board.lifecycle.rules.issues import Issue
 from agent_board.lifecycle.rules.ledger import BATCH_PREFIX, take_snapshot
 from agent_board.lifecycle.rules.phases import GRAPHS, Graph
 from agent_board.lifecycle.rules.plans import starting_labels
-from agent_board.lifecycle.rules.positions import Position, RefusalError, at
+from agent_board.lifecycle.rules.positions import Position, RefusalError
 from agent_board.lifecycle.rules.results import TEXT_LIMIT
-from agent_board.lifecycle.rules.selection import Deliver
-from agent_board.lifecycle.rules.submissions import accept, stamp
+from agent_board.lifecycle.rules.submissions import accept, refined_at_gate, stamp
 from agent_board.lifecycle.rules.targeting.intents import Intent
 from agent_board.lifecycle.rules.targeting.targets import (
     AllEpics,
     NewItem,
     item_named,
+    objects_to,
     resolve,
     says_more,
 )
 from agent_board.lifecycle.rules.targeting.wording import without_skill_name
+from agent_board.lifecycle.status import Status, status_of
 from agent_board.lifecycle.workspace import LockedWorkspace
 
 _TITLE_WIDTH = 80
@@ -86,8 +85,7 @@ class Engine:
                     workspace.not_used(words, "a batch only advances each Epic as it is")
             else:
                 run = target.id
-                if says_more(tracker, words, target):
-                    workspace.add_words(target, words)
+                _take_words(workspace, target, words)
             return self._continue(workspace, poster, run, reply=reply, take_over=take_over)
 
     def batch(self) -> Report:
@@ -110,6 +108,9 @@ class Engine:
         with self._open_workspace() as (workspace, poster):
             run = _find_run(workspace, run)
             root = _root(workspace, run)
+            if root and (refined := refined_at_gate(workspace.tracker, root, given, result)):
+                # The person approved and then asked for a change: the later word counts.
+                forget_approval(self.paths, workspace.key(refined.id))
             position = self._settle(workspace, root) if root else None
             if position and position.step and stamp(workspace.tracker, position) == given:
                 try:
@@ -131,22 +132,13 @@ class Engine:
         _check_text(reason)
         with self._open_workspace() as (workspace, poster):
             item = item_named(workspace.tracker, item_id)
-            key = workspace.key(item.id)
-            if item.closed:
+            if item.closed and not item.closed_early:
                 raise RefusalError("It is closed.", "Describe the change as a new Story.", item)
             if relayed and not (reason and item.phase == item.graph.gate):
-                prompt = f"refine {item.id} WHAT" if reason else f"withdraw {item.id}"
-                raise RefusalError(
-                    "Only the person can send it back, and this shell is an agent's.",
-                    f"They use the board, send the prompt `{prompt}`, or run this themselves.",
-                    item,
-                )
-            posted = find_item(self.paths, key)
-            if not (
-                reason or item.id in workspace.memory.approvals or (posted and posted["approved"])
-            ):
+                raise _not_the_person(item)
+            if not (reason or workspace.is_approved(item)):
                 raise RefusalError("It has no approval to withdraw.", "See its status.", item)
-            send_back(self.paths, key, reason)
+            send_back(self.paths, workspace.key(item.id), reason)
             position = workspace.settle(item.id)
             poster.post(item.id, position, item.id, shown=False)
             report = Report(**outline(workspace.tracker, position), progress=workspace.progress)
@@ -186,7 +178,7 @@ class Engine:
             workspace = LockedWorkspace(self.paths, self.beads)
             tracker = workspace.tracker
             items = [item_named(tracker, item_id)] if item_id else tracker.open_members(*GRAPHS)
-            return [_status_of(workspace, item, acceptance) for item in items]
+            return [status_of(workspace, item, acceptance) for item in items]
 
     def _settle(
         self, workspace: LockedWorkspace, root: str, reply: str = "", *, take_over: bool = False
@@ -293,41 +285,25 @@ def _create(workspace: LockedWorkspace, graph: Graph, request: str, title: str) 
     return item
 
 
-def _status_of(workspace: LockedWorkspace, item: Issue, acceptance: bool) -> Status:
-    tracker, position = workspace.tracker, _position_of(workspace, item)
-    status = Status(
-        **outline(tracker, position),
-        steps=[(step["status"], step["text"]) for step in steps_of(tracker, item)],
-        failure="" if item.closed else failure_of(tracker, item),
-        acceptance=item.acceptance_criteria if acceptance else "",
+def _take_words(workspace: LockedWorkspace, item: Issue, words: str) -> None:
+    """Deal with what a request says besides naming its item."""
+    if not says_more(workspace.tracker, words, item):
+        return
+    if objects_to(workspace.tracker, words, item):
+        if read_returns(workspace.paths, workspace.key(item.id)):
+            return  # A hook has recorded these words already.
+        if workspace.is_approved(item):
+            raise _not_the_person(item)
+    workspace.add_words(item, words)
+
+
+def _not_the_person(item: Issue) -> RefusalError:
+    return RefusalError(
+        "Only the person can send it back, and not through an agent. Nothing has changed.",
+        f"They use the board, or send `refine {item.id} WHAT` or `withdraw {item.id}`: as a whole "
+        "prompt, or after `agent-board lifecycle` at their own terminal.",
+        item,
     )
-    task = tracker.task_in_hand(item)
-    if task and (holder := workspace.memory.holders.get(task.id)):
-        status.holder = holder.holds(task)
-    return status
-
-
-def _position_of(workspace: LockedWorkspace, item: Issue) -> Position:
-    go_on = f"Continue {item.id}."
-    if item.closed:
-        return as_closed(workspace.tracker, item)
-    if item.id in workspace.memory.pending:
-        return at(item, "work", "A transition was interrupted, and will be completed.", go_on)
-    try:
-        upcoming = workspace.look(item.id)
-    except RefusalError as refusal:
-        return refusal.position
-    if isinstance(upcoming, Change):
-        return at(item, "work", "It can move on.", go_on)
-    if isinstance(upcoming, Deliver):
-        return at(item, "work", f"It is delivering Story {upcoming.story}.", go_on)
-    if upcoming.state != "work":
-        return upcoming
-    # Beads keeps a failure through the next attempt; the posting says whether that has begun.
-    posted = find_item(workspace.paths, workspace.key(item.id))
-    if item.note("failure") and (not posted or posted["state"] == "failed"):
-        return at(item, "failed", item.note("failure"), ways_on(item))
-    return at(item, "work", upcoming.message, go_on)
 
 
 def _check_text(text: str) -> None:

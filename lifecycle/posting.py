@@ -53,8 +53,11 @@ class Poster:
 
     def post(self, root: str, position: Position, run: str, *, shown: bool = True) -> None:
         """Post where `root` rests. In Delivery, that is at one of its Stories."""
-        if position.held:
-            return  # The item stays on its holder's row.
+        before = self._posted.get(position.item)
+        # A held item stays on its holder's row, unless that would bring an answered card back.
+        if position.held and not (before and before["answered"]):
+            return
+        self._pause_others(run, (root, position.item))
         issues = self._workspace.tracker.issues
         if position.item not in ("", root) and root in issues:
             delivering = f"It is delivering Story {position.item}."
@@ -86,6 +89,13 @@ class Poster:
                 followed["unfinished"] = item.closed and not item.finished
                 if followed != posted:
                     post_item(workspace.paths, followed)
+
+    def _pause_others(self, run: str, current: tuple[str, str]) -> None:
+        """An Epic that turns from a Story, as when it is sent back, no longer works on it."""
+        for posted in self._posted.values():
+            if posted["id"] not in current and (posted["run"], posted["state"]) == (run, "active"):
+                posted["state"] = "paused"
+                post_item(self._workspace.paths, posted)
 
     def _close(self, posted: Item, item: Issue, now: float) -> None:
         steps = steps_of(self._workspace.tracker, item)

@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel
 
 from agent_board.board.core.shapes import Step
-from agent_board.board.markdown.steps import step_line
 from agent_board.lifecycle.rules.boundary import without_acceptance_heading
 from agent_board.lifecycle.rules.envelope import envelope
 from agent_board.lifecycle.rules.issues import Issue, Tracker
@@ -59,22 +58,6 @@ class Report(BaseModel):
             parts += [self.instructions.strip(), self.envelope.strip(), f"Result schema: {schema}"]
             parts.append(f"Submit: agent-board lifecycle submit {self.ticket} < RESULT.json")
         return "\n\n".join(filter(None, parts))
-
-
-class Status(Report):
-    steps: list[tuple[str, Prose]] = []
-    failure: Prose = ""  # why the last attempt failed, until another one succeeds
-    holder: Prose = ""  # who has its Task, and where
-    acceptance: str = ""  # only on request
-
-    def as_text(self) -> str:
-        steps = (step_line({"status": status, "text": text}) for status, text in self.steps)
-        earlier = [f"Last failure: {self.failure}"] * (self.failure not in ("", self.message))
-        lines = [self.headline(), *earlier, self.holder, *steps, f"Next: {self.next_action}"]
-        text = "\n".join(filter(None, lines))
-        return (
-            f"{text}\n\n### Acceptance criteria\n\n{self.acceptance}" if self.acceptance else text
-        )
 
 
 def outline(tracker: Tracker | None, position: Position) -> dict[str, Any]:

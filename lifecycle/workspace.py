@@ -1,9 +1,15 @@
-"""One stay in a workspace, under its lock: read, decide, persist, read again."""
+"""A Beads workspace while its lock is held: read it, decide, write, and read it again."""
 
 from functools import cache
 from typing import TypeVar
 
-from agent_board.board.store.items import read_answer, read_returns, remove_answer, remove_returns
+from agent_board.board.store.items import (
+    find_item,
+    read_answer,
+    read_returns,
+    remove_answer,
+    remove_returns,
+)
 from agent_board.board.system.paths import Paths
 from agent_board.lifecycle.beads import Beads, BeadsError
 from agent_board.lifecycle.memory import load_memory, save_memory
@@ -103,6 +109,11 @@ class LockedWorkspace:
         self.save()
         return None
 
+    def is_approved(self, item: Issue) -> bool:
+        """Whether the person has approved it, even if the engine has yet to take that up."""
+        posted = find_item(self.paths, self.key(item.id))
+        return item.id in self.memory.approvals or bool(posted and posted["approved"])
+
     def request_for(self, item: Issue) -> str:
         return approval_request(self.tracker, item, self.memory.answered.get(item.id))
 
@@ -191,7 +202,8 @@ class LockedWorkspace:
         elif not change.relabellings[-1].moved(self.tracker):
             self.write(*(write for write in change.writes if not write.landed(self.tracker)))
         if change.writes:
-            remove_answer(self.paths, self.key(change.item))  # it counts once, and only where given
+            # An answer counts once, and only for the state in which it was given.
+            remove_answer(self.paths, self.key(change.item))
         remove_returns(self.paths, change.returns)
         if change.repairs:
             item, approved = self.tracker[change.item], self.memory.approvals.get(change.item, "")
@@ -215,7 +227,7 @@ class LockedWorkspace:
         )
 
     def _adopt_approvals(self) -> bool:
-        """Those of earlier releases came with no record of the plan. True if there were any."""
+        """Renew release 0.1.0's approvals, which have no recorded plan. True if there were any."""
         memory, known = self.memory, len(self.memory.answered)
         for item_id in memory.approvals.keys() - memory.answered.keys():
             item = self.tracker.issues.get(item_id)

@@ -13,6 +13,12 @@ def names(text: str, item_id: str) -> bool:
     return bool(re.search(rf"(?<![\w.-]){re.escape(item_id)}(?![\w-]|\.\w)", text, re.IGNORECASE))
 
 
+def subject_of(text: str) -> str:
+    """The word that stands where the ID belongs. A reason may go on to cite other IDs."""
+    found = re.match(r"\S+\s+(?:(?:story|epic)\s+)?(\S+)", text, re.IGNORECASE)
+    return found[1] if found else ""
+
+
 def read_verdict(text: str, item_id: str) -> tuple[str, str]:
     """The verb and the reason, or two empty strings. Only a refinement has further words."""
     pattern = _VERDICT.format(id=re.escape(item_id))

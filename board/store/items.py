@@ -127,6 +127,11 @@ def send_back(paths: Paths, key: str, reason: str) -> None:
     records.write_record(
         "return", lifecycle_file(paths, "returns", f"{key}-{time.time_ns()}"), record
     )
+    forget_approval(paths, key)
+
+
+def forget_approval(paths: Paths, key: str) -> None:
+    """Remove an approval that the engine has not yet taken up. Any other answer stays."""
     if (answer := read_answer(paths, key)) and answer["approve"]:
         remove_answer(paths, key)
 
@@ -151,7 +156,7 @@ def remove_returns(paths: Paths, names: list[str]) -> None:
 
 
 def _implied(record: dict[str, Any]) -> dict[str, bool]:
-    """An earlier release told of an approval only by its steps."""
+    """Release 0.1.0 wrote no `approved`, so it is read from the steps."""
     is_past_gate = {"status": "done", "text": "Approval"} in record["steps"]
     return {"approved": is_past_gate and record["state"] != "closed"}
 

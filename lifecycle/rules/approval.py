@@ -31,27 +31,37 @@ def extended_digest(tracker: Tracker, item: Issue, approved: str, repairs: Creat
 
 
 def renewed_digest(tracker: Tracker, item: Issue, approved: str) -> str:
-    """For an approval from before digests covered which children are set aside."""
+    """For an approval by release 0.1.0, whose digest was `_text_digest` alone."""
     is_intact = approved == _text_digest(item, tracker.children(item))
     return plan_digest(tracker, item) if is_intact else approved
 
 
 def scope_of(item: Issue, child: Issue) -> str:
+    """All of a child's text, but for its title, that its parent's approval covers."""
+    return "\n".join([_description(item, child), *_additions(item, child)])
+
+
+def _additions(item: Issue, child: Issue) -> list[str]:
+    """The engine gives a Task neither of these, but `bd` can, and its implementer reads them."""
+    texts = {"Done when": child.acceptance_criteria, "Design": child.design}
+    return [f"{label}: {text}" for label, text in texts.items() if text and item.graph is not EPIC]
+
+
+def _description(item: Issue, child: Issue) -> str:
     # A Story's requirements are written after its Epic's approval, and meet a gate of their own.
     return child.brief if item.graph is EPIC else child.description
 
 
 def _digest(item: Issue, children: list[Issue]) -> str:
-    """A child that is closed without a review leaves the plan, so the person must see that."""
-    text, aside = (
-        _text_digest(item, children),
-        sorted(each.id for each in children if each.set_aside),
-    )
-    return fingerprint(text, aside) if aside else text
+    text = _text_digest(item, children)
+    # A child that is closed without a review leaves the plan, so the person must see that.
+    more = [each.id for each in children if each.set_aside]
+    more += [f"{each.id} {line}" for each in children for line in _additions(item, each)]
+    return fingerprint(text, sorted(more)) if more else text
 
 
 def _text_digest(item: Issue, children: list[Issue]) -> str:
     covered = sorted(
-        (each.id, each.title, scope_of(item, each), each.depends_on) for each in children
+        (each.id, each.title, _description(item, each), each.depends_on) for each in children
     )
     return fingerprint(item.id, item.description, item.acceptance_criteria, item.design, covered)

@@ -118,12 +118,10 @@ def phase_edit(
     wanted = [MEMBER, item.graph.label(phase)]
     if item.graph.needs_approval(phase):
         wanted.append(APPROVED)
-    if phase == item.graph.check:
-        notes = {**(notes or {}), "review": DUE}
     return Edit(
         id=item.id,
         fields=fields or {},
-        notes=with_turn(item, notes),
+        notes=with_turn(item, {**(notes or {}), "review": DUE}),
         add=wanted,
         remove=[label for label in (APPROVED, *item.phase_labels) if label not in wanted],
     )

@@ -2,6 +2,7 @@
 
 from agent_board.lifecycle.rules.changes import Change, Close, Edit
 from agent_board.lifecycle.rules.issues import DUE, Issue, Tracker
+from agent_board.lifecycle.rules.phases import REVIEWER
 from agent_board.lifecycle.rules.positions import Position, at
 
 
@@ -14,7 +15,7 @@ def close_reviewed(issue: Issue, evidence: str, actor: str = "") -> list[Edit | 
 
 
 def mark_review_due(item: Issue, issue: Issue) -> Change | None:
-    """For work that is at its review without the mark: it was reopened, or a close was cut off."""
+    """For work that waits for review but is not marked so, as after an interrupted close."""
     if issue.note("review") == DUE:
         return None
     edit = Edit(id=issue.id, notes={"review": DUE}, actor=issue.assignee)
@@ -23,7 +24,9 @@ def mark_review_due(item: Issue, issue: Issue) -> Change | None:
 
 def reopen(item: Issue, issue: Issue) -> Change:
     """`issue` is the item, or one of its children."""
-    status = "in_progress" if issue.parents else "open"
+    # A Task that reached the reviewer only through `bd` waits for its turn with the implementer.
+    was_handed_on = issue.assignee == REVIEWER and not issue.note("report")
+    status = "in_progress" if issue.parents and not was_handed_on else "open"
     edit = Edit(id=issue.id, fields={"status": status}, actor=issue.assignee)
     summary = f"{issue.name}: closed without a review, so reopened."
     if issue.issue_type != "task":

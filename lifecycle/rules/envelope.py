@@ -23,7 +23,10 @@ def envelope(tracker: Tracker, position: Position, request: str) -> str:
         "children": [_outline(child) for child in tracker.children(item)],
     }
     if item.parents:
-        context["epic"] = _whole(tracker[item.parents[0]])
+        epic = tracker[item.parents[0]]
+        # While an Epic is planned anew, its feedback and drafts must not steer approved work.
+        is_shown = item.graph.is_planning(item.phase) or APPROVED in epic.labels
+        context["epic"] = _whole(epic) if is_shown else _outline(epic)
     if position.task:
         lines.append(f"ROLE={'reviewer' if position.step == REVIEW else 'implementer'}")
         context["task"] = _whole(tracker[position.task])

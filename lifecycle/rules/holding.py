@@ -27,8 +27,9 @@ def held(story: Issue, task: Issue, holder: Holder) -> Position:
     return Position(
         "blocked",
         holder.holds(task),
-        f"Go on there. Only if the person wants it moved here, continue {story.id} with "
-        "`--take-over` (`take_over` in a tool); work that is not committed stays where it is.",
+        "Ask the person whether to go on there, or to move it here, as after that session was "
+        f"cleared or closed. To move it, continue {story.id} with `--take-over` (`take_over` in a "
+        "tool). Work that is not committed stays in the holder's folder.",
         story.id,
         story.phase,
         task=task.id,

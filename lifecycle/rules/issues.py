@@ -26,7 +26,7 @@ Note = Literal[
     "feedback",  # why the work came back
     "failure",  # why the last attempt at a step failed
     "guidance",  # what the person said after a failure
-    "review",  # DUE from the moment that work is handed in until the engine closes it
+    "review",  # DUE until the engine closes it, which tells that close from a `bd close`
     "report",  # what a Task's implementer says was done
     "rounds",  # failed attempts at a Task
     "plan",  # names the submission that created the item

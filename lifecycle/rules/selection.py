@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from agent_board.lifecycle.rules.changes import Change, Edit
 from agent_board.lifecycle.rules.closing import mark_review_due
 from agent_board.lifecycle.rules.course import MAX_ROUNDS, failure_of
-from agent_board.lifecycle.rules.issues import Issue, Tracker, queue_order
+from agent_board.lifecycle.rules.issues import DUE, Issue, Tracker, queue_order
 from agent_board.lifecycle.rules.phases import IMPLEMENTER, OWNERS, REVIEW, REVIEWER
 from agent_board.lifecycle.rules.positions import Position, RefusalError, at
 from agent_board.lifecycle.rules.validation import validate
@@ -37,6 +37,7 @@ def next_task(
     claim = Edit(
         id=task.id,
         fields={"status": "in_progress", "assignee": IMPLEMENTER},
+        notes={"review": DUE},
         actor=IMPLEMENTER,
         claim=task.assignee != REVIEWER,
     )

@@ -1,5 +1,7 @@
 """What a model's result does to the item that it was working on."""
 
+from contextlib import suppress
+
 from pydantic import BaseModel, ValidationError
 
 from agent_board.lifecycle.rules import results
@@ -17,7 +19,7 @@ from agent_board.lifecycle.rules.changes import (
 from agent_board.lifecycle.rules.closing import close_reviewed
 from agent_board.lifecycle.rules.course import refine, ways_on
 from agent_board.lifecycle.rules.issues import DUE, Issue, Note, Tracker
-from agent_board.lifecycle.rules.phases import IMPLEMENTER, REVIEWER, STORY
+from agent_board.lifecycle.rules.phases import GRAPHS, IMPLEMENTER, REVIEWER, STORY
 from agent_board.lifecycle.rules.plans import reconcile
 from agent_board.lifecycle.rules.positions import Position, RefusalError, at
 
@@ -42,6 +44,17 @@ def stamp(tracker: Tracker, position: Position) -> str:
     item = tracker[position.item]
     turns = [tracker[each].note("turn") for each in (position.item, position.task) if each]
     return fingerprint(position.step, position.task, turns, plan_digest(tracker, item))[:12]
+
+
+def refined_at_gate(tracker: Tracker, root: str, given: str, result: object) -> Issue | None:
+    """The item whose gate has the stamp `given`, if the result asks to refine it."""
+    for item in (tracker[root], *tracker.children(tracker[root])) if root in tracker.issues else ():
+        is_waiting = item.issue_type in GRAPHS and item.phase == item.graph.gate
+        if is_waiting and given == stamp(tracker, at(item, "gate", "", "", step=item.phase)):
+            with suppress(RefusalError):
+                if isinstance(_parse(item, item.phase, result), results.Refine):
+                    return item
+    return None
 
 
 def accept(

@@ -86,6 +86,8 @@ def test_words_that_came_before_a_refinement_are_kept():
         (IN_REVIEW, CLOSED, "Task t.1: closed without a review, so reopened."),
         ({}, CLOSED, "Story t: it has changed since it was approved; now at Human."),
         (IN_REVIEW, CLOSED | {"assignee": ""}, "Story t: it has changed since it was approved"),
+        (IN_HAND, {"acceptance_criteria": "It purges."}, "Story t: it has changed since it was"),
+        (IN_HAND, {"design": "Purge too."}, "Story t: it has changed since it was"),
         (IN_REVIEW, REVIEWED | {"close_reason": "Closed"}, "Story t: every Task is closed"),
         (IN_REVIEW, {"metadata": {}}, "Task t.1: its review is due."),
     ],
@@ -161,6 +163,19 @@ def test_later_words_reach_only_the_phases_that_plan(phase, joins):
     assert (
         "add purge" in envelope(with_child(story, phase), upcoming(tracker), "add purge")
     ) == joins
+
+
+@pytest.mark.parametrize(
+    ("labels", "joins"), [(["delivery", APPROVED], True), (["roadmap"], False)]
+)
+def test_an_epic_that_is_planned_anew_does_not_steer_its_approved_story(labels, joins):
+    tracker = tracker_of(
+        epic("t-e", *labels, design="Add purge.", metadata=notes(feedback="Add purge.")),
+        story("t", "apply", APPROVED, parent="t-e"),
+        task("t.1", "t", **IN_HAND),
+    )
+    work = upcoming(tracker, approved=plan_digest(tracker, tracker["t"]))
+    assert ("Add purge." in envelope(tracker, work, "")) == joins
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,9 @@ def type_prompt(home, prompt, **session):
             (each, UNCLEAR)
             for each in ("approved shop-7", "refine shop-7.", "withdraw shop-7 later")
         ),
-        *((each, "") for each in ("approve shop-7.1", "approve shop-70", "approve the PR")),
+        *((each, UNCLEAR) for each in ("approve shop-7.1", "approve shop-70", "withdraw shop-8")),
+        ("refine shop-8 shop-7 does that already", UNCLEAR),
+        ("approve the PR", ""),
         ("withdraw shop-7", "no approval to withdraw"),
     ],
 )
@@ -49,3 +51,10 @@ def test_an_approved_item_is_sent_back_only_by_a_person_in_its_project(home):
     for prompt in ("Withdraw shop-7.", "refine shop-7: .env is wrong.\nUse TOML."):
         assert RECORDED in type_prompt(home, prompt)
     assert items.returns(home) == ["", ".env is wrong.\nUse TOML."]
+
+
+@pytest.mark.parametrize("unfinished", [True, False])
+def test_an_item_that_was_closed_with_bd_can_still_be_withdrawn(home, unfinished):
+    items.post(home, "closed", unfinished=unfinished)
+    assert (RECORDED in type_prompt(home, "withdraw shop-7")) == unfinished
+    assert items.returns(home) == [""] * unfinished

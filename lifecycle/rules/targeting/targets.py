@@ -4,8 +4,10 @@ A model may offer an intent. It only ever settles what the wording and the IDs l
 """
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 
+from agent_board.board.core.verdicts import names, read_verdict, subject_of
 from agent_board.lifecycle.rules.issues import Issue, Tracker
 from agent_board.lifecycle.rules.phases import EPIC, GRAPHS, MEMBER, STORY, Graph
 from agent_board.lifecycle.rules.positions import RefusalError
@@ -87,8 +89,15 @@ def says_more(tracker: Tracker, request: str, target: AllEpics | Issue) -> bool:
     """Whether the request does more than pick its target."""
     if isinstance(target, AllEpics):
         return bool(substance(BATCH.sub(" ", squeezed(request))))
-    rest = _WORD.sub(lambda word: "" if word[0] in tracker.issues else word[0], request)
-    return not substance(rest) <= _names(target)
+    return not substance(_without(request, tracker.issues)) <= _names(target)
+
+
+def objects_to(tracker: Tracker, request: str, item: Issue) -> bool:
+    """Whether the request names the item only to stop it or to send it back."""
+    is_refining = (
+        names(subject_of(request), item.id) and read_verdict(request, item.id)[0] == "refine"
+    )
+    return is_refining or only_declines(_without(request, tracker.issues))
 
 
 def item_named(tracker: Tracker, item_id: str, called: str = "") -> Issue:
@@ -115,11 +124,18 @@ def item_named(tracker: Tracker, item_id: str, called: str = "") -> Issue:
 def _ids_in(tracker: Tracker, prefix: str, text: str, intent: Intent | None) -> dict[str, str]:
     """Each word that is meant as an ID, with the type that the word before gives it."""
     words = _WORD.findall(text)
-    sole = "" if intent in ("story", "epic") else _sole_word(tracker, text)
+    is_new = intent in ("story", "epic")
+    sole = "" if is_new else _sole_word(tracker, text)
     found: dict[str, str] = {}
     for before, word in zip(["", *words], words, strict=False):
         called = before.lower() if before.lower() in _TYPES else ""
-        if word in tracker.issues or word == sole or _is_mistyped(tracker, prefix, word, called):
+        # "api-key" is prose, unless the words before it or its own shape make it an ID.
+        is_mistyped = word.lower().startswith(f"{prefix.lower()}-") and (
+            called
+            or _is_like_an_id(tracker, prefix, word)
+            or (not is_new and is_command_on(text, word))
+        )
+        if word in tracker.issues or word == sole or is_mistyped:
             found[word] = called or found.get(word, "")
     return found
 
@@ -128,13 +144,17 @@ def _only_cites(tracker: Tracker, text: str, ids: list[str], intent: Intent | No
     """Whether the IDs are mere examples in a request for something new: "same style as ID"."""
     if intent not in ("story", "epic") or is_command_on(text, ids[0]):
         return False
-    if not substance(_WORD.sub(lambda word: "" if word[0] in ids else word[0], text)):
+    if not substance(_without(text, ids)):
         return False
     # An item that can be worked on outranks an initiative.
     cited = (tracker.issues.get(each) for each in ids)
     return intent == "story" or all(
         each and (each.closed or MEMBER not in each.labels) for each in cited
     )
+
+
+def _without(text: str, ids: Container[str]) -> str:
+    return _WORD.sub(lambda word: "" if word[0] in ids else word[0], text)
 
 
 def _resumable(tracker: Tracker, text: str) -> list[Issue]:
@@ -160,13 +180,9 @@ def _sole_word(tracker: Tracker, text: str) -> str:
     return ""
 
 
-def _is_mistyped(tracker: Tracker, prefix: str, word: str, called: str) -> bool:
-    """Whether an unknown word was meant as an ID, and is not prose such as "api-key"."""
-    return word.startswith(f"{prefix}-") and (
-        bool(called)
-        or any(map(str.isdigit, word.removeprefix(prefix)))
-        or any(known.startswith(word) for known in tracker.issues)
-    )
+def _is_like_an_id(tracker: Tracker, prefix: str, word: str) -> bool:
+    has_digit = any(map(str.isdigit, word[len(prefix) :]))
+    return has_digit or any(known.lower().startswith(word.lower()) for known in tracker.issues)
 
 
 def _only(items: list[Issue], several: str) -> Issue:

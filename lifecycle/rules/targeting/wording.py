@@ -26,7 +26,10 @@ _FILLER = re.compile(
     re.IGNORECASE,
 )
 _DECLINING = frozenset(
-    ("no", "nope", "not", "yet", "don", "t", "stop", "wait", "cancel", "不", "不行", "停")
+    (
+        *("no", "nope", "not", "yet", "don", "t", "stop", "wait", "cancel", "pause", "hold"),
+        *("refine", "withdraw", "reject", "rejected", "approval", "不", "不行", "停"),
+    )
 )
 _NAMED_BY_WORDS = re.compile(
     rf"(.*?)\b{GO_ON}(?: with| on)? (?:the|my|our|that) "

@@ -5,15 +5,20 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from agent_board.board.store.items import send_back
 from agent_board.lifecycle.posting import Driver
 from agent_board.lifecycle.rules.approval import fingerprint
+from agent_board.lifecycle.rules.positions import RefusalError
 from tests.support.lifecycle.workspace import (
     DESIGN,
     FAILED,
     IMPLEMENTED,
     PASS,
+    REVIEWER,
     context_of,
+    epic,
     planned,
     story,
     task,
@@ -74,6 +79,9 @@ def test_later_words_stay_out_of_approved_work_and_a_withdrawal_stops_it(beads):
         ["Not used: ", words],
         ["Not used: ", "and a flag"],
     ]
+    for objection in ("withdraw t-s", "don't continue t-s", "refine t-s use tabs"):
+        with pytest.raises(RefusalError, match="Only the person can send it back"):
+            beads.engine.start(objection)
     new = beads.engine.start(words, "story")
     assert (new.step, new.title) == ("specify", words)
 
@@ -94,7 +102,38 @@ def test_later_words_stay_out_of_approved_work_and_a_withdrawal_stops_it(beads):
     for command in ("close", "reopen"):
         beads.bd(command, "t-s")
         beads.engine.next(new.item)
-    assert beads.engine.next("t-s").state == "gate"
+    gate = beads.engine.next("t-s")
+    assert gate.state == "gate"
+
+    # Approved on the board, and then sent back by telling the agent.
+    beads.answer("t-s")
+    assert beads.submit(gate, {"outcome": "refine", "reason": "Use tabs."}).step == "design"
+
+
+def test_following_prisms_own_steps_with_bd_finishes_nothing(beads):
+    beads.seed(story("t-s", "breakdown"), task("t-a", "t-s", priority=0))
+    beads.submit(beads.engine.next("t-s"), task_plan(planned("b")))
+    work = beads.approved("t-s")
+    tasks = [each["id"] for each in context_of(work.envelope)["children"]]
+    beads.bd("update", *tasks, f"--assignee={REVIEWER}")
+    beads.bd("update", "t-s", "--add-label=phase:story:verify", "--remove-label=phase:story:apply")
+    beads.bd("close", *tasks, "t-s")
+
+    [status] = beads.engine.status("t-s")
+    assert "without passing Verify" in status.message
+    assert [state for state, text in status.steps if text.startswith("Task")] == ["todo"] * 2
+    assert beads.engine.send_back("t-s").message == "It is no longer approved."
+    again = beads.approved("t-s")
+    assert (again.step, again.task) == ("apply", "t-a")
+
+
+def test_an_epic_that_is_sent_back_leaves_no_story_working(beads):
+    beads.seed(epic("t-e", "approval"), story("t-e.1", "specify", parent="t-e"))
+    assert beads.approved("t-e").item == "t-e.1"
+    send_back(beads.home.paths, beads.posted()["t-e"]["key"], "Use a queue.")
+    assert beads.engine.status("t-e")[0].message == "The person has sent it back."
+    assert beads.engine.next("t-e").step == "architecture"
+    assert beads.posted()["t-e.1"]["state"] == "paused"
 
 
 def test_bd_close_skips_no_review_and_finishes_nothing(beads, home):
@@ -134,6 +173,14 @@ def test_a_second_session_is_told_who_holds_the_task_and_takes_it_only_on_reques
     late = beads.submit(work, IMPLEMENTED)
     assert late.message == f"Task t-a is held by claude session s2, in {other.resolve()}."
     assert second.status("t-s")[0].message.startswith("Implement")
+
+    # An approval that the first session takes up must not bring its card back.
+    beads.engine.send_back("t-s")
+    assert beads.approved("t-s").message == late.message
+    assert (beads.posted()["t-s"]["state"], beads.posted()["t-s"]["note"]) == (
+        "failed",
+        late.message,
+    )
 
 
 def test_what_the_first_release_left_at_a_gate_or_approved_carries_on(beads, home):
