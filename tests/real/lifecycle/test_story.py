@@ -1,5 +1,7 @@
 """A Story's planning, Apply and Verify."""
 
+import re
+
 import pytest
 
 from agent_board.board.store.items import read_answer
@@ -88,7 +90,7 @@ def test_20_a_plan_of_any_size_becomes_tasks_unless_it_is_cyclic_or_empty(beads)
         (task_plan({"key": "a"}), "needs a title"),
         ("First write the parser, then test it.", "not JSON"),
     ]:
-        assert reason in beads.refused(report, plan)
+        assert re.search(f"t-bad .*, phase breakdown: .*{reason}", beads.refused(report, plan))
 
     issues = beads.issues()
     many = children(issues, "t-many")
