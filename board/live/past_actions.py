@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from sqlite3 import Connection
 from typing import Annotated, TypeVar
 
@@ -32,7 +33,7 @@ class PastActions(ActingBoard):
             home = os.path.expanduser("~")
             return archived_tasks(self.paths, DocumentWriter(board, self.words, home, self.project))
 
-        return await self._in_thread(read)
+        return await self._after_edits(read)
 
     async def history(self, days: int) -> list[FinishedTask]:
         def read() -> list[FinishedTask]:
@@ -44,7 +45,7 @@ class PastActions(ActingBoard):
             writer = DocumentWriter(board, self.words, os.path.expanduser("~"), self.project)
             return Past(self.paths, writer, sessions, days).finished()
 
-        return await self._in_thread(read, thread=self._reading_thread)
+        return await self._after_edits(read, thread=self._reading_thread)
 
     async def search(
         self,
@@ -79,7 +80,7 @@ class PastActions(ActingBoard):
                     summary = words["noHitsNarrowed"]
             return {**found, "summary": summary, "notices": notices, "indexing": indexing}
 
-        return await self._in_thread(read)
+        return await self._after_edits(read)
 
     async def usage(
         self, days: Days | None = None, by: Grouping = "day", project: str = ""
@@ -96,7 +97,13 @@ class PastActions(ActingBoard):
             report = {**report, "notes": notes + failures, "indexing": indexing}
             return with_every_day(report, words, days, now) if days and by == "day" else report
 
-        return await self._in_thread(read)
+        return await self._after_edits(read)
+
+    async def _after_edits(self, read: Callable[[], T], thread: Executor | None = None) -> T:
+        """Beside an edit, a reading would only slow it down, and then be out of date."""
+        async with self._editing:
+            pass
+        return await self._in_thread(read, thread=thread)
 
     def _from_index(
         self, work: Callable[[Connection], T], words: Words, query: str = ""

@@ -75,7 +75,8 @@ class TaskActions(ActingBoard):
         return shown(described_undoing(change, self.words))
 
     async def _edit(self, action: Callable[[], T]) -> T:
-        return await self._act(action, self._editing_thread)
+        async with self._editing:
+            return await self._act(action, self._editing_thread)
 
     async def _change(self, make: Callable[[float], TaskChange]) -> Changed:
         change = await self._edit(lambda: make(time.time()))

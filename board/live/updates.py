@@ -93,6 +93,7 @@ class UpdatingBoard:
         # Each thread keeps the memory of its largest job, so the large jobs stay on these two.
         self._reading_thread, self._editing_thread = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._publishing = asyncio.Lock()
+        self._editing = asyncio.Lock()  # held from a task's edit until the state shows it
         self._statuses: list[tuple[Card, ReplyStatus]] = []
         self._aged_at = self._rested_at = self._reading_cost = 0.0
         self._jobs: list[asyncio.Task[None]] = []
