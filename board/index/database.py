@@ -139,7 +139,7 @@ def _run(path: str, work: Callable[[sqlite3.Connection], T]) -> T:
         (version,) = db.execute("PRAGMA user_version").fetchone()
         db.execute("PRAGMA secure_delete = ON")  # Deleted text is overwritten.
         db.execute("PRAGMA synchronous = NORMAL")
-        db.execute("PRAGMA cache_size = -8000")  # kB
+        db.execute("PRAGMA cache_size = -4000")  # kB
         db.execute("PRAGMA temp_store = MEMORY")  # No text goes to a temporary file either.
         if version > _VERSION:
             raise sqlite3.DatabaseError("it is from another release")

@@ -29,7 +29,9 @@ if TYPE_CHECKING:
 
 _BATCH = 12_000_000  # bytes of transcripts for one job
 # A commit rewrites most pages of the requests' ids, however few it adds.
-_SAVED_AT_ONCE = 250_000_000
+_SAVED_AT_ONCE = 200_000_000
+# The price table takes 28 MB, so a long job loads it only when the workers have ended.
+_LONG_JOB = 1_500_000_000
 _MOST_WORKERS = 2  # Each takes 18 MB, and a third would bring the whole over 100.
 _NEW_REQUEST = "INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _MERGE_REQUEST = f"""
@@ -70,8 +72,8 @@ def fill(
     from agent_board.board.system.workers import in_parallel
 
     with in_parallel(read_batch, batches, _MOST_WORKERS) as results:
-        if not db.execute("SELECT 1 FROM prices").fetchall():
-            load_library()  # while the workers are busy, and with no transaction open
+        if total < _LONG_JOB and not db.execute("SELECT 1 FROM prices").fetchall():
+            load_library()  # while the workers are busy
         save(results)
 
 

@@ -7,6 +7,7 @@ worker is killed while it writes a result.
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -21,7 +22,6 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 _AHEAD = 12  # results that a worker may hold, which bounds its memory
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # Such work makes many objects, and few cycles.
 
 
 @contextmanager
@@ -32,8 +32,9 @@ def in_parallel(
     count, context = min(os.cpu_count() or 1, most), multiprocessing.get_context("fork")
     pipes = []
     with ExitStack() as stack:
-        stack.callback(gc.set_threshold, *gc.get_threshold())
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        # A collection would touch every object, and so copy the pages that the processes share.
+        gc.freeze()
+        stack.callback(gc.unfreeze)
         # The workers inherit this mask, so only the parent sees Ctrl-C.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
@@ -61,20 +62,20 @@ def in_parallel(
 
 
 def _serve(work: Callable[[Job], Result], jobs: Sequence[Job], pipe: Connection) -> None:
-    """The work goes on in a thread while the parent is too busy to take a result."""
-    results: Queue[Result | Exception] = Queue(_AHEAD)
+    """A thread sends the results, so that the work goes on while the parent is busy."""
+    results: Queue[bytes] = Queue(_AHEAD)
 
-    def work_ahead() -> None:
-        try:
-            for job in jobs:
-                results.put(work(job))
-        except Exception as error:
-            results.put(error)
+    def send() -> None:
+        for _ in jobs:
+            pipe.send_bytes(results.get())
 
-    for target in (work_ahead, _exit_with_parent):
-        Thread(target=target, daemon=True).start()
-    for _ in jobs:
-        pipe.send(results.get())
+    Thread(target=_exit_with_parent, daemon=True).start()
+    Thread(target=send).start()  # The process waits for it before it ends.
+    try:
+        for job in jobs:
+            results.put(pickle.dumps(work(job)))
+    except Exception as error:
+        results.put(pickle.dumps(error))
 
 
 def _exit_with_parent() -> None:
