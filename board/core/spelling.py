@@ -1,7 +1,7 @@
 """Comparing texts that a keyboard, a file system or a Markdown formatter spells differently."""
 
 _FIRST_IDEOGRAPH = "\u2e80"
-_FULL_WIDTH = "[０-９Ａ-Ｚａ-ｚ．＿－／]+"  # What a name typed with an input method is made of.
+_FULL_WIDTH = "[０-９Ａ-Ｚａ-ｚ．＿－／]"  # What a name typed with an input method is made of.
 _QUOTES = dict.fromkeys(map(ord, '"“”「」『』'), " ")
 
 
