@@ -10,7 +10,7 @@ from agent_board.board.core.times import local_date, start_of_day
 from agent_board.board.editing import changes
 from agent_board.board.editing.tidy_schedule import tidy_if_due
 from agent_board.board.markdown.steps import CLOSED, is_complete, read_step, step_line
-from agent_board.board.markdown.syntax import escape
+from agent_board.board.markdown.syntax import escape, heading
 from agent_board.board.markdown.task_fields import edited_lines, fields_of, task_in, typed_step
 from agent_board.board.markdown.ticks import stamped, ticked_lines, unticked_lines
 from agent_board.board.store.progress_file import (
@@ -61,8 +61,8 @@ def add_task(
     # A whole checklist may have been pasted for the title, with a heading or without.
     first = next((n for n, line in enumerate(typed) if read_step(line)), len(typed))
     pasted = typed[first:]
-    named = " ".join(typed[:first]).removeprefix("### ") if first else typed_step(typed[0])["text"]
-    title = _title(named)
+    above = " ".join(typed[:first])
+    title = _title(heading(above)[1] or above if first else typed_step(typed[0])["text"])
     listed = _steps([*pasted, *steps]) or [f"- [ ] {title}"]
     notes = _notes([note, due and f"due {_due(due)}"])
     lines = list(map(escape, [f"### {title}", *(f"> {text}" for text in notes), *listed]))

@@ -120,6 +120,7 @@ def test_a_tick_that_fails_on_a_read_only_file_changes_nothing(home, monkeypatch
         ["Shed", "- [x] Sand — twice\n* [ ] Prime\n\n3. Paint"],
         ["Shed", "[x] Sand — twice", "☐ Prime", "- Paint"],
         ["### Shed\n- [x] Sand — twice\n- [ ] Prime\nPaint"],
+        ["# Shed\n\n- [x] Sand — twice\n- [ ] Prime\nPaint"],
     ],
 )
 def test_a_pasted_checklist_becomes_steps(home, args):
