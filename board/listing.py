@@ -19,12 +19,7 @@ if TYPE_CHECKING:
     from agent_board.board.document import DocumentWriter
     from agent_board.board.language import Words
     from agent_board.board.model.rows import Card, Row
-    from agent_board.board.view_types import Action as Action
-    from agent_board.board.view_types import Cell as Cell
-    from agent_board.board.view_types import Details as Details
-    from agent_board.board.view_types import ListedCard as ListedCard
-    from agent_board.board.view_types import ListedRow as ListedRow
-    from agent_board.board.view_types import Listing as Listing
+    from agent_board.board.view_types import Action, Cell, Details, ListedCard, ListedRow, Listing
 
 REMARK_LENGTH = 60
 _STALLED = 15 * MINUTE

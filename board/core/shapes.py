@@ -9,8 +9,7 @@ from typing import Annotated, Any, Literal, NotRequired
 from annotated_types import Interval
 from typing_extensions import TypedDict
 
-from agent_board.board.core.delivery import Delivery as Delivery
-from agent_board.board.core.delivery import Mode as Mode
+from agent_board.board.core.delivery import Delivery, Mode
 from agent_board.board.core.times import LAST_TIME
 
 Time = Annotated[float, Interval(ge=0, lt=LAST_TIME)]

@@ -10,7 +10,6 @@ was cut off before it answered.
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import name_of
@@ -37,9 +36,6 @@ from agent_board.board.sessions.lookup import (
 )
 from agent_board.board.store.marks import change_marks
 from agent_board.board.view_types import Changes, ListedCard, SessionDetail
-
-if TYPE_CHECKING:
-    pass
 
 
 class LiveBoard(TaskActions, PastActions):

@@ -28,7 +28,7 @@ from agent_board.board.system.paths import Paths
 
 if TYPE_CHECKING:
     from agent_board.board.core.shapes import Session
-    from agent_board.board.listing import ListedCard
+    from agent_board.board.view_types import ListedCard
 
     IsTypedIn = Callable[[Session, float], bool]
 

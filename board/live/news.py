@@ -14,8 +14,8 @@ from agent_board.board.listing import gist_of, listed_row
 if TYPE_CHECKING:
     from agent_board.board.core.shapes import Session
     from agent_board.board.document import DocumentWriter
-    from agent_board.board.listing import ListedCard, ListedRow
     from agent_board.board.model.rows import Row
+    from agent_board.board.view_types import ListedCard, ListedRow
 
 LONG_TURN = MINUTE
 FRESH = 5 * MINUTE  # After this, a quiet piece of news is no longer worth an alert.

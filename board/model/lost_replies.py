@@ -8,8 +8,8 @@ from agent_board.board.model.session_rows import SessionStatus
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from agent_board.board.core.delivery import Delivery
     from agent_board.board.core.shapes import (
-        Delivery,
         Evidence,
         Receipt,
         SavedCard,

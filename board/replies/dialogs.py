@@ -26,7 +26,8 @@ from agent_board.board.store import requests
 from agent_board.board.store.sidecars import Sidecar
 
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Delivery, Receipt
+    from agent_board.board.core.delivery import Delivery
+    from agent_board.board.core.shapes import Receipt
 
 
 class TerminalDialog(Handler):

@@ -31,7 +31,8 @@ from agent_board.board.store.sidecars import Sidecar
 from agent_board.board.system.paths import Paths
 
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Delivery, Item, Mode, Receipt
+    from agent_board.board.core.delivery import Delivery, Mode
+    from agent_board.board.core.shapes import Item, Receipt
 
 
 @dataclass

@@ -20,7 +20,8 @@ from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import is_alive
 
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Evidence, Mode, Session
+    from agent_board.board.core.delivery import Mode
+    from agent_board.board.core.shapes import Evidence, Session
 
 
 class LiveSessions:

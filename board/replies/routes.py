@@ -13,7 +13,8 @@ from agent_board.board.system.paths import Paths
 from agent_board.board.system.processes import is_alive
 
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Delivery, Mode, Receipt, Request, Session
+    from agent_board.board.core.delivery import Delivery, Mode
+    from agent_board.board.core.shapes import Receipt, Request, Session
 
 HAND_OVER_SECONDS = 10
 _WAITER_START_SECONDS = 2

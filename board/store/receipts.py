@@ -16,7 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from agent_board.board.core.shapes import Delivery, Receipt
+    from agent_board.board.core.delivery import Delivery
+    from agent_board.board.core.shapes import Receipt
     from agent_board.board.system.paths import Paths
 
 

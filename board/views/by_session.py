@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from agent_board.board.live.state import LiveState
 
 if TYPE_CHECKING:
-    from agent_board.board.listing import ListedRow
     from agent_board.board.live.state import LiveCard
+    from agent_board.board.view_types import ListedRow
 
 
 def everything(state: LiveState) -> list[LiveCard | ListedRow]:

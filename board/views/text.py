@@ -7,8 +7,8 @@ from agent_board.board.listing import calm_line
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from agent_board.board.language import Words
-    from agent_board.board.listing import Cell, ListedCard, ListedRow, Listing
     from agent_board.board.schema import Counts, FinishedTask
+    from agent_board.board.view_types import Cell, ListedCard, ListedRow, Listing
 
 _STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
 _SHELVES = {

@@ -9,9 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NoReturn
 
+from agent_board.board.core.delivery import Mode
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import name_of
-from agent_board.board.core.shapes import Mode, Request, Session
+from agent_board.board.core.shapes import Request, Session
 from agent_board.board.core.times import DAY, MINUTE, local_date
 from agent_board.board.editing.hand_kept import add_task
 from agent_board.board.language import Words

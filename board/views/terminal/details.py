@@ -22,8 +22,8 @@ from agent_board.board.views.terminal.preview import Preview
 from agent_board.board.views.terminal.summary import place_cells
 
 if TYPE_CHECKING:
-    from agent_board.board.listing import ListedRow
     from agent_board.board.live.state import LiveCard
+    from agent_board.board.view_types import ListedRow
 
 _STEP_MARKS = {
     "done": ("✓", "green"),

@@ -12,8 +12,8 @@ from agent_board.board.views.terminal.hits import as_row
 
 if TYPE_CHECKING:
     from agent_board.board.index.view_types import Hit
-    from agent_board.board.listing import Action, ListedRow
     from agent_board.board.live.state import LiveCard
+    from agent_board.board.view_types import Action, ListedRow
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from agent_board.board.views.terminal.hits import excerpt
 from agent_board.board.views.terminal.meters import bar
 
 if TYPE_CHECKING:
-    from agent_board.board.listing import ListedRow
+    from agent_board.board.view_types import ListedRow
 
 SECTIONS = {
     "needs": ("needs", "?", "yellow"),

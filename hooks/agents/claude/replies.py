@@ -15,7 +15,8 @@ from agent_board.hooks.agents.shared.transcripts import MIB, rows_with
 from agent_board.hooks.recording.recorder import record
 
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Delivery, Receipt, Session
+    from agent_board.board.core.delivery import Delivery
+    from agent_board.board.core.shapes import Receipt, Session
     from agent_board.hooks.recording.event import Event, Payload
 
 _DECISION = "hook_permission_decision"

@@ -21,7 +21,8 @@ from agent_board.hooks.agents.codex.daemon import Client, Message
 from agent_board.hooks.agents.codex.rollout import lock_file
 
 if TYPE_CHECKING:
-    from agent_board.board.core.shapes import Mode, Session
+    from agent_board.board.core.delivery import Mode
+    from agent_board.board.core.shapes import Session
 
 _SECONDS = 10
 
