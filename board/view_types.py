@@ -12,6 +12,7 @@ from agent_board.board.core.shapes import Shelf
 from agent_board.board.schema import NeedsCard, OpenRow
 
 Status = Literal["added", "changed", "deleted", "renamed"]
+PartKind = Literal["text", "command", "markdown", "diff"]
 Percent = Annotated[int, Interval(ge=0, le=100)]
 Cell = tuple[str, str]  # text and style
 Action = Literal[
@@ -157,3 +158,35 @@ class Changes(TypedDict):
     summary: str
     notes: list[str]
     files: list[ChangedFile]
+
+
+class Part(TypedDict):
+    kind: PartKind
+    label: str  # one line, or ""; for a diff, the file and what happens to it
+    text: str  # for a diff, unified hunks, or "" if there is nothing to compare
+
+
+class Scope(TypedDict):
+    """A wider way to allow than this once."""
+
+    id: str
+    label: str
+    detail: str  # lines that say what it lets through, and for how long
+
+
+class WholeRequest(TypedDict):
+    folder: str
+    text: str  # the parts, in plain form
+    token: str  # names exactly this card, all that is here, and the files as they are now
+    parts: list[Part]
+    scopes: list[Scope]
+
+
+class ReplyStatus(TypedDict):
+    open: bool
+    mustRead: bool  # the first option needs the token of the whole request
+    state: Literal["", "kept", "sent", "not-delivered", "unknown"]
+    hint: str
+    # The reply that is kept, or that has not arrived:
+    choices: list[int]
+    text: str

@@ -25,7 +25,6 @@ from agent_board.board.model.rows import Card, Row
 from agent_board.board.replies.deliveries import Outcome, Reply, Via
 from agent_board.board.replies.directing import SETTLED_SHOWN, Controls, SentInstruction
 from agent_board.board.replies.resuming import Resumed
-from agent_board.board.replies.whole_request import WholeRequest
 from agent_board.board.sessions.changes import changes_of
 from agent_board.board.sessions.detail import edited_line, session_detail
 from agent_board.board.sessions.lookup import (
@@ -35,7 +34,7 @@ from agent_board.board.sessions.lookup import (
     session_of,
 )
 from agent_board.board.store.marks import change_marks
-from agent_board.board.view_types import Changes, ListedCard, SessionDetail
+from agent_board.board.view_types import Changes, ListedCard, SessionDetail, WholeRequest
 
 
 class LiveBoard(TaskActions, PastActions):
@@ -57,7 +56,7 @@ class LiveBoard(TaskActions, PastActions):
 
     @on_its_machine
     async def say_yes(self, card_id: str, via: Via = "command", reply_id: str = "") -> Outcome:
-        say_yes, reply = self._services.replies.say_yes, Reply(via=via, id=reply_id or Reply().id)
+        say_yes, reply = self._services.replies.say_yes, Reply(via=via, reply_id=reply_id)
         return await self._answer(card_id, lambda card: say_yes(card, reply))
 
     @on_its_machine

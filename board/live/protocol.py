@@ -56,7 +56,7 @@ class Service:
         scope: str = "",
         via: Via = "page",
     ) -> Outcome:
-        reply = Reply(choices, text, via, reply_id or Reply().id, scope=scope)
+        reply = Reply(choices, text, via, reply_id, scope)
         return await self._board.reply(card_id, reply, token)
 
     async def say_yes(self, card_id: str, reply_id: str = "", via: Via = "page") -> Outcome:
@@ -104,7 +104,8 @@ class Service:
 
     async def _answer(self, call: Call) -> None:
         try:
-            answer = {"result": await self._action(call.action)(**call.arguments)}
+            result = await self._action(call.action)(**call.arguments)
+            answer = {"result": result._asdict() if isinstance(result, Outcome) else result}
         except BoardError as error:
             answer = {"error": self._board.words.reason(error)}
         except ValidationError as error:

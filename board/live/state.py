@@ -5,8 +5,7 @@ from typing import Any
 from typing_extensions import TypedDict
 
 from agent_board.board.model.board import SHELVES
-from agent_board.board.replies.sending import ReplyStatus
-from agent_board.board.view_types import ListedCard, ListedRow, ShownAccount
+from agent_board.board.view_types import ListedCard, ListedRow, ReplyStatus, ShownAccount
 
 
 class LiveCard(ListedCard):

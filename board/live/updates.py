@@ -27,10 +27,11 @@ from agent_board.board.model.rows import Card
 from agent_board.board.replies.directing import Directing
 from agent_board.board.replies.resuming import Resuming
 from agent_board.board.replies.returning import Returning
-from agent_board.board.replies.sending import Replies, ReplyStatus
+from agent_board.board.replies.sending import Replies
 from agent_board.board.sessions.overlaps import Overlaps
 from agent_board.board.sessions.transcripts import Transcripts
 from agent_board.board.system.paths import Paths
+from agent_board.board.view_types import ReplyStatus
 
 if TYPE_CHECKING:
     from agent_board.board.index.view_types import Figures

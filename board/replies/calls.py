@@ -1,8 +1,7 @@
 """A tool call in one form for all agents. Each agent's `calls.py` fills it in."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from agent_board.board.replies.routes import Dialog
 
@@ -13,8 +12,7 @@ class MismatchError(Exception):
     """An edit does not fit its file. The text is the key of the message that says how."""
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(NamedTuple):
     path: str  # absolute, or from the call's folder
     # From the file's text ("" if there is no file) to its new text. None deletes the file.
     apply: Callable[[str], str] | None
@@ -23,8 +21,7 @@ class Edit:
     readable: Callable[[str], str] = str  # the form in which the two texts are compared
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(NamedTuple):
     """A wider way to allow a call. Its label and its effects are keys of messages."""
 
     id: str
@@ -33,18 +30,16 @@ class Offer:
     grant: Any  # what the agent is sent, in its own terms
 
 
-@dataclass
 class ToolCall:
     """An adapter takes out the arguments that it understands. All that it leaves are shown."""
 
-    tool: str
-    arguments: dict[str, Any]
-    context: dict[str, Any]  # what the agent says of the call, beside its arguments
-    command: str = ""
-    plan: str = ""
-    reason: str = ""
-    edits: list[Edit] = field(default_factory=list)
-    offers: list[Offer] = field(default_factory=list)
+    command = plan = reason = ""
+
+    def __init__(self, tool: str, arguments: dict[str, Any], context: dict[str, Any]) -> None:
+        self.tool, self.arguments = tool, arguments
+        self.context = context  # what the agent says of the call, beside its arguments
+        self.edits: list[Edit] = []
+        self.offers: list[Offer] = []
 
     def take(self, name: str, kind: type[T], default: T | None = None) -> T:
         """Raises TypeError for an argument of another type, or a missing one with no default."""

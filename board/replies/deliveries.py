@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from agent_board.board.core.cleaning import clean, clean_options
 from agent_board.board.core.delivery import Delivery, Mode
@@ -31,18 +30,32 @@ _RECEIPT_SECONDS = 3
 Via = Literal["page", "terminal", "command"]
 
 
-@dataclass(frozen=True)
+def new_reply_id() -> str:
+    return os.urandom(8).hex()
+
+
+# No dataclass in what `answer` and `send` import: that module would add a fifth to their time.
 class Reply:
-    choices: tuple[int, ...] = ()  # indexes into the card's options
-    text: str = ""  # free text, or the reason beside Deny, Send back or Refine
-    via: Via = "command"
-    # By this its sender asks what became of it, even if the call that sent it was cut off.
-    id: str = field(default_factory=lambda: os.urandom(8).hex())
-    scope: str = ""  # the id of one of the whole request's scopes; only with the first option
+    def __init__(
+        self,
+        choices: tuple[int, ...] = (),
+        text: str = "",
+        via: Via = "command",
+        reply_id: str = "",
+        scope: str = "",
+    ) -> None:
+        self.choices = choices  # indexes into the card's options
+        self.text = text  # free text, or the reason beside Deny, Send back or Refine
+        self.via = via
+        # By this its sender asks what became of it, even if the call that sent it was cut off.
+        self.id = reply_id or new_reply_id()
+        self.scope = scope  # the id of one of the whole request's scopes, with the first option
+
+    def saying(self, choices: tuple[int, ...], text: str) -> Reply:
+        return Reply(choices, text, self.via, self.id, self.scope)
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     """What became of one reply. A stale reply was never sent."""
 
     state: Delivery | Literal["stale"]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from agent_board.board.core.errors import BoardError
@@ -21,13 +20,13 @@ from agent_board.board.replies.routes import (
     DialogAnswer,
     StaleError,
 )
-from agent_board.board.replies.whole_request import WholeRequest
 from agent_board.board.store import requests
 from agent_board.board.store.sidecars import Sidecar
 
 if TYPE_CHECKING:
     from agent_board.board.core.delivery import Delivery
     from agent_board.board.core.shapes import Receipt
+    from agent_board.board.view_types import WholeRequest
 
 
 class TerminalDialog(Handler):
@@ -104,13 +103,13 @@ class Permission(AgentDialog):
     def send(self, card: Card, reply: Reply, token: str) -> Outcome:
         dialog, answer = self._dialog(card), DialogAnswer(reply.choices == (0,), reply.text)
         call = call_of(dialog, self.describe)
-        if answer.allow and token != self._shown(card, dialog, call).token:
+        if answer.allow and token != self._shown(card, dialog, call)["token"]:
             return Outcome("stale", self.words["readFirst"])
         if not reply.scope:
             return self._hand_over(dialog, answer, {card: reply})
         for offer in call.offers:
             if offer.id == reply.scope:
-                answer = replace(answer, grant=offer.grant)
+                answer = answer._replace(grant=offer.grant)
                 return self._hand_over(dialog, answer, {card: reply}, self.words[offer.label])
         raise BoardError(self.words["noSuchScope"])
 
@@ -133,7 +132,7 @@ class Question(AgentDialog):
             return Outcome("kept", self.words["kept"])
         picks = tuple(kept[each.id] for each in asked)
         replies = {
-            each: replace(reply, choices=choices, text=text)
+            each: reply.saying(choices, text)
             for each, (choices, text) in zip(asked, picks, strict=True)
         }
         return self._hand_over(dialog, DialogAnswer(picks=picks), replies)

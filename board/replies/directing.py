@@ -23,6 +23,7 @@ from agent_board.board.replies.deliveries import (
     Reply,
     Via,
     checked_text,
+    new_reply_id,
 )
 from agent_board.board.replies.inbox_answers import reply_lock
 from agent_board.board.replies.live_sessions import LiveSessions
@@ -112,7 +113,7 @@ class Directing:
             raise BoardError(words["emptyInstruction"])
         if mode not in ("", "now", "steer", "queue"):
             raise BoardError(words["noSuchMode"])
-        reply = Reply(text=text, via=via, id=_id_for(message_id))
+        reply = Reply(text=text, via=via, reply_id=_id_for(message_id))
         with reply_lock(self._paths, name):
             known = self._receipt(reply.id)
             if known and known["text"] in ("", text) and known["state"] in TAKEN:
@@ -331,7 +332,7 @@ def _id_for(message_id: str) -> str:
     """An instruction's id is also that of the card that it becomes if it is lost."""
     if len(message_id) == CARD_ID_LENGTH and message_id.isascii() and message_id.isalnum():
         return message_id
-    return digest(message_id) + digest(f"{message_id} ") if message_id else Reply().id
+    return digest(message_id) + digest(f"{message_id} ") if message_id else new_reply_id()
 
 
 def _turn_of(session: Session) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
@@ -21,7 +20,7 @@ from agent_board.board.replies.deliveries import ON_ITS_WAY, Outcome, Reply, att
 from agent_board.board.replies.live_sessions import LiveSessions, has_ended
 from agent_board.board.replies.returning import tell_driver
 from agent_board.board.replies.routes import StaleError, UndeliverableError
-from agent_board.board.replies.whole_request import WholeRequest, part, whole_request
+from agent_board.board.replies.whole_request import part, whole_request
 from agent_board.board.store import requests
 from agent_board.board.store.inbox import question_file
 from agent_board.board.store.items import answer_gate, read_answer, read_items
@@ -33,19 +32,19 @@ from agent_board.board.system.paths import Paths
 if TYPE_CHECKING:
     from agent_board.board.core.delivery import Delivery, Mode
     from agent_board.board.core.shapes import Item, Receipt
+    from agent_board.board.view_types import WholeRequest
 
 
-@dataclass
 class Handler:
     """By default a reply is a message to the card's session. Subclasses change that."""
 
-    paths: Paths
-    sessions: LiveSessions
-    words: Words
-    describe: Describe
-
     is_approval = False  # its first option allows, and its second refuses
     is_asked_anew = False  # a reply removes the card, so one with its id is a new request
+
+    def __init__(
+        self, paths: Paths, sessions: LiveSessions, words: Words, describe: Describe
+    ) -> None:
+        self.paths, self.sessions, self.words, self.describe = paths, sessions, words, describe
 
     def is_open(self, card: Card) -> bool:
         return bool(card.row.session and self.sessions.takes_messages(card.row.session))
@@ -255,7 +254,7 @@ class MissingInput(Handler):
 
     def send(self, card: Card, reply: Reply, token: str) -> Outcome:
         item, approve = _item_of(card), self.is_approval and reply.choices == (0,)
-        if approve and token != self.whole_request(card).token:
+        if approve and token != self.whole_request(card)["token"]:
             return Outcome("stale", self.words["readFirst"])
         attempt(
             self.paths,

@@ -1,9 +1,12 @@
 """The edits that an agent asks to make, as diffs against the files as they are now."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from typing import TYPE_CHECKING
 
 from agent_board.board.core.diffs import line_ends, patch_between
 from agent_board.board.core.errors import reason_of
@@ -11,9 +14,12 @@ from agent_board.board.core.invisible import visible_line
 from agent_board.board.language import Words
 from agent_board.board.replies.calls import Edit, MismatchError
 from agent_board.board.replies.routes import Dialog
-from agent_board.board.replies.whole_request import Part, part
+from agent_board.board.replies.whole_request import part
 from agent_board.board.system.files import read_regular, stamp
 from agent_board.board.system.processes import is_this_machine
+
+if TYPE_CHECKING:
+    from agent_board.board.view_types import Part
 
 MAX_MEGABYTES = 2
 

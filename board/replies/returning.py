@@ -8,7 +8,7 @@ from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import session_name
 from agent_board.board.language import Words
-from agent_board.board.replies.deliveries import Outcome, Reply, checked_text
+from agent_board.board.replies.deliveries import Outcome, checked_text, new_reply_id
 from agent_board.board.replies.live_sessions import LiveSessions
 from agent_board.board.replies.routes import UnconfirmedError, UndeliverableError
 from agent_board.board.store.items import find_item, send_back
@@ -51,7 +51,7 @@ class Returning:
         if item["state"] == "gate" and not reason:
             return did  # Its card is back, and there is nothing to go on with.
         session = self._sessions.current(name) if item["session"] else None
-        outcome = tell_driver(self._sessions, words, session, item, Reply().id)
+        outcome = tell_driver(self._sessions, words, session, item, new_reply_id())
         if not outcome.soon:
             return f"{did} {outcome.message}"
         return f"{did} {words['toldLater' if session and session['turn'] == 'running' else 'told']}"

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import time
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from agent_board.board.core.sessions import name_of
 from agent_board.board.replies.terminals import Terminals
@@ -34,8 +33,7 @@ class UndeliverableError(Exception):
     """The route failed, and the agent has nothing. The text says why."""
 
 
-@dataclass(frozen=True)
-class Dialog:
+class Dialog(NamedTuple):
     """A request that holds its agent, with what the hook stored of it."""
 
     session: Session  # its `requests` are those that are still open
@@ -44,8 +42,7 @@ class Dialog:
     detail: dict[str, Any]  # `tool` and `input`, and whatever else the person must see
 
 
-@dataclass(frozen=True)
-class DialogAnswer:
+class DialogAnswer(NamedTuple):
     allow: bool = True
     reason: str = ""  # for a refusal
     grant: Any = None  # of the `Offer` that widens an approval
@@ -139,7 +136,7 @@ class WaiterRoute(Route):
 
     def answer(self, dialog: Dialog, answer: DialogAnswer, label: str) -> bool:
         mailbox = Mailbox(self.paths, dialog.request["id"])
-        if mailbox.hand_over(vars(answer), HAND_OVER_SECONDS):
+        if mailbox.hand_over(answer._asdict(), HAND_OVER_SECONDS):
             self._mailbox(dialog.session).ring()  # A message that steers waits for this dialog.
             return False
         if mailbox.has_listener():

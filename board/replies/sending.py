@@ -5,10 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import replace
-from typing import TYPE_CHECKING, Literal
-
-from typing_extensions import TypedDict
+from typing import TYPE_CHECKING
 
 from agent_board.board.core.cleaning import clean
 from agent_board.board.core.errors import BoardError
@@ -31,7 +28,6 @@ from agent_board.board.replies.handlers import (
 from agent_board.board.replies.inbox_answers import reply_lock
 from agent_board.board.replies.live_sessions import LiveSessions, has_ended
 from agent_board.board.replies.routes import Route, StaleError, UnconfirmedError, UndeliverableError
-from agent_board.board.replies.whole_request import WholeRequest
 from agent_board.board.store.inbox import read_inbox
 from agent_board.board.store.receipts import read_receipt
 from agent_board.board.store.settings import replies_are_on
@@ -39,6 +35,7 @@ from agent_board.board.system.paths import Paths
 
 if TYPE_CHECKING:
     from agent_board.board.core.shapes import Evidence, Receipt, Session, Source
+    from agent_board.board.view_types import ReplyStatus, WholeRequest
 
 _HANDLERS: dict[Source, type[Handler]] = {
     "permission": Permission,
@@ -57,16 +54,6 @@ _HANDLERS: dict[Source, type[Handler]] = {
     "undelivered": Undelivered,
     "instruction": Instruction,
 }
-
-
-class ReplyStatus(TypedDict):
-    open: bool
-    mustRead: bool  # the first option needs the token of the whole request
-    state: Literal["", "kept", "sent", "not-delivered", "unknown"]
-    hint: str
-    # The reply that is kept, or that has not arrived:
-    choices: list[int]
-    text: str
 
 
 class Replies:
@@ -90,9 +77,14 @@ class Replies:
 
     def status(self, card: Card) -> ReplyStatus:
         handler, receipt = self._handler(card), self._receipt_of(card)
-        status = ReplyStatus(
-            open=False, mustRead=handler.is_approval, state="", hint="", choices=[], text=""
-        )
+        status: ReplyStatus = {
+            "open": False,
+            "mustRead": handler.is_approval,
+            "state": "",
+            "hint": "",
+            "choices": [],
+            "text": "",
+        }
         if receipt and receipt["state"] in TAKEN:
             status["state"] = "sent"
             status["hint"] = f"{self._who_answered(receipt)} {handler.sent(card).message}"
@@ -142,7 +134,7 @@ class Replies:
         """`reply` says only who sends it."""
         if not card.takes_yes:
             raise BoardError(self._words["notYesOrNo"])
-        return self.send(card, replace(reply, choices=(), text=self._words["yes"]))
+        return self.send(card, reply.saying((), self._words["yes"]))
 
     def receipt(self, card_id: str) -> str:
         """The state of the latest reply to a card, whoever sent it; "" if it had none."""
@@ -221,4 +213,4 @@ class Replies:
             raise BoardError(words.say("chooseOne", first=card.options[0], second=card.options[1]))
         if not (choices or text or card.row.is_hand_kept or card.kind == "stuck"):
             raise BoardError(words["emptyReply"])
-        return replace(reply, choices=choices, text=text)
+        return reply.saying(choices, text)

@@ -1,14 +1,20 @@
 """From a tool call to the parts and scopes that the person is shown."""
 
+from __future__ import annotations
+
 import json
 import re
+from typing import TYPE_CHECKING
 
 from agent_board.board.core.invisible import visible_line
 from agent_board.board.language import Words
 from agent_board.board.replies.calls import Offer, ToolCall
 from agent_board.board.replies.pending_edits import PendingEdits
 from agent_board.board.replies.routes import Dialog
-from agent_board.board.replies.whole_request import Part, Scope, WholeRequest, part, whole_request
+from agent_board.board.replies.whole_request import part, whole_request
+
+if TYPE_CHECKING:
+    from agent_board.board.view_types import Part, Scope, WholeRequest
 
 # None of our labels looks like this. Any other name is quoted, so that it cannot pass for one.
 _PLAIN_NAME = re.compile(r"[a-z_-][A-Za-z0-9_-]*")

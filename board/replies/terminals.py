@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 _CLIPPED = re.compile(r"(.+)(?:…|\.\.\.)")
 
 
-@dataclass(frozen=True)
-class Terminals:
+class Terminals(NamedTuple):
     """The processes that may show a session. Without a `title`, each of them does."""
 
     pids: Sequence[int] = ()

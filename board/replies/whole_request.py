@@ -1,37 +1,15 @@
 """A request as the person must see it before allowing it: nothing clipped, masked or unseen."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from __future__ import annotations
 
-from typing_extensions import TypedDict
+from typing import TYPE_CHECKING
 
 from agent_board.board.core.invisible import visible, visible_line
 
-PartKind = Literal["text", "command", "markdown", "diff"]
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
-
-class Part(TypedDict):
-    kind: PartKind
-    label: str  # one line, or ""; for a diff, the file and what happens to it
-    text: str  # for a diff, unified hunks, or "" if there is nothing to compare
-
-
-class Scope(TypedDict):
-    """A wider way to allow than this once."""
-
-    id: str
-    label: str
-    detail: str  # lines that say what it lets through, and for how long
-
-
-@dataclass(frozen=True)
-class WholeRequest:
-    folder: str
-    text: str  # the parts, in plain form
-    token: str  # names exactly this card, all that is here, and the files as they are now
-    parts: list[Part]
-    scopes: list[Scope]
+    from agent_board.board.view_types import Part, PartKind, Scope, WholeRequest
 
 
 def part(kind: PartKind, label: str, text: str) -> Part:
@@ -46,7 +24,8 @@ def whole_request(
 
     token = sha256(ascii((card_id, folder, parts, scopes, unseen)).encode()).hexdigest()[:16]
     text = "\n".join(map(plain, parts))
-    return WholeRequest(visible_line(folder), text, token, parts, list(scopes))
+    folder = visible_line(folder)
+    return {"folder": folder, "text": text, "token": token, "parts": parts, "scopes": list(scopes)}
 
 
 def plain(part: Part) -> str:

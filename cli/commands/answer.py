@@ -12,7 +12,7 @@ from agent_board.board.core.invisible import visible
 from agent_board.board.language import Words
 from agent_board.board.listing import calm_line
 from agent_board.board.replies.deliveries import Reply, followed
-from agent_board.board.replies.whole_request import Part, WholeRequest, plain
+from agent_board.board.replies.whole_request import plain
 from agent_board.board.store.settings import locate
 from agent_board.board.system.paths import Paths
 from agent_board.board.views.session_text import painted, patch_lines
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     import argparse
 
     from agent_board.board.live.state import LiveCard
-    from agent_board.board.view_types import Cell, ListedCard
+    from agent_board.board.view_types import Cell, ListedCard, Part, WholeRequest
 
 T = TypeVar("T")
 _CATALOGUES = ("live", "replies")
@@ -187,12 +187,12 @@ def _request_lines(parts: list[Part]) -> Iterator[Cell]:
 
 
 def _show_whole(whole: WholeRequest, words: Words, chosen: str = "") -> None:
-    if whole.folder:
-        print(words.say("folder", folder=whole.folder))
-    print(painted(_request_lines(whole.parts), colour=wants_colour()))
-    if whole.scopes and not chosen:
+    if whole["folder"]:
+        print(words.say("folder", folder=whole["folder"]))
+    print(painted(_request_lines(whole["parts"]), colour=wants_colour()))
+    if whole["scopes"] and not chosen:
         print(f"\n{words['widerWays']}")
-    for scope in whole.scopes:
+    for scope in whole["scopes"]:
         if chosen in ("", scope["id"]):
             heading = (
                 f"\n{scope['label']}" if chosen else f"--scope {scope['id']}  {scope['label']}"
@@ -206,11 +206,13 @@ def _send(cards: Cards, card: LiveCard, reply: Reply, token: str | None) -> str:
     allows = reply.choices == (0,) and not reply.text
     if status["open"] and status["mustRead"] and allows and not token:
         whole = cards.whole_request(card_id)
-        labels = {"": card["options"][0]} | {scope["id"]: scope["label"] for scope in whole.scopes}
+        labels = {"": card["options"][0]} | {
+            scope["id"]: scope["label"] for scope in whole["scopes"]
+        }
         if reply.scope not in labels:
             raise BoardError(words.say("whichScope", card=short_id(card_id)))
         _show_whole(whole, words, reply.scope)
-        token, option = whole.token, labels[reply.scope]
+        token, option = whole["token"], labels[reply.scope]
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise BoardError(words.say("needsToken", token=token))
         print(words.say("confirm", option=option), end="", flush=True)

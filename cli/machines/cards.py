@@ -24,9 +24,8 @@ if TYPE_CHECKING:
     from agent_board.board.live.state import LiveCard
     from agent_board.board.model.rows import Card
     from agent_board.board.replies.deliveries import Outcome, Reply
-    from agent_board.board.replies.whole_request import WholeRequest
     from agent_board.board.system.paths import Paths
-    from agent_board.board.view_types import ListedCard, Listing
+    from agent_board.board.view_types import ListedCard, Listing, WholeRequest
 
 
 def short_id(card_id: str) -> str:

@@ -60,7 +60,7 @@ def test_the_hooks_of_a_turn(home):
         ("undo", SLOWEST),
         ("devices", SLOWEST),
         ("completion bash", {"pydantic", "tomlkit"}),
-        ("answer", {*SLOWEST, "argparse", "difflib"}),
+        ("answer", {*SLOWEST, "argparse", "difflib", "dataclasses", "typing_extensions"}),
         ("stop session-one", SLOWEST),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -5,7 +5,6 @@ unless its field has a rule of its own.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
 from functools import cache, lru_cache
 from typing import Any, get_args
 
@@ -21,7 +20,7 @@ from agent_board.board.model.board import SHELVES
 from agent_board.board.replies.deliveries import MAX_TEXT, Outcome
 from agent_board.board.replies.directing import Controls, SentInstruction
 from agent_board.board.replies.resuming import Resumed
-from agent_board.board.replies.whole_request import WholeRequest, part, plain
+from agent_board.board.replies.whole_request import part, plain
 from agent_board.board.view_types import (
     Cell,
     Changed,
@@ -29,6 +28,7 @@ from agent_board.board.view_types import (
     ListedCard,
     ListedRow,
     SessionDetail,
+    WholeRequest,
 )
 
 Rules = Mapping[str, Callable[[Any], Any]]
@@ -108,7 +108,7 @@ class Checker:
         """Of an action that returns nothing, whatever was sent is dropped."""
         match action:
             case "reply" | "say_yes" | "send" | "stop" | "outcome" | "instruction_outcome":
-                return Outcome(**_cleaned(asdict(_valid(Outcome, sent)), {}))
+                return _outcome(_valid(dict[str, object], sent))
             case "whole_request":
                 return _whole(_valid(WholeRequest, sent))
             case "session":
@@ -172,12 +172,18 @@ def _holds_together(card: LiveCard) -> bool:
     )
 
 
+def _outcome(sent: dict[str, object]) -> Outcome:
+    known = {name: sent[name] for name in Outcome._fields if name in sent}
+    return Outcome(*_cleaned(_valid(Outcome, known), {}))
+
+
 def _whole(whole: WholeRequest) -> WholeRequest:
     """Nothing is masked or clipped, and the plain form is made here from the parts."""
-    parts = [part(each["kind"], each["label"], each["text"]) for each in whole.parts]
-    scopes = _cleaned(whole.scopes, {"id": _name, "label": visible_line, "detail": visible})
+    parts = [part(each["kind"], each["label"], each["text"]) for each in whole["parts"]]
+    scopes = _cleaned(whole["scopes"], {"id": _name, "label": visible_line, "detail": visible})
     text = "\n".join(map(plain, parts))
-    return WholeRequest(visible_line(whole.folder), text, _name(whole.token), parts, scopes)
+    folder, token = visible_line(whole["folder"]), _name(whole["token"])
+    return {"folder": folder, "text": text, "token": token, "parts": parts, "scopes": scopes}
 
 
 def _cells(cells: list[Cell], styles: tuple[str, ...]) -> list[Cell]:

@@ -1,12 +1,13 @@
 """The board's long texts, with their Markdown and their patches made ready for the page."""
 
 import asyncio
-from dataclasses import asdict
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic import PositiveInt
 
 from agent_board.board.live.actions import LiveBoard
+from agent_board.board.view_types import Part
 from agent_board.board.views.page.patches import marked_lines
 
 
@@ -17,7 +18,7 @@ class Texts:
         self._board = board
 
     async def whole_request(self, card_id: str) -> dict[str, Any]:
-        whole = asdict(await self._board.whole_request(card_id))
+        whole = await self._board.whole_request(card_id)
         return {**whole, "parts": await asyncio.to_thread(lambda: list(map(_part, whole["parts"])))}
 
     async def session(self, name: str, turns: PositiveInt = 1) -> dict[str, Any]:
@@ -31,7 +32,7 @@ class Texts:
         return {**changes, "files": await asyncio.to_thread(list, drawn)}
 
 
-def _part(part: dict[str, Any]) -> dict[str, Any]:
+def _part(part: Part) -> Mapping[str, object]:
     if part["kind"] == "markdown":
         return {**part, "text": _tree(part["text"])}
     return {**part, "text": marked_lines(part["text"])} if part["kind"] == "diff" else part

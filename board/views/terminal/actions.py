@@ -65,7 +65,7 @@ class BoardScreen(TaskKeys):
             self.picks ^= {index}
             self.redraw()
         elif self.whole and wider >= 0:
-            self._send(card, (0,), "", self.whole.scopes[wider]["id"])
+            self._send(card, (0,), "", self.whole["scopes"][wider]["id"])
         else:
             self._send(card, (index,), "")
 
@@ -243,7 +243,7 @@ class BoardScreen(TaskKeys):
         reply = Reply(chosen, text, "terminal", scope=scope)
         if card["id"] not in self._sending:
             self._sending.add(card["id"])
-            token = self.whole.token if self.whole else ""
+            token = self.whole["token"] if self.whole else ""
             self.attempt(lambda: self._deliver(card, reply, token))
 
     async def _deliver(self, card: LiveCard, reply: Reply, token: str) -> None:

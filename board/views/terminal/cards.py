@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from agent_board.board.core.diffs import line_counts
 from agent_board.board.language import Words
-from agent_board.board.replies.whole_request import Part, WholeRequest
+from agent_board.board.view_types import Part, WholeRequest
 from agent_board.board.views.terminal.drawing.diff_lines import counts, patch_lines
 from agent_board.board.views.terminal.drawing.lines import (
     MUTED,
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 
 def request_lines(whole: WholeRequest, width: int) -> Iterator[Line]:
-    for number, part in enumerate(whole.parts):
+    for number, part in enumerate(whole["parts"]):
         if number and part["kind"] == "diff":
             yield []
         yield from _part_lines(part, width)
@@ -39,7 +39,7 @@ def choices(card: LiveCard, whole: WholeRequest | None) -> list[tuple[str, str]]
     """What each digit answers, and what that means: the options, then the wider scopes."""
     if card["reply"]["mustRead"] and not card["reply"]["open"]:
         return []
-    scopes = [(each["label"], each["detail"]) for each in whole.scopes] if whole else []
+    scopes = [(each["label"], each["detail"]) for each in whole["scopes"]] if whole else []
     return [*zip(card["options"], card["descriptions"], strict=True), *scopes]
 
 
@@ -71,8 +71,8 @@ def answers(
     card: LiveCard, whole: WholeRequest | None, offered: list[Line], words: Words, width: int
 ) -> list[Line]:
     status, lines = card["reply"], list[Line]()
-    if whole and whole.folder:
-        lines += wrapped(whole.folder, "", width, [(f"{words['folder']} ", MUTED)])
+    if whole and whole["folder"]:
+        lines += wrapped(whole["folder"], "", width, [(f"{words['folder']} ", MUTED)])
     lines += offered
     if status["text"]:
         lines.append(fit([("✎ ", "green"), (one_line_of(status["text"]), "")], width))

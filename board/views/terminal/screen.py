@@ -12,7 +12,7 @@ from textual.widgets import Input
 from agent_board.board.core.errors import BoardError
 from agent_board.board.live.actions import LiveBoard
 from agent_board.board.live.state import LiveState
-from agent_board.board.replies.whole_request import WholeRequest
+from agent_board.board.view_types import WholeRequest
 from agent_board.board.views.terminal import cards, details
 from agent_board.board.views.terminal.acting import ActingScreen
 from agent_board.board.views.terminal.drawing.lines import (
@@ -246,7 +246,7 @@ class BoardView(ActingScreen):
             return
         if wanted == self._to_read:
             self.whole = whole
-            if refused and refused != whole.token:
+            if refused and refused != whole["token"]:
                 self.note_arrival()
                 self.details.scroll_home(animate=False, immediate=True)
                 self.message = self.words["changedSince"], "yellow"
@@ -270,7 +270,7 @@ class BoardView(ActingScreen):
         request = None
         if whole:
             make = partial(cards.request_lines, whole)
-            request = self._request.lines(whole.token, len(whole.text), width, make)
+            request = self._request.lines(whole["token"], len(whole["text"]), width, make)
         lines = details.subject(entry, request, width, snug=not self._is_tall)
         self._subject_lines = len(lines)
         if entry.card and not entry.gone and self._is_crowded(entry.card):

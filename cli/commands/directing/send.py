@@ -10,7 +10,7 @@ from agent_board.board.core.digest import digest
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.invisible import visible
 from agent_board.board.language import Words
-from agent_board.board.replies.deliveries import MAX_TEXT, Reply, followed
+from agent_board.board.replies.deliveries import MAX_TEXT, followed, new_reply_id
 from agent_board.board.system.paths import Paths
 from agent_board.cli.commands.directing.naming import refuse_agents
 from agent_board.cli.commands.directing.targets import AnyDirecting, directing_of
@@ -78,7 +78,7 @@ def _standard_input(words: Words) -> str:
 def _send(
     directing: AnyDirecting, name: str, text: str, args: argparse.Namespace, words: Words
 ) -> None:
-    message_id = Reply().id
+    message_id = new_reply_id()
     outcome = directing.send(name, text, "steer" if args.steer else "", message_id=message_id)
     if outcome.soon:
         outcome = followed(lambda: directing.outcome(message_id))

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from dataclasses import replace
 from pathlib import PurePath
 
 from agent_board.board.replies.calls import Edit, Offer, ToolCall
@@ -65,5 +64,5 @@ def _edits(call: ToolCall, dialog: Dialog) -> list[Edit]:
     for folder in (each + "/_" * depth for each in above for depth in range(climbs + 1)):
         full = {path: os.path.normpath(os.path.join(folder, path)) for path in named}
         if set(full.values()) == files:
-            return [replace(e, path=full[e.path], moved_to=full.get(e.moved_to, "")) for e in edits]
+            return [e._replace(path=full[e.path], moved_to=full.get(e.moved_to, "")) for e in edits]
     raise ValueError("the patch's folder is not known")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import shlex
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from agent_board.board.core.digest import digest
@@ -49,7 +48,7 @@ class CodexRoute(MessageRoute):
         with daemon.connect(dialog.session, _SECONDS) as client:
             params = _pending(client, dialog)["params"]
             if dialog.detail["tool"] == "apply_patch" and may_patch_elsewhere(dialog):
-                dialog = replace(dialog, detail=dialog.detail | {"files": _files(client, params)})
+                dialog = dialog._replace(detail=dialog.detail | {"files": _files(client, params)})
             return _completed(dialog, params)
 
     def answer(self, dialog: Dialog, answer: DialogAnswer, label: str) -> bool:
@@ -151,7 +150,7 @@ def _completed(dialog: Dialog, params: Message) -> Dialog:
         grants["shell"] = shlex.join(shlex.split(params["command"])[:-1])  # The model may pick it.
     if dialog.detail["tool"] in ("Bash", "apply_patch"):
         grants["offers"] = params.get("proposedExecpolicyAmendment") or []
-    return replace(dialog, folder=params.get("cwd") or dialog.folder, detail=dialog.detail | grants)
+    return dialog._replace(folder=params.get("cwd") or dialog.folder, detail=dialog.detail | grants)
 
 
 def _result(pending: Message, answer: DialogAnswer) -> Message:

@@ -1,7 +1,5 @@
 """What Copilot CLI's permission requests and plans ask for, as of 1.0.102."""
 
-from dataclasses import replace
-
 from agent_board.board.replies.calls import ToolCall
 from agent_board.board.replies.routes import Dialog
 from agent_board.hooks.agents.shared.edits import diffed, written
@@ -22,7 +20,7 @@ def describe(call: ToolCall, dialog: Dialog) -> None:
     elif "diff" in call.arguments:
         edit = diffed(call.take("fileName", str), call.take("diff", str))
         if "newFileContents" in call.arguments:
-            edit = replace(written(edit.path, call.take("newFileContents", str)), asked=edit.asked)
+            edit = written(edit.path, call.take("newFileContents", str))._replace(asked=edit.asked)
         call.edits = [edit]
         if len(call.arguments.get("fileEdits", ())) == 1:
             del call.arguments["fileEdits"]  # The same edit again.

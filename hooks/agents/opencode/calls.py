@@ -1,7 +1,5 @@
 """What OpenCode's tool calls do, and the wider way to allow them, as of 1.19.5 and 2.2.5."""
 
-from dataclasses import replace
-
 from agent_board.board.core.diffs import hunks_of
 from agent_board.board.replies.calls import Edit, Offer, ToolCall
 from agent_board.board.replies.routes import Dialog
@@ -42,4 +40,4 @@ def _edits(call: ToolCall) -> list[Edit]:
         return [written(resolved or path, call.take("content", str))]
     old, new = call.take("oldString", str), call.take("newString", str)
     edit = replaced(resolved or path, [Replacement(old, new, call.take("replaceAll", bool, False))])
-    return [replace(edit, asked=hunks_of(files[0]["patch"] if files else diff) or edit.asked)]
+    return [edit._replace(asked=hunks_of(files[0]["patch"] if files else diff) or edit.asked)]

@@ -175,10 +175,10 @@ def test_a_suggestion_that_is_not_understood_is_not_offered(host, home, person, 
     person.card("make")
     (card,), replies = live_cards(home), live_replies(home)
     whole = replies.whole_request(card)
-    assert whole.scopes == []
+    assert whole["scopes"] == []
     with pytest.raises(BoardError, match="in that way"):
-        replies.send(card, Reply((0,), scope="session"), whole.token)
-    replies.send(card, Reply((0,)), whole.token)
+        replies.send(card, Reply((0,), scope="session"), whole["token"])
+    replies.send(card, Reply((0,)), whole["token"])
     assert decision(hook) == {"behavior": "allow"}
 
 
@@ -187,16 +187,16 @@ def test_a_plan_that_an_older_hook_holds_opens_and_offers_no_mode(host, home, pe
     hook = host.start("PermissionRequest", tool_name="ExitPlanMode", tool_input=plan)
     person.card("Approve the plan?")
     (card,), replies = live_cards(home), live_replies(home)
-    assert [scope["id"] for scope in replies.whole_request(card).scopes] == ["edits"]
+    assert [scope["id"] for scope in replies.whole_request(card)["scopes"]] == ["edits"]
     stored = read_request(home.paths, card.request["id"])
     del stored["detail"]["offers"]
     store_request(home.paths, card.request["id"], **stored)
     whole = replies.whole_request(card)
-    assert (whole.parts, whole.scopes) == (
+    assert (whole["parts"], whole["scopes"]) == (
         [{"kind": "markdown", "label": "Plan", "text": "# Shop"}],
         [],
     )
-    replies.send(card, Reply((0,)), whole.token)
+    replies.send(card, Reply((0,)), whole["token"])
     assert decision(hook)["updatedPermissions"][0]["mode"] == "default"
 
 

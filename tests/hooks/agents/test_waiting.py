@@ -78,7 +78,7 @@ def test_a_reply_to_an_earlier_request_does_not_answer_the_same_one_asked_again(
     first = host.ask_permission()
     person.card("make")
     (old,), replies = live_cards(home), live_replies(home)
-    token = replies.whole_request(old).token
+    token = replies.whole_request(old)["token"]
     second = host.ask_permission()
     assert ending(first) == SILENT
     person.card("make")
@@ -93,7 +93,7 @@ def test_of_an_allow_and_a_deny_at_once_the_agent_gets_the_one_that_was_sent(hos
     hook = host.ask_permission()
     person.card("make")
     (card,), replies = live_cards(home), live_replies(home)
-    token = replies.whole_request(card).token
+    token = replies.whole_request(card)["token"]
     with ThreadPoolExecutor(2) as pool:
         states = list(pool.map(lambda n: replies.send(card, Reply((n,)), token).state, (0, 1)))
     assert sorted(states) == ["sent", "stale"]

@@ -68,7 +68,7 @@ def test_an_answer_that_claude_dropped_is_not_called_delivered(
     launcher = waiters()[0].parent()
     launcher.send_signal(signal.SIGSTOP)
     replies = live_replies(home)
-    assert replies.send(held, Reply((0,)), replies.whole_request(held).token).state == "sent"
+    assert replies.send(held, Reply((0,)), replies.whole_request(held)["token"]).state == "sent"
     claude.deny(terminal)
     wait_until(lambda: replies.receipt(held.id) == "not-delivered")
     assert not (home.project / "first").exists()

@@ -43,11 +43,11 @@ async def test_a_request_is_read_whole_and_allowed_only_with_its_token(far, proc
         card = await open_card(board)
         assert "hunter2" not in str(card)
         whole = await board.whole_request(card["id"])
-        assert command in whole.text
+        assert command in whole["text"]
         assert (await board.reply(card["id"], Reply((0,)), "")).state == "stale"
         assert hook.poll() is None
         reply = Reply((0,), via="terminal")
-        assert (await board.reply(card["id"], reply, whole.token)).state == "sent"
+        assert (await board.reply(card["id"], reply, whole["token"])).state == "sent"
         assert not any(each["reply"]["open"] for each in board.state["needs"])
         assert (await decision(hook))["behavior"] == "allow"
         assert "terminal" in await board.answered_by(card["id"])

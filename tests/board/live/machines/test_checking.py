@@ -5,7 +5,6 @@ import itertools
 import json
 import re
 from contextlib import suppress
-from dataclasses import asdict
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -39,7 +38,7 @@ def frame(home):
 @pytest.mark.parametrize("lang", ["en", "zh-TW"])
 def test_all_that_a_real_board_sends_comes_through_as_it_is(lang):
     def placed(sent):
-        text = json.dumps(sent, default=asdict).replace('"name": "b:', '"name": "')
+        text = json.dumps(sent).replace('"name": "b:', '"name": "')
         return json.loads(
             text.replace('"host": ""', '"host": "b"').replace('"place": "b:', '"place": "')
         )
@@ -119,14 +118,14 @@ def results():
         return [(action, await getattr(board, action)(name)) for action, name in asked]
 
     with demo_board(Words("en", "live")) as board:
-        return json.loads(json.dumps(asyncio.run(ask(board)), default=asdict))
+        return json.loads(json.dumps(asyncio.run(ask(board))))
 
 
 @seeded(100)
 def test_a_damaged_result_is_refused_or_clean(results, random):
     action, sent = random.choice(results)
     with suppress(ValueError):
-        shown = json.dumps(CHECKER.result(action, damaged(sent, random)), default=asdict)
+        shown = json.dumps(CHECKER.result(action, damaged(sent, random)))
         assert not re.search(r"\\u001b|\\u0000|\bNaN\b|\bInfinity\b", shown)
 
 
@@ -155,8 +154,8 @@ def test_a_whole_request_hides_nothing_and_its_two_forms_agree():
     part = {"kind": "command", "label": "Bash", "text": NASTY}
     sent = {"folder": "/a\nb", "text": "harmless", "token": "t", "parts": [part], "scopes": []}
     whole = CHECKER.result("whole_request", sent)
-    assert whole.text == "Bash\n  $ a⟨U+001B⟩[2J⟨U+202E⟩ password=hunter2xyz⟨U+000D⟩"
-    assert whole.folder == "/a⟨U+000A⟩b"
+    assert whole["text"] == "Bash\n  $ a⟨U+001B⟩[2J⟨U+202E⟩ password=hunter2xyz⟨U+000D⟩"
+    assert whole["folder"] == "/a⟨U+000A⟩b"
 
 
 def test_a_diff_and_an_outcome_are_cleaned():
