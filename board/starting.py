@@ -16,6 +16,8 @@ else:  # The same classes, without the time that importing importlib takes.
 _OBJECTS_AT_START = 50_000  # more than any short command makes on an ordinary board
 # At Python's default of 700, collecting takes a quarter of the time to read a large board.
 _OBJECTS_LATER = 10_000
+# Every other package's `__init__.py` is only a docstring, which is not worth the time to load.
+PACKAGES_WITH_CODE = ("redaction", "endings", "callee", "templates")
 
 
 def start_quickly() -> None:
@@ -33,17 +35,24 @@ def leave_to_the_exit(held: object) -> None:
     cycle.append(cycle)  # Only a collection frees a cycle, and `cli.main` freezes the collector.
 
 
+class _EmptyLoader(SourceFileLoader):
+    def exec_module(self, module: object) -> None:
+        pass
+
+
 class _OwnModules:
     """Goes straight to the file. Python's finder would first list and probe each folder."""
 
     def find_spec(self, name: str, path: Sequence[str] | None, *_: object) -> ModuleSpec | None:
         if not (path and name.startswith("agent_board.")):
             return None
-        stem = f"{path[0]}/{name.rpartition('.')[2]}"
+        stem = f"{path[0]}/{(last := name.rpartition('.')[2])}"
         # A package comes first, as it does for Python: an old build can leave a module beside it.
         for file, folders in ((f"{stem}/__init__.py", [stem]), (f"{stem}.py", None)):
             if os.access(file, os.F_OK):
-                spec = ModuleSpec(name, SourceFileLoader(name, file), origin=file)
+                is_empty = folders and last not in PACKAGES_WITH_CODE
+                loader = (_EmptyLoader if is_empty else SourceFileLoader)(name, file)
+                spec = ModuleSpec(name, loader, origin=file)
                 spec.has_location, spec.submodule_search_locations = True, folders
                 return spec
         return None

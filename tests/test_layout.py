@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 
+from agent_board.board.starting import PACKAGES_WITH_CODE
 from tests.support.sandbox import CHECKOUT
 
 SOURCE = ("board", "cli", "hooks", "lifecycle", "setup_cmds", "templates")
@@ -37,6 +38,12 @@ def test_each_package_says_in_one_line_what_it_is_for(top):
         docstring = ast.get_docstring(ast.parse((folder / "__init__.py").read_text()))
         summary = (docstring or "").partition("\n\n")[0]
         assert len(summary.splitlines()) == 1, folder
+
+
+def test_a_quick_start_loads_every_package_that_has_code():
+    files = [path for top in SOURCE for path in CHECKOUT.glob(f"{top}/**/__init__.py")]
+    with_code = [path.parent.name for path in files if ast.parse(path.read_text()).body[1:]]
+    assert sorted(with_code) == sorted(PACKAGES_WITH_CODE)
 
 
 def test_no_test_module_imports_another_or_a_conftest():
