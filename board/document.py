@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import time
 
 from agent_board.board.core.cleaning import clean, clean_options, shared_length
 from agent_board.board.core.spelling import folded
-from agent_board.board.core.times import date_before, local_date, utc_text
+from agent_board.board.core.times import date_before, local_date
 from agent_board.board.history import done_today, finished_tasks
 from agent_board.board.language import CLOCK_TOLERANCE
 from agent_board.board.markdown.steps import summarise
@@ -238,4 +239,5 @@ def _what_differs(folder: str, folders: set[str]) -> str:
 
 
 def _time(at: float) -> str:
-    return f"{utc_text(at)[:-1]}.{int(at % 1 * 1000):03}Z"
+    parts = *time.gmtime(at)[:6], at % 1 * 1000
+    return "%d-%02d-%02dT%02d:%02d:%02d.%03dZ" % parts  # noqa: UP031 - twice as fast as strftime

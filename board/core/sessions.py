@@ -10,13 +10,14 @@ if TYPE_CHECKING:
 DIALOGS = ("permission", "question", "plan", "dialog")
 CARD_ID_LENGTH = 16
 LABEL = "[agent-board "
-_PLAIN = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_")
+_PLAIN = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 ANSWERABLE = ("gate", "input")  # an item's states, and its cards' sources, that await a GateAnswer
 
 
 def session_name(agent: str, session_id: str) -> str:
     """A name for files and markers, unique to the agent and its whole session id."""
-    if len(agent) + len(session_id) <= 120 and _PLAIN.issuperset(agent + session_id):
+    both = agent + session_id
+    if len(both) <= 120 and both.isascii() and not both.encode().translate(None, _PLAIN):
         return f"{agent}.{session_id}"
     from hashlib import sha256
 

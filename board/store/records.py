@@ -92,9 +92,8 @@ def _is_conflict_copy(name: str) -> bool:
     if "conflict" in name and any(sign in name for sign in _CONFLICT_SIGNS):
         return True
     # The others add a number. A script may name an inbox file so too, but not after an id of ours.
-    first, space, _ = name.partition(" ")
-    is_ours = "." in first or (len(first) >= 16 and not first.strip("0123456789abcdef"))
-    return bool(space) and is_ours
+    first = name.partition(" ")[0] if " " in name else ""
+    return "." in first or (len(first) >= 16 and not first.strip("0123456789abcdef"))
 
 
 def record_bytes(kind: str, record: Mapping[str, object]) -> bytes:

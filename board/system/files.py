@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 TEMPORARY_SUFFIX = ".agent-board.tmp"
 _COPY_SUFFIX = ".agent-board.bak"
+_SMALL = 16_384  # bytes
 
 
 def read_bytes(path: str) -> bytes:
@@ -30,8 +31,8 @@ def read_small(path: str) -> bytes:
     """For reading thousands: it takes half the system calls of `open`."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
-        data = b""
-        while more := os.read(descriptor, max(16_384, len(data))):
+        data = os.read(descriptor, _SMALL)
+        while len(data) >= _SMALL and (more := os.read(descriptor, len(data))):
             data += more
         return data
     finally:
