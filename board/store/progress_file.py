@@ -56,9 +56,18 @@ def conflict_copies(paths: Paths) -> list[str]:
 
 
 def _marks_a_conflict(added: str) -> bool:
-    """Such as `.sync-conflict-…`, ` (conflicted copy …)`, ` 2` or ` (1)`. Ours start with `-`."""
+    """Such as `.sync-conflict-…`, ` (conflicted copy …)`, ` 2`, ` (1)` or OneDrive's `-HOST`."""
+    if added[:1] == "-":  # So do our own files, and the user's other boards.
+        host = _letters(os.uname().nodename.partition(".")[0])
+        unnumbered = added.rpartition("-")[0] if added[-1].isdecimal() else added
+        return bool(host) and host in (_letters(added), _letters(unnumbered))
     is_numbered = added[:1] == " " and added.strip(" ()").isdecimal()
     return is_numbered or (added[:1] in (" ", ".", "_") and "conflict" in added.lower())
+
+
+def _letters(name: str) -> str:
+    """macOS turns the name `Ann's Mac` into the host name `Anns-Mac`."""
+    return "".join(filter(str.isalnum, name)).casefold()
 
 
 def board_lock(paths: Paths, seconds: float = COMMAND_TIMEOUT) -> Lock:

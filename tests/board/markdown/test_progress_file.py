@@ -172,7 +172,9 @@ def test_a_sync_tools_conflict_copy_is_named_until_it_is_deleted(home):
     home.write_progress("### Tax\n- [ ] File it\n")
     for added in ("-work", "-archive-2027-01 2", "ive", " notes"):
         home.progress.with_name(f"progress{added}.md").touch()
-    for added in (".sync-conflict-20270310-112000-ABCDEFG", " (conflicted copy)", " 2", " (1)"):
+    host = os.uname().nodename.partition(".")[0].upper()
+    others = ".sync-conflict-20270310-112000-ABCDEFG", " (conflicted copy)", " 2", " (1)"
+    for added in (f"-{host}", f"-{host}-2", *others):
         (copy := home.progress.with_name(f"progress{added}.md")).write_text("### Rent\n")
         (notice,) = home.board()["notices"]
         assert copy.name in notice
