@@ -290,7 +290,7 @@ class Receipt(TypedDict):
     chosen: list[str]  # their labels, as shown
     scope: NotRequired[str]  # the label of an approval that is wider than this once
     text: str
-    at: float
+    at: Time
     # Of an instruction:
     mode: NotRequired[Mode]
     lostAtInterrupt: NotRequired[bool]  # if it has not been read by then

@@ -111,6 +111,9 @@ class Card:
         self.options: list[str] = []
         self.at = at
 
+    def offers(self, choices: Sequence[int]) -> bool:
+        return all(0 <= index < len(self.options) for index in choices)
+
     @property
     def takes_yes(self) -> bool:
         if self.source not in ("offer", "closing") or self.options:

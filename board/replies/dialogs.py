@@ -119,7 +119,8 @@ class Question(AgentDialog):
 
     def kept(self, card: Card) -> Reply | None:
         kept = card.part and card.request and requests.kept_answers(self.paths, card.request["id"])
-        return Reply(*kept[card.id]) if kept and card.id in kept else None
+        pick = kept.get(card.id) if kept else None
+        return Reply(*pick) if pick and card.offers(pick[0]) else None
 
     def send(self, card: Card, reply: Reply, token: str) -> Outcome:
         dialog = self._dialog(card)
@@ -127,7 +128,7 @@ class Question(AgentDialog):
             self.paths, dialog.request["id"], card.id, (reply.choices, reply.text)
         )
         asked = [each for each in card.row.cards if each.request is card.request]
-        if any(each.id not in kept for each in asked):
+        if not all(map(self.kept, asked)):
             keep(self.paths, card, reply)
             return Outcome("kept", self.words["kept"])
         picks = tuple(kept[each.id] for each in asked)

@@ -93,7 +93,7 @@ class Replies:
         if receipt and not (kept and receipt["state"] == "kept"):
             status["state"] = "unknown" if receipt["state"] == "unknown" else "not-delivered"
             status["choices"], status["text"] = receipt["choices"], receipt["text"]
-            if not card.options:  # The card came back without its options.
+            if not (card.options and card.offers(receipt["choices"])):  # They are gone from it.
                 status["choices"] = []
                 status["text"] = "\n".join(filter(None, (*receipt["chosen"], receipt["text"])))
         if kept:
@@ -200,7 +200,7 @@ class Replies:
         words = self._words
         choices, text = tuple(sorted(set(reply.choices))), checked_text(reply.text, words)
         is_approval = self._handler(card).is_approval
-        if not all(0 <= index < len(card.options) for index in choices):
+        if not card.offers(choices):
             raise BoardError(words["noSuchOption"])
         if len(choices) > 1 and not card.multiple:
             raise BoardError(words["oneOption"])

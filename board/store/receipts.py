@@ -24,11 +24,6 @@ if TYPE_CHECKING:
 _SUFFIX = ".receipt.json"
 _LOCK_SECONDS = 5
 _LONGEST_SEND = 120  # for a sender whose process cannot be checked from here
-_FIELDS = {
-    *("state", "sender", "source", "session", "pid", "subject", "question", "card", "reply"),
-    *("via", "choices", "chosen", "text", "at"),
-}
-_STATES = ("kept", "sent", "delivered", "not-delivered", "unknown", "taken-back")
 
 
 def read_receipt(paths: Paths, card_id: str) -> Receipt | None:
@@ -38,7 +33,7 @@ def read_receipt(paths: Paths, card_id: str) -> Receipt | None:
         record: Any = records.read_record("receipt", request_file(paths, card_id, "receipt"))
     except BoardError:
         return None
-    if not record or not record.keys() >= _FIELDS or record["state"] not in _STATES:
+    if not record:
         return None
     receipt: Receipt = record
     if receipt["sender"]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from zlib import crc32
+
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.parsing import json_bytes, parse_json
 from agent_board.board.system import files
@@ -42,6 +44,9 @@ VERSIONS = {
     "devices": 1,
     "account": 1,
 }
+# These carry a checksum. Checking every field is slow, so it is done only if that sum is wrong.
+_SEALED = ("session", "request", "options", "dialog-answers", "receipt", "changes", "sequel")
+_SEAL = b',"seal":'
 _CONFLICT_SIGNS = ("conflicted copy", ".sync-conflict-", "_conflict-")
 
 
@@ -51,17 +56,22 @@ class NewerRecordError(BoardError):
 
 def parse_record(kind: str, data: bytes, path: str) -> dict[str, Any]:
     try:
-        record = parse_json(data)
+        parsed = parse_json(data)
     except (ValueError, RecursionError) as error:
         raise BoardError(f"{path} is not valid JSON: {error}") from None
-    if not isinstance(record, dict) or not isinstance(record.get("version"), int):
+    if not isinstance(parsed, dict) or not isinstance(parsed.get("version"), int):
         raise BoardError(f'{path} has no "version"')
+    record: dict[str, Any] = parsed
     if (version := record.pop("version")) > VERSIONS[kind]:
         raise NewerRecordError(f"{path} was written by a newer agent-board; upgrade this one")
     if version < VERSIONS[kind]:
         from agent_board.board.store.formats.migrations import upgraded
 
-        return upgraded(kind, record, range(version, VERSIONS[kind]))
+        record = upgraded(kind, record, range(version, VERSIONS[kind]))
+    if kind in _SEALED and record.pop("seal", None) != crc32(data.rpartition(_SEAL)[0]):
+        from agent_board.board.store.formats.validation import checked
+
+        return checked(kind, record, path)
     return record
 
 
@@ -70,6 +80,16 @@ def read_record(kind: str, path: str) -> dict[str, Any] | None:
         with open(path, "rb", buffering=0) as file:
             return parse_record(kind, file.read(), path)
     except FileNotFoundError:
+        return None
+
+
+def read_intact(kind: str, path: str) -> dict[str, Any] | None:
+    """For a record that the board can do without: a damaged one counts as missing."""
+    try:
+        return read_record(kind, path)
+    except NewerRecordError:
+        raise
+    except BoardError:
         return None
 
 
@@ -97,7 +117,8 @@ def _is_conflict_copy(name: str) -> bool:
 
 
 def record_bytes(kind: str, record: Mapping[str, object]) -> bytes:
-    return json_bytes({"version": VERSIONS[kind], **record})
+    data = json_bytes({"version": VERSIONS[kind], **record})
+    return b"%s%s%d}" % (data[:-1], _SEAL, crc32(data[:-1])) if kind in _SEALED else data
 
 
 def write_record(kind: str, path: str, record: Mapping[str, object]) -> None:

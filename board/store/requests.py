@@ -27,7 +27,7 @@ def store_request(paths: Paths, request_id: str, cwd: str, detail: dict[str, Any
 
 def read_request(paths: Paths, request_id: str) -> dict[str, Any] | None:
     """Its `cwd` and `detail`; None once it has closed."""
-    return records.read_record("request", request_file(paths, request_id))
+    return records.read_intact("request", request_file(paths, request_id))
 
 
 def store_options(
@@ -40,19 +40,19 @@ def store_options(
 
 
 def offered_options(paths: Paths, request_id: str, question: str) -> list[str] | None:
-    stored = records.read_record("options", request_file(paths, request_id, "options"))
+    stored = records.read_intact("options", request_file(paths, request_id, "options"))
     return stored["offered"].get(question) if stored else None
 
 
 def descriptions(paths: Paths, request_id: str, question: str) -> list[str] | None:
     """Those of a question's options, if its card does not show them as they were written."""
-    stored = records.read_record("options", request_file(paths, request_id, "options"))
+    stored = records.read_intact("options", request_file(paths, request_id, "options"))
     return stored.get("described", {}).get(question) if stored else None
 
 
 def kept_answers(paths: Paths, request_id: str) -> dict[str, Pick]:
     """The answers so far to the questions of a dialog, by card id."""
-    stored = records.read_record("dialog-answers", request_file(paths, request_id, "answers"))
+    stored = records.read_intact("dialog-answers", request_file(paths, request_id, "answers"))
     answers = stored["answers"] if stored else {}
     return {card_id: (tuple(choices), text) for card_id, (choices, text) in answers.items()}
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from zlib import crc32
 
 from agent_board.board.core.errors import BoardError
 from agent_board.board.core.sessions import session_name
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
     from agent_board.board.core.shapes import Session
     from agent_board.board.system.paths import Paths
 
-_SEAL = b',"seal":'
 # Anything in a sandbox can write a left sidecar, so none may speak for an agent that takes replies.
 _MAY_BE_LEFT = "gemini."
 
@@ -103,13 +101,11 @@ def _is_plain(path: str) -> bool:
 
 
 def _parse(data: bytes, path: str) -> Session:
-    """Checking every field is slow, so it is done only for a file that is not as we sealed it."""
     record: Any = records.parse_record("session", data, path)
-    seal, updated = record.pop("seal", None), record.get("updated")
-    if seal != crc32(data.rpartition(_SEAL)[0]) or not _is_time(updated):
-        from agent_board.board.store.formats.validation import checked_session
+    if not _is_time(record.get("updated")):  # The seal does not cover it.
+        from agent_board.board.store.formats.validation import checked
 
-        return checked_session(record, path)
+        record = checked("session", record, path)
     session: Session = record
     return session
 
@@ -165,7 +161,7 @@ class Sidecar:
     def save(self, session: Session) -> None:
         fields = {name: value for name, value in session.items() if name != "updated"}
         sealed, updated = records.record_bytes("session", fields)[:-1], session["updated"]
-        files.replace(self.path, b'%s%s%d,"updated":%r}' % (sealed, _SEAL, crc32(sealed), updated))
+        files.replace(self.path, b'%s,"updated":%r}' % (sealed, updated))
         self._drop_left()
 
     def remove(self) -> None:

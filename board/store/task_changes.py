@@ -6,7 +6,6 @@ from contextlib import suppress
 from zlib import crc32
 
 from agent_board.board.core.errors import BoardError
-from agent_board.board.core.parsing import json_bytes
 from agent_board.board.store import records
 from agent_board.board.store.archive import take_out
 from agent_board.board.store.journal import swap_lines
@@ -14,8 +13,6 @@ from agent_board.board.system import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from agent_board.board.core.shapes import Sequel, TaskChange
     from agent_board.board.system.paths import Paths
 
@@ -24,23 +21,13 @@ _REMEMBERED = 50
 
 def read_changes(paths: Paths) -> list[TaskChange]:
     """The latest last. A damaged record leaves nothing to undo."""
-    stored = _stored(paths)
-    changes: list[TaskChange] = stored.get("changes") or []
-    if not changes or stored.get("seal") == _seal_of(changes):
-        return changes
-    from pydantic import TypeAdapter  # Slow, so only for a record that is not as we sealed it.
-
-    from agent_board.board.core import shapes
-
-    try:
-        return TypeAdapter(list[shapes.TaskChange]).validate_python(changes)
-    except ValueError:
-        return []
+    record = records.read_intact("changes", paths.changes)
+    return record["changes"] if record else []
 
 
-def remember(paths: Paths, change: TaskChange, *, sealed: bool = True) -> None:
+def remember(paths: Paths, change: TaskChange) -> None:
     """Hold the board's lock, as for all that follows."""
-    _store(paths, [*_without(paths, change["id"]), change][-_REMEMBERED:], sealed=sealed)
+    _store(paths, [*_without(paths, change["id"]), change][-_REMEMBERED:])
 
 
 def forget(paths: Paths, change_id: str) -> None:
@@ -59,7 +46,7 @@ def finish(paths: Paths, sequel: Sequel, *, again: bool = False) -> None:
         take_out(paths, *sequel["restored"])
     swap_lines(paths, sequel.get("journal", []), again=again)
     if "remember" in sequel:
-        remember(paths, sequel["remember"], sealed=not again)  # Then it came from a file.
+        remember(paths, sequel["remember"])
     if "forget" in sequel:
         forget(paths, sequel["forget"])
     files.remove(paths.sequel)
@@ -83,22 +70,8 @@ def _without(paths: Paths, change_id: str) -> list[TaskChange]:
     return [change for change in read_changes(paths) if change["id"] != change_id]
 
 
-def _stored(paths: Paths) -> dict[str, Any]:
-    try:
-        return records.read_record("changes", paths.changes) or {}
-    except records.NewerRecordError:
-        raise
-    except BoardError:
-        return {}
-
-
-def _store(paths: Paths, changes: list[TaskChange], *, sealed: bool = True) -> None:
-    seal = _seal_of(changes) if sealed else ""
-    records.write_record("changes", paths.changes, {"changes": changes, "seal": seal})
-
-
-def _seal_of(changes: object) -> str:
-    return _checksum(json_bytes(changes))
+def _store(paths: Paths, changes: list[TaskChange]) -> None:
+    records.write_record("changes", paths.changes, {"changes": changes})
 
 
 def _checksum(data: bytes) -> str:

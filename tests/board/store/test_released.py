@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from agent_board.board.core.errors import BoardError
 from agent_board.board.editing.tidy import tidy
 from agent_board.board.language import Words
 from agent_board.board.reader import Reading
@@ -91,7 +92,8 @@ def test_every_record_opens_with_all_that_it_held(data):
     for path, kind in found.items():
         held, opened = json.loads(path.read_text()), records.read_record(kind, str(path))
         assert held.pop("version") == 1
-        assert {name: opened[name] for name in held} == held
+        held.pop("seal", None)
+        assert json.loads(json.dumps({name: opened[name] for name in held})) == held
         if kind == "workspace":
             assert Memory.model_validate(opened).model_dump(mode="json", exclude_unset=True) == held
 
@@ -138,6 +140,8 @@ def test_its_launcher_runs_a_hook_and_the_mcp_server(home, data):
 
 
 def test_a_record_from_a_later_release_is_refused_by_its_own_kinds_version():
-    assert records.parse_record("receipt", b'{"version": 2, "state": "sent"}', "path")
+    assert records.parse_record("marks", b'{"version": 1, "marked": []}', "path")
+    with pytest.raises(BoardError, match="damaged at sender"):
+        records.parse_record("receipt", b'{"version": 2, "state": "sent"}', "path")
     with pytest.raises(records.NewerRecordError):
         records.parse_record("session", b'{"version": 2}', "path")
