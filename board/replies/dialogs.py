@@ -128,7 +128,7 @@ class Question(AgentDialog):
             self.paths, dialog.request["id"], card.id, (reply.choices, reply.text)
         )
         asked = [each for each in card.row.cards if each.request is card.request]
-        if not all(map(self.kept, asked)):
+        if not all(each.id in kept and each.offers(kept[each.id][0]) for each in asked):
             keep(self.paths, card, reply)
             return Outcome("kept", self.words["kept"])
         picks = tuple(kept[each.id] for each in asked)

@@ -89,6 +89,12 @@ def test_the_later_of_two_answers_is_told_who_won(host, person):
     assert person.refused(card, "deny") == refusal
 
 
+def test_the_answer_to_a_dialogs_only_question_leaves_at_once(host, person):
+    hook = host.ask_questions("Lint?")
+    person.answer(person.card("Lint?"), "no")
+    assert decision(hook)["updatedInput"]["answers"] == {"Lint?": "No"}
+
+
 def test_a_dialogs_answers_are_listed_and_can_be_changed_until_the_last(host, person):
     hook = host.ask_questions("Lint?", "Types?", "Fuzz?")
     lint, types, fuzz = map(person.card, ("Lint?", "Types?", "Fuzz?"))
